@@ -1,0 +1,110 @@
+"""What happens in a game.
+
+The log holds `Fact`s, two kinds of which name hidden cards. Viewers get `Event`s, and only
+`view.event_for` makes one from a fact, so the type checker finds a path that skips it.
+"""
+
+from msgspec import Struct
+
+from ginrummy.engine.cards import Card, Cards
+from ginrummy.engine.state import EndReason, HandResult
+
+
+class _Happening(Struct, frozen=True, tag_field="type", omit_defaults=True):
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class SecretDeal(_Happening, frozen=True, tag="deal"):
+    hand_number: int
+    dealer: int
+    upcard: Card
+    hands: tuple[Cards, ...]
+
+
+class SecretDraw(_Happening, frozen=True, tag="draw"):
+    seat: int
+    card: Card
+
+
+class HandDealt(_Happening, frozen=True, tag="hand_dealt"):
+    hand_number: int
+    dealer: int
+    upcard: Card
+    cards: Cards | None = None
+
+
+class DrewStock(_Happening, frozen=True, tag="drew_stock"):
+    seat: int
+    card: Card | None = None
+
+
+class DrewDiscard(_Happening, frozen=True, tag="drew_discard"):
+    seat: int
+    card: Card
+
+
+class Discarded(_Happening, frozen=True, tag="discarded"):
+    seat: int
+    card: Card
+
+
+class Knocked(_Happening, frozen=True, tag="knocked"):
+    seat: int
+    card: Card | None  # big gin puts no card away
+
+
+class Passed(_Happening, frozen=True, tag="passed"):
+    seat: int
+
+
+class PlayerJoined(_Happening, frozen=True, tag="player_joined"):
+    seat: int
+
+
+class PlayerLeft(_Happening, frozen=True, tag="player_left"):
+    seat: int
+
+
+class PlayerResigned(_Happening, frozen=True, tag="player_resigned"):
+    seat: int
+
+
+class PlayerEliminated(_Happening, frozen=True, tag="player_eliminated"):
+    seat: int
+
+
+class TimedOut(_Happening, frozen=True, tag="timed_out"):
+    seat: int
+
+
+class StockReshuffled(_Happening, frozen=True, tag="stock_reshuffled"):
+    stock_count: int
+
+
+class HandEnded(_Happening, frozen=True, tag="hand_ended"):
+    result: HandResult
+
+
+class GameEnded(_Happening, frozen=True, tag="game_ended"):
+    winner: int | None
+    reason: EndReason
+
+
+PublicEvent = (
+    DrewDiscard
+    | Discarded
+    | Knocked
+    | Passed
+    | PlayerJoined
+    | PlayerLeft
+    | PlayerResigned
+    | PlayerEliminated
+    | TimedOut
+    | StockReshuffled
+    | HandEnded
+    | GameEnded
+)
+Fact = SecretDeal | SecretDraw | PublicEvent
+Event = HandDealt | DrewStock | PublicEvent

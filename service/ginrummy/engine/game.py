@@ -1,0 +1,146 @@
+"""Starting a game and applying moves. Each step returns a new game and the facts that led to it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ginrummy.engine import dealing, endings, legality
+from ginrummy.engine.cards import Card, Cards, in_order
+from ginrummy.engine.errors import IllegalMove, InvalidSetup
+from ginrummy.engine.events import (
+    Discarded,
+    DrewDiscard,
+    Fact,
+    Knocked,
+    Passed,
+    SecretDraw,
+    StockReshuffled,
+)
+from ginrummy.engine.moves import Move
+from ginrummy.engine.rules import Rules
+from ginrummy.engine.scoring import blank_sheet
+from ginrummy.engine.showdown import showdown
+from ginrummy.engine.shuffle import cut_for_deal, shuffled
+from ginrummy.engine.state import Deal, Game, Hand, Standing
+
+STOCK_RESERVE = 2  # the last cards of the stock are never drawn
+
+
+def new_game(
+    rules: Rules, seats: int, seed: str, first_dealer: int | None = None, deals: Sequence[Deal] = ()
+) -> Game:
+    """Set up a game that waits for `start`."""
+    if first_dealer is not None and not 0 <= first_dealer < seats:
+        raise InvalidSetup({"first_dealer": f"Must be a seat from 0 to {seats - 1}."})
+    dealing.check_deals(deals, seats, rules.hand_size)
+    active: Standing = "active"
+    return Game(
+        rules, seed, (active,) * seats, blank_sheet(rules, seats), first_dealer, tuple(deals)
+    )
+
+
+def start(game: Game, entropy: str) -> tuple[Game, list[Fact]]:
+    """Deal the first hand. `entropy` is the seats' contributions, comma-joined."""
+    dealer = game.first_dealer
+    if dealer is None:
+        dealer = cut_for_deal(game.seed, entropy, len(game.standings))
+    return dealing.deal(replace(game, entropy=entropy), dealer)
+
+
+def check_open(game: Game, move: Move | None = None) -> None:
+    """Refuse a move in a game that is over, or not yet dealt. A waiting player may resign."""
+    if game.ending:
+        raise IllegalMove("game_finished", "The game is over.")
+    if game.hand is None and not (move and move.type == "resign"):
+        raise IllegalMove("game_not_started", "The game starts when every seat is taken.")
+
+
+def apply(game: Game, seat: int, move: Move) -> tuple[Game, list[Fact]]:
+    """Make a move, or raise IllegalMove."""
+    check_open(game, move)
+    hand = game.hand
+    if move.type == "resign" or hand is None:
+        return endings.resign(game, seat)
+    legality.check_turn(game, hand, seat, move)
+    if move.type == "pass":
+        return _pass(game, hand)
+    if hand.phase != "discard":
+        return _draw(game, hand, from_discards=move.type == "draw_discard")
+    if move.type == "discard" and move.card:
+        return _discard(game, hand, move.card)
+    return _knock(game, hand, move)
+
+
+def _pass(game: Game, hand: Hand) -> tuple[Game, list[Fact]]:
+    seat = hand.turn
+    hand = replace(hand, turn=game.left_of(seat))
+    if seat == hand.dealer:
+        hand = replace(hand, phase="draw", all_passed=True)
+    return replace(game, hand=hand), [Passed(seat)]
+
+
+def _draw(game: Game, hand: Hand, *, from_discards: bool) -> tuple[Game, list[Fact]]:
+    seat, stock, discards = hand.turn, hand.stock, hand.discards
+    fact: DrewDiscard | SecretDraw
+    if from_discards:
+        fact, discards = DrewDiscard(seat, discards[-1]), discards[:-1]
+    else:
+        fact, stock = SecretDraw(seat, stock[0]), stock[1:]
+    hand = replace(
+        hand,
+        cards=_holding(hand, in_order((*hand.cards[seat], fact.card))),
+        stock=stock,
+        discards=discards,
+        phase="discard",
+        drawn=fact.card,
+        took_discard=from_discards,
+        all_passed=False,
+    )
+    return replace(game, hand=hand), [fact]
+
+
+def _discard(game: Game, hand: Hand, card: Card) -> tuple[Game, list[Fact]]:
+    facts: list[Fact] = [Discarded(hand.turn, card)]
+    hand = _put_away(game, hand, card)
+    stock_is_out = len(hand.stock) <= STOCK_RESERVE
+    if hand.turns_played >= game.rules.max_turns or (stock_is_out and not game.rules.reshuffle):
+        game, following = endings.end_dead_hand(replace(game, hand=hand), hand)
+        return game, facts + following
+    if stock_is_out:
+        round = hand.reshuffles + 1
+        stock = shuffled(
+            hand.stock + hand.discards[:-1], game.seed, game.entropy, hand.number, round
+        )
+        hand = replace(hand, stock=stock, discards=(card,), reshuffles=round)
+        facts.append(StockReshuffled(len(stock)))
+    return replace(game, hand=hand), facts
+
+
+def _knock(game: Game, hand: Hand, move: Move) -> tuple[Game, list[Fact]]:
+    seat, card = hand.turn, move.card
+    after = _put_away(game, hand, card) if card else hand
+    limit = hand.knock_limit if card else 0
+    shown = legality.check_knock(after.cards[seat], card, move.melds, limit)
+    result = showdown(game, hand, shown, big_gin=card is None)
+    game, facts = endings.end_hand(replace(game, hand=after), result)
+    return game, [Knocked(seat, card), *facts]
+
+
+def _put_away(game: Game, hand: Hand, card: Card) -> Hand:
+    cards = hand.cards[hand.turn]
+    place = cards.index(card)
+    return replace(
+        hand,
+        cards=_holding(hand, cards[:place] + cards[place + 1 :]),
+        discards=(*hand.discards, card),
+        turn=game.left_of(hand.turn),
+        phase="draw",
+        drawn=None,
+        took_discard=False,
+        turns_played=hand.turns_played + 1,
+    )
+
+
+def _holding(hand: Hand, cards: Cards) -> tuple[Cards, ...]:
+    """All seats' cards, with those of the seat on turn replaced."""
+    return (*hand.cards[: hand.turn], cards, *hand.cards[hand.turn + 1 :])

@@ -1,0 +1,140 @@
+"""The options of a game, and the presets, which are rows of data over them."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from ginrummy.engine.errors import InvalidSetup
+
+MIN_SEATS, MAX_SEATS = 2, 4
+
+
+class Rules(Struct, frozen=True):
+    """Every option of one game. Build it with `make_rules`, which checks it."""
+
+    preset: str
+    knock_limit: int = 10
+    upcard_limit: bool = False
+    gin_bonus: int = 25
+    undercut_bonus: int = 25
+    layoffs: bool = True
+    target_score: int = 100
+    hand_size: int = 10
+    reshuffle: bool = False
+    max_turns: int = 200
+    max_hands: int = 300
+    big_gin_bonus: int | None = None
+    spade_double: bool = False
+    next_dealer: Literal["rotate", "winner", "loser"] = "rotate"
+    game_bonus: int = 0
+    box_bonus: int = 0
+    shutout_bonus: int = 0
+    columns: int = 1
+
+
+class Option(NamedTuple):
+    allowed: range | tuple[bool, ...] | tuple[int, ...] | tuple[str, ...]
+    meaning: str
+    two_seats_only: bool = False
+
+
+_SWITCH = (False, True)
+OPTIONS = {
+    "knock_limit": Option(range(11), "The most deadwood that a knock may leave."),
+    "upcard_limit": Option(
+        _SWITCH, "The first upcard's value lowers the hand's knock limit; an ace means gin only."
+    ),
+    "gin_bonus": Option(range(101), "Points for gin."),
+    "undercut_bonus": Option(range(101), "Points for an undercut."),
+    "layoffs": Option(_SWITCH, "Defenders may extend the knocker's melds, except against gin."),
+    "target_score": Option(
+        range(1, 1001), "The total that wins (two seats) or eliminates (three or four)."
+    ),
+    "hand_size": Option((7, 10), "Cards dealt to each seat."),
+    "reshuffle": Option(_SWITCH, "At two cards the stock is rebuilt, instead of the hand dying."),
+    "max_turns": Option(range(10, 1001), "Turns after which a hand is dead."),
+    "max_hands": Option(range(1, 1001), "Hands after which the best total wins."),
+    "big_gin_bonus": Option(
+        range(101), "Points for melding the whole hand after a draw. Null: no big gin."
+    ),
+    "spade_double": Option(_SWITCH, "A spade as first upcard doubles the hand's points."),
+    "next_dealer": Option(("rotate", "winner", "loser"), "Who deals after a scored hand.", True),
+    "game_bonus": Option(range(501), "Added to the winner's final total.", True),
+    "box_bonus": Option(range(501), "Added to a final total for each hand won.", True),
+    "shutout_bonus": Option(range(501), "Added for the winner if the loser won no hand.", True),
+    "columns": Option((1, 3), "3 is Hollywood scoring: three games side by side.", True),
+}
+
+
+class Preset(NamedTuple):
+    description: str
+    options: Mapping[str, object]
+    max_seats: int = 2
+    options_beyond_two_seats: Mapping[str, object] = {}
+
+
+PRESETS = {
+    "classic": Preset("Knock with 9 or less. Gin and undercut score 25.", {"knock_limit": 9}),
+    "championship": Preset(
+        "For two to four. Knock with 9 or less, no layoffs. Gin and undercut score 20.",
+        {"knock_limit": 9, "gin_bonus": 20, "undercut_bonus": 20, "layoffs": False},
+        max_seats=MAX_SEATS,
+        options_beyond_two_seats={"reshuffle": True},
+    ),
+    "oklahoma": Preset("The first upcard sets the knock limit.", {"upcard_limit": True}),
+    "tournament": Preset("Knock with 10 or less. Gin and undercut score 25.", {}),
+    "straight": Preset("No knocking with deadwood: only gin wins a hand.", {"knock_limit": 0}),
+    "traditional": Preset(
+        "Gin 20, undercut 10, the winner deals, and game, box and shutout bonuses at the end.",
+        {
+            "gin_bonus": 20,
+            "undercut_bonus": 10,
+            "next_dealer": "winner",
+            "game_bonus": 100,
+            "box_bonus": 20,
+            "shutout_bonus": 100,
+        },
+    ),
+    "hollywood": Preset("Three games scored side by side; two columns win.", {"columns": 3}),
+}
+
+
+def make_rules(preset: str | None = None, seats: int = 2, **options: object) -> Rules:
+    """Lay options over a preset. An option given as None keeps the preset's value."""
+    if not MIN_SEATS <= seats <= MAX_SEATS:
+        raise InvalidSetup({"players": f"A game has {MIN_SEATS} to {MAX_SEATS} seats."})
+    name = preset.lower() if preset else "classic" if seats == 2 else "championship"
+    if name not in PRESETS:
+        raise InvalidSetup({"rules.preset": f"Must be one of: {', '.join(PRESETS)}."})
+    row = PRESETS[name]
+    chosen: dict[str, Any] = {
+        **row.options,
+        **(row.options_beyond_two_seats if seats > 2 else {}),
+        **{option: value for option, value in options.items() if value is not None},
+    }
+    errors = {
+        f"rules.{option}": fault
+        for option, value in chosen.items()
+        if (fault := _fault(option, value, seats))
+    }
+    if seats > row.max_seats:
+        errors["rules.preset"] = (
+            f"{name} is for two seats. With {seats}, start from championship and set its options."
+        )
+    if errors:
+        raise InvalidSetup(errors)
+    return Rules(name, **chosen)
+
+
+def _fault(name: str, value: object, seats: int) -> str | None:
+    if name not in OPTIONS:
+        return "Unknown option."
+    allowed, _, two_seats_only = OPTIONS[name]
+    if type(value) is not type(allowed[0]) or value not in allowed:
+        if isinstance(allowed, range):
+            return f"Must be a whole number from {allowed[0]} to {allowed[-1]}."
+        return f"Must be one of: {', '.join(map(str, allowed))}."
+    if two_seats_only and seats > 2 and value != allowed[0]:
+        return f"{value} needs two seats, and this game has {seats}."
+    return None

@@ -1,0 +1,47 @@
+"""Scoring one hand after a knock."""
+
+from ginrummy.engine.cards import Cards
+from ginrummy.engine.melds import Arrangement, arrange, lay_off
+from ginrummy.engine.state import Game, Hand, HandResult, Outcome, ShownHand
+
+
+def showdown(game: Game, hand: Hand, shown: Arrangement, *, big_gin: bool) -> HandResult:
+    """Score the hand that the seat on turn ends by showing `shown`."""
+    rules, knocker = game.rules, hand.turn
+    gin = shown.deadwood_points == 0
+    defenders = [seat for seat in game.clockwise_from(knocker) if seat != knocker]
+
+    tabled: dict[int, tuple[Cards, Arrangement]] = {knocker: ((), shown)}
+    for seat in defenders:
+        cards = hand.cards[seat]
+        may_lay_off = rules.layoffs and not gin
+        tabled[seat] = lay_off(cards, shown.melds) if may_lay_off else ((), arrange(cards))
+    deadwood = {seat: own.deadwood_points for seat, (_, own) in tabled.items()}
+
+    closest = min(defenders, key=deadwood.__getitem__)
+    outcome: Outcome
+    if big_gin:
+        outcome, winner, bonus, payers = "big_gin", knocker, rules.big_gin_bonus or 0, defenders
+    elif gin:
+        outcome, winner, bonus, payers = "gin", knocker, rules.gin_bonus, defenders
+    elif deadwood[closest] <= deadwood[knocker]:
+        outcome, winner, bonus, payers = "undercut", closest, rules.undercut_bonus, [knocker]
+    else:
+        outcome, winner, bonus, payers = "knock", knocker, 0, []
+
+    factor = 2 if hand.doubled else 1
+    points = {
+        seat: factor * (own - deadwood[winner] + (bonus if seat in payers else 0))
+        for seat, own in deadwood.items()
+    }
+    if not game.scores_penalties:
+        # With two seats, what the loser would pay is what the winner scores.
+        points = {seat: sum(points.values()) if seat == winner else 0 for seat in points}
+
+    players = tuple(
+        ShownHand(seat, own.melds, layoffs, own.deadwood, own.deadwood_points, points[seat])
+        for seat, (layoffs, own) in sorted(tabled.items())
+    )
+    return HandResult(
+        hand.number, hand.dealer, outcome, knocker, winner, players, bonus, hand.doubled
+    )

@@ -1,0 +1,120 @@
+"""The whole truth about a game, as immutable values. Viewers get `view.View` instead."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ginrummy.engine.cards import Card, Cards
+from ginrummy.engine.melds import Melds
+from ginrummy.engine.rules import Rules
+
+Status = Literal["waiting", "playing", "finished"]
+Phase = Literal["upcard_offer", "draw", "discard"]
+Standing = Literal["active", "eliminated", "resigned"]
+Outcome = Literal["knock", "gin", "big_gin", "undercut", "dead"]
+EndReason = Literal[
+    "target_score", "last_standing", "max_hands", "resignation", "forfeit", "abandoned"
+]
+
+
+class Deal(Struct, frozen=True):
+    """A deal fixed in advance: hands by seat, and the stock's first cards, top first."""
+
+    hands: tuple[Cards, ...]
+    upcard: Card
+    stock: Cards = ()
+
+
+class Hand(Struct, frozen=True):
+    """The hand being played."""
+
+    number: int
+    dealer: int
+    cards: tuple[Cards, ...]  # by seat; empty for a seat that is out
+    stock: Cards  # top first
+    discards: Cards  # top last
+    knock_limit: int
+    doubled: bool
+    turn: int
+    phase: Phase = "upcard_offer"
+    drawn: Card | None = None
+    took_discard: bool = False
+    all_passed: bool = False
+    turns_played: int = 0
+    reshuffles: int = 0
+
+
+class ShownHand(Struct, frozen=True):
+    seat: int
+    melds: Melds
+    layoffs: Cards
+    deadwood: Cards
+    deadwood_points: int
+    points: int
+
+
+class HandResult(Struct, frozen=True):
+    number: int
+    dealer: int
+    outcome: Outcome
+    knocker: int | None = None
+    winner: int | None = None
+    players: tuple[ShownHand, ...] = ()
+    bonus: int = 0
+    doubled: bool = False
+
+
+class Column(Struct, frozen=True):
+    totals: tuple[int, ...]
+    winner: int | None = None
+
+
+class ScoreSheet(Struct, frozen=True):
+    totals: tuple[int, ...]
+    hands_won: tuple[int, ...]
+    columns: tuple[Column, ...]  # one, or Hollywood's three; none under penalty scoring
+
+
+class Ending(Struct, frozen=True):
+    winner: int | None
+    reason: EndReason
+
+
+class Game(Struct, frozen=True):
+    rules: Rules
+    seed: str
+    standings: tuple[Standing, ...]
+    sheet: ScoreSheet
+    first_dealer: int | None = None  # None: the shuffle chooses
+    deals: tuple[Deal, ...] = ()
+    entropy: str = ""
+    hand: Hand | None = None
+    last_hand: HandResult | None = None
+    ending: Ending | None = None
+
+    @property
+    def status(self) -> Status:
+        return "finished" if self.ending else "playing" if self.hand else "waiting"
+
+    @property
+    def turn(self) -> int | None:
+        return self.hand.turn if self.hand and not self.ending else None
+
+    @property
+    def scores_penalties(self) -> bool:
+        return len(self.standings) > 2
+
+    @property
+    def active_seats(self) -> list[int]:
+        return [seat for seat, standing in enumerate(self.standings) if standing == "active"]
+
+    def left_of(self, seat: int) -> int:
+        """The next active seat clockwise."""
+        while True:
+            seat = (seat + 1) % len(self.standings)
+            if self.standings[seat] == "active":
+                return seat
+
+    def clockwise_from(self, seat: int) -> list[int]:
+        """The active seats, starting left of `seat`."""
+        return sorted(self.active_seats, key=lambda s: (s - seat - 1) % len(self.standings))
