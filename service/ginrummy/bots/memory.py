@@ -1,0 +1,44 @@
+"""What an attentive player remembers of the hand so far. Cards are solver masks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ginrummy.engine.cards import POINTS
+from ginrummy.engine.events import Discarded, DrewDiscard, DrewStock, Event, HandDealt, Passed
+from ginrummy.engine.solver import BIT
+
+
+class Memory(NamedTuple):
+    """The rival is the next player, who gets first pick of our discard."""
+
+    turns: int  # by everyone
+    others_hold: int  # taken from the pile, and not discarded since
+    rival_holds: int
+    rival_discarded: int
+    rival_declined: int
+    rival_recent_points: int  # of the last two discards: low ones mean a nearly finished hand
+
+
+def remember(events: Sequence[Event], seat: int, rival: int) -> Memory:
+    turns = others_hold = rival_holds = discarded = declined = top = 0
+    last = before_last = 9
+    for event in events:
+        if type(event) is Discarded:
+            turns += 1
+            top = BIT[event.card]
+            others_hold &= ~top
+            if event.seat == rival:
+                rival_holds &= ~top
+                discarded |= top
+                last, before_last = POINTS[event.card], last
+        elif type(event) is DrewStock or type(event) is Passed:
+            if event.seat == rival:
+                declined |= top
+        elif type(event) is DrewDiscard:
+            if event.seat != seat:
+                others_hold |= BIT[event.card]
+            if event.seat == rival:
+                rival_holds |= BIT[event.card]
+        elif type(event) is HandDealt:
+            top = BIT[event.upcard]
+    return Memory(turns, others_hold, rival_holds, discarded, declined, last + before_last)
