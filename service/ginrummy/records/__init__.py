@@ -1,0 +1,1 @@
+"""The record of a finished game: making it, checking it, and telling it."""

@@ -1,0 +1,77 @@
+"""Events in plain words, for `gin-rummy replay` and `gin-rummy play`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ginrummy.engine import events
+from ginrummy.engine.events import Event, Fact
+from ginrummy.engine.scoring import Scores
+from ginrummy.engine.state import HandResult
+
+
+def printable(text: str) -> str:
+    """Keep text from a file or a server from driving the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def spread(cards: Iterable[str]) -> str:
+    return " ".join(cards) or "-"
+
+
+def grouped(melds: Iterable[Iterable[str]], deadwood: Sequence[str]) -> str:
+    return " ".join([*(f"[{spread(meld)}]" for meld in melds), *deadwood])
+
+
+def tell(event: Event | Fact, names: Sequence[str]) -> Iterator[str]:
+    match event:
+        case events.SecretDeal(number, dealer, upcard) | events.HandDealt(number, dealer, upcard):
+            yield from ("", f"Hand {number}: {names[dealer]} deals and turns up {upcard}.")
+            if isinstance(event, events.SecretDeal):
+                dealt = zip(names, event.hands, strict=True)
+                yield from (f"  {name} holds {spread(cards)}" for name, cards in dealt if cards)
+        case events.SecretDraw(seat, drawn) | events.DrewStock(seat, drawn):
+            yield f"  {names[seat]} draws {drawn or 'a card'} from the stock."
+        case events.DrewDiscard(seat, card):
+            yield f"  {names[seat]} takes {card}."
+        case events.Discarded(seat, card):
+            yield f"  {names[seat]} discards {card}."
+        case events.Knocked(seat, put_away):
+            yield f"  {names[seat]} {f'knocks with {put_away}' if put_away else 'has big gin'}."
+        case events.StockReshuffled(count):
+            yield f"  The discards are shuffled into a new stock of {count}."
+        case events.HandEnded(result):
+            yield from _tell_result(result, names)
+        case events.GameEnded(winner, reason):
+            who = "Nobody" if winner is None else names[winner]
+            yield from ("", f"{who} wins the game ({reason.replace('_', ' ')}).")
+        case _:
+            yield f"  {names[event.seat]} {_DEEDS[event.type]}."
+
+
+def tell_totals(scores: Scores, names: Sequence[str]) -> str:
+    totals = zip(names, scores.final_totals or scores.totals, strict=True)
+    label = "Penalties" if scores.scoring == "penalty" else "Points"
+    return f"{label}: {', '.join(f'{name} {total}' for name, total in totals)}."
+
+
+_DEEDS = {
+    "passed": "passes",
+    "player_joined": "joins",
+    "player_left": "leaves",
+    "player_resigned": "resigns",
+    "player_eliminated": "is eliminated",
+    "timed_out": "runs out of time",
+}
+
+
+def _tell_result(result: HandResult, names: Sequence[str]) -> Iterator[str]:
+    if result.winner is None:
+        yield "  The hand is dead: no score."
+        return
+    outcome = result.outcome.replace("_", " ").capitalize()
+    yield f"  {outcome}: {names[result.winner]} wins the hand."
+    for shown in result.players:
+        layoffs = f", lays off {spread(shown.layoffs)}" if shown.layoffs else ""
+        yield (
+            f"    {names[shown.seat]}: {grouped(shown.melds, shown.deadwood)}{layoffs}; "
+            f"deadwood {shown.deadwood_points}, adds {shown.points}"
+        )
