@@ -1,0 +1,26 @@
+"""Prometheus metrics. Under `gin-rummy serve` each worker writes to files that a scrape sums."""
+
+import os
+
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client.exposition import generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
+
+REQUESTS = Histogram(
+    "gin_request_seconds",
+    "Time to answer a request; for a stream, to open it.",
+    ["operation", "status"],
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 60),
+)
+WAITING = Gauge("gin_waiting_clients", "Open streams and long polls.", multiprocess_mode="livesum")
+GAMES = Counter("gin_games", "Games created and finished.", ["stage"])
+TIMEOUTS = Counter("gin_turn_timeouts", "Turns whose clock ran out.")
+WEBHOOKS = Counter("gin_webhooks", "Webhook attempts.", ["outcome"])
+
+
+def scrape() -> bytes:
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        return generate_latest(REGISTRY)
+    registry = CollectorRegistry()
+    MultiProcessCollector(registry)
+    return generate_latest(registry)

@@ -1,0 +1,65 @@
+"""The stored format. Field names and order here are a promise: see docs/architecture.md."""
+
+from struct import Struct as Layout
+from typing import Any, get_args
+
+import msgspec
+from msgspec.structs import astuple, replace
+
+from ginrummy.engine.events import Fact
+from ginrummy.engine.state import Deal, HandResult
+from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.table import Receipt, Table
+
+FORMAT = 1
+
+_FORMAT_PREFIX = b"%d:" % FORMAT
+_RECEIPT = Layout(">II4s")
+_FACT_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(Fact)}
+_encode = msgspec.json.Encoder().encode
+_decode_table = msgspec.json.Decoder(Table).decode
+_decode_deals = msgspec.json.Decoder(tuple[Deal, ...]).decode
+_decode_row = msgspec.json.Decoder(list[Any]).decode
+decode_result = msgspec.json.Decoder(HandResult).decode
+
+
+def encode_table(table: Table) -> bytes:
+    """The snapshot leaves out preset deals, which are large and are written once."""
+    if table.game.deals:
+        table = replace(table, game=replace(table.game, deals=()))
+    return _FORMAT_PREFIX + _encode(table)
+
+
+def encode_deals(table: Table) -> bytes:
+    return _encode(table.game.deals)
+
+
+def decode_table(snapshot: bytes, deals: bytes | None) -> Table:
+    if not snapshot.startswith(_FORMAT_PREFIX):
+        # Temporary during a rolling upgrade, so the client is told to retry.
+        raise StoreUnavailable("This game was stored by a later release of the service.")
+    table = _decode_table(snapshot[len(_FORMAT_PREFIX) :])
+    return replace(table, game=replace(table.game, deals=_decode_deals(deals))) if deals else table
+
+
+def encode_fact(fact: Fact, at: int) -> bytes:
+    """A row without field names, since the log is most of a stored game."""
+    return _encode((at, fact.__struct_config__.tag, *astuple(fact)))
+
+
+def decode_fact(row: bytes) -> tuple[Fact, int]:
+    at, tag, *values = _decode_row(row)
+    kind = _FACT_TYPES[tag]
+    return msgspec.convert(dict(zip(kind.__struct_fields__, values, strict=False)), kind), at
+
+
+def encode_result(result: HandResult) -> bytes:
+    return _encode(result)
+
+
+def encode_receipt(receipt: Receipt) -> bytes:
+    return _RECEIPT.pack(receipt.after, receipt.count, receipt.fingerprint)
+
+
+def decode_receipt(packed: bytes) -> Receipt:
+    return Receipt(*_RECEIPT.unpack(packed))

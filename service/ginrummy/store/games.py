@@ -1,0 +1,129 @@
+"""Stored games, changed by compare-and-set."""
+
+import re
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ginrummy.engine.events import Fact, HandEnded
+from ginrummy.engine.state import HandResult
+from ginrummy.store import codec, keys
+from ginrummy.store.backend import Argument, Backend, Script
+from ginrummy.store.errors import Conflict, GameNotFound
+from ginrummy.store.table import Receipt, Table
+
+GAME_ID = re.compile("[a-z2-7]{20}")
+CACHE_SIZE = 4096
+
+_COMMIT, _READ, _TOUCH, _DELETE = map(Script, ("commit", "read", "touch", "delete"))
+
+
+class Logged(NamedTuple):
+    id: int
+    fact: Fact
+    at: int
+
+
+class Reading(NamedTuple):
+    table: Table
+    receipt: Receipt | None
+    log: list[Logged]
+
+
+class Games:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._cache: OrderedDict[str, Table] = OrderedDict()
+
+    def last_seen(self, game_id: str) -> Table | None:
+        """This worker's copy, which may be stale: trust it only as far as a commit confirms it."""
+        return self._cache.get(game_id)
+
+    def read(
+        self, game_id: str, receipt_name: bytes = b"", after: int = 0, limit: int = 0
+    ) -> Reading:
+        """Read the table, a receipt if named, and up to `limit` facts after event `after`."""
+        known = self._cache.get(game_id)
+        span: tuple[Argument, Argument] = (after, after + limit - 1) if limit else (b"", b"")
+        reply = self._backend.run(
+            _READ, _keys(game_id)[:3], known.revision if known else b"", receipt_name, *span
+        )
+        if reply is None:
+            self._cache.pop(game_id, None)
+            raise GameNotFound
+        stored, receipt, rows = reply
+        table = known if known and not stored else self._keep(codec.decode_table(*stored))
+        log = [Logged(id, *codec.decode_fact(row)) for id, row in enumerate(rows or (), after + 1)]
+        return Reading(table, receipt and codec.decode_receipt(receipt), log)
+
+    def read_results(self, game_id: str) -> tuple[Table, list[HandResult]]:
+        game = _keys(game_id)[0]
+        flat = self._backend.command(game, "HGETALL", game)
+        if not flat:
+            raise GameNotFound
+        fields = dict(zip(flat[::2], flat[1::2], strict=True))
+        table = codec.decode_table(fields[b"snapshot"], fields.get(b"deals"))
+        played = table.game.last_hand.number if table.game.last_hand else 0
+        return table, [codec.decode_result(fields[b"hand:%d" % n]) for n in range(1, played + 1)]
+
+    def commit(
+        self,
+        before: Table,
+        after: Table,
+        facts: Sequence[Fact],
+        now: int,
+        receipt: tuple[bytes, Receipt] | None = None,
+        notices: Sequence[bytes] = (),
+    ) -> None:
+        """Store everything that one change made, or raise Conflict and store nothing."""
+        writes: list[Argument] = []
+        for fact in facts:
+            writes += b"fact", codec.encode_fact(fact, now)
+            if isinstance(fact, HandEnded):
+                writes += b"hand:%d" % fact.result.number, codec.encode_result(fact.result)
+        if not before.revision and after.game.deals:
+            writes += b"deals", codec.encode_deals(after)
+        if before.due_at or after.due_at:
+            writes += b"due", after.due_at or b""
+        for notice in notices:
+            writes += b"notice", notice
+        applied = self._backend.run(
+            _COMMIT,
+            keys.of_game(after.id),
+            after.id,
+            before.revision,
+            after.revision,
+            codec.encode_table(after),
+            after.expires_at or b"",
+            *((receipt[0], codec.encode_receipt(receipt[1])) if receipt else (b"", b"")),
+            *writes,
+            durable=True,
+        )
+        if not applied:
+            raise Conflict
+        self._keep(after)
+
+    def confirm(self, table: Table) -> None:
+        """Make sure that the replicas have this state, before a replay acknowledges it."""
+        if self._backend.wait_replicas and not self._backend.run(
+            _TOUCH, _keys(table.id)[:1], table.revision, durable=True
+        ):
+            raise Conflict
+
+    def delete(self, game_id: str) -> None:
+        self._backend.run(_DELETE, _keys(game_id)[:4], game_id, durable=True)
+        self._cache.pop(game_id, None)
+
+    def _keep(self, table: Table) -> Table:
+        self._cache[table.id] = table
+        self._cache.move_to_end(table.id)
+        if len(self._cache) > CACHE_SIZE:
+            self._cache.popitem(last=False)
+        return table
+
+
+def _keys(game_id: str) -> tuple[str, ...]:
+    # An id from a URL must never be able to spell another key.
+    if not GAME_ID.fullmatch(game_id):
+        raise GameNotFound
+    return keys.of_game(game_id)
