@@ -1,0 +1,17 @@
+"""The command group."""
+
+import click
+
+from ginrummy.cli.arena import arena
+from ginrummy.cli.play import play
+from ginrummy.cli.records import replay, verify
+from ginrummy.cli.service import install_redis, openapi, serve
+
+
+@click.group(
+    commands=[serve, play, verify, replay, arena, openapi, install_redis],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="gin-rummy", prog_name="gin-rummy")
+def main() -> None:
+    """A Gin Rummy backend."""

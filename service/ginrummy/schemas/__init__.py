@@ -1,0 +1,1 @@
+"""The marshmallow schemas: they validate requests, and are the source of the OpenAPI document."""
