@@ -1,0 +1,98 @@
+"""What 5,000 idle streams cost, and how soon an opponent hears of a move."""
+
+import resource
+import select
+import socket
+from contextlib import ExitStack
+from statistics import mean, quantiles
+from time import perf_counter
+
+from benchmarks import report
+from benchmarks.load import Line, whole_games, wrk
+from benchmarks.rig import one_worker, redis_server
+from benchmarks.scripts import move_request, script
+from tests.harness.client import Client, Table
+from tests.harness.processes import Service
+
+STREAMS = 5000
+SECONDS = 15  # one whole round of heartbeats
+
+
+def open_stream(service: Service, table: Table, seat: int) -> socket.socket:
+    stream = socket.create_connection(("127.0.0.1", service.port), timeout=30)
+    headers = f"Host: bench\r\nAuthorization: Bearer {table.tokens[seat]}\r\n\r\n"
+    stream.sendall(f"GET {table.path}/stream HTTP/1.1\r\n{headers}".encode())
+    received = b""
+    while b"hand_dealt" not in received:
+        received += stream.recv(65536)
+        if not received.startswith(b"HTTP/1.1 200"):
+            raise RuntimeError(received)
+    return stream
+
+
+def hearing(service: Service, client: Client) -> tuple[float, float]:
+    """The 99th percentiles from sending a move to its reply, and to the opponent's event."""
+    line, replies, events = Line(service.port), [], []
+    for number in range(20):
+        request, steps = script(number)
+        table = client.table(**request)
+        with open_stream(service, table, 0) as first, open_stream(service, table, 1) as second:
+            for _, seat, move in steps:
+                own, opponent = (first, second) if seat == 0 else (second, first)
+                waiting, sockets = select.poll(), (line.socket, own, opponent)
+                pending = {each.fileno(): each for each in sockets}
+                for descriptor in pending:
+                    waiting.register(descriptor, select.POLLIN)
+                data = move_request(table.id, table.tokens[seat], move)
+                sent_at = perf_counter()
+                line.socket.sendall(data)
+                while pending:
+                    ready = pending[waiting.poll()[0][0]]
+                    if ready is line.socket:
+                        line.receive()
+                        replies.append(perf_counter() - sent_at)
+                    elif b"data:" not in ready.recv(65536):
+                        continue  # a heartbeat
+                    elif ready is opponent:
+                        events.append(perf_counter() - sent_at)
+                    waiting.unregister(ready)
+                    del pending[ready.fileno()]
+    return quantiles(replies, n=100)[98], quantiles(events, n=100)[98]
+
+
+def run() -> None:
+    report.heading(f"{STREAMS} idle streams on one worker")
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * STREAMS), most))
+
+    def rate(service: Service) -> float:
+        return wrk(service.url, lambda: whole_games(service.url), SECONDS).rate
+
+    with redis_server() as redis:
+        with one_worker(redis) as service, ExitStack() as held:
+            client, [worker] = Client(service.url, checked=False), service.workers()
+            tables = [client.table() for _ in range(STREAMS // 2)]
+            without = [rate(service)]
+            memory = worker.memory_info().rss
+            for table in tables:
+                for seat in (0, 1):
+                    held.enter_context(open_stream(service, table, seat))
+            memory = worker.memory_info().rss - memory
+            with_streams = rate(service)
+            reply, event = hearing(service, client)
+            assert b"gin_waiting_clients 5" in client.get("/metrics").body
+        with one_worker(redis) as service:
+            without.append(rate(service))
+
+    report.figure(
+        "Moves a second with none, before and after", f"{without[0]:.0f}, {without[1]:.0f}"
+    )
+    report.against(
+        "Moves a second with them / with none", with_streams / mean(without), at_least=0.8
+    )
+    report.against("KiB of worker memory for each stream", memory / STREAMS / 1024, at_most=64)
+    report.figure(
+        "p99 to the reply, and to the opponent's event",
+        f"{reply * 1e3:.2f} ms, {event * 1e3:.2f} ms",
+    )
+    report.against("  event / reply", event / reply, at_most=3)

@@ -1,0 +1,124 @@
+import base64
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from standardwebhooks import Webhook
+
+from ginrummy.store import keys
+from tests.harness.client import Client
+from tests.harness.games import cards_named_in
+from tests.harness.processes import Service, eventually, free_port
+from tests.harness.spec import check_schema
+
+SECRET = "whsec_" + base64.b64encode(b"a secret only for this test").decode()
+
+
+class Receiver(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def __init__(self, port):
+        super().__init__(("127.0.0.1", port), Handler)
+        self.status, self.attempts, self.accepted = 204, [], {}
+        self.may_answer = threading.Event()
+        self.may_answer.set()
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def __exit__(self, *_):
+        self.may_answer.set()
+        self.shutdown()
+        self.server_close()
+
+    def news(self):
+        return sorted(
+            self.accepted.values(), key=lambda m: (m["data"]["version"], m["type"] != "hand_ended")
+        )
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        message, status = Webhook(SECRET).verify(body, dict(self.headers)), self.server.status
+        self.server.attempts.append(self.headers["webhook-id"])
+        self.server.may_answer.wait()
+        if status == 204:
+            self.server.accepted[self.headers["webhook-id"]] = message
+        self.send_response(status)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def port():
+    return free_port()
+
+
+@pytest.fixture
+def sender(own_redis, port):
+    url = f"http://127.0.0.1:{port}/hook"
+    with Service(own_redis.url, GIN_WEBHOOK_URL=url, GIN_WEBHOOK_SECRET=SECRET) as service:
+        yield service
+
+
+def test_a_games_news_is_signed_public_and_complete(sender, port, own_redis):
+    with Receiver(port) as receiver:
+        table = Client(sender.url).table(rules={"max_hands": 2}, metadata={"room": "7"})
+        table.play()
+        eventually(lambda: not own_redis.client.keys("*:outbox"))
+    news, events = receiver.news(), table.events()
+    for message in news:
+        check_schema(message["type"].title().replace("_", "") + "Webhook", message)
+        assert (message["data"]["game_id"], message["data"]["metadata"]) == (
+            table.id,
+            {"room": "7"},
+        )
+    turns = [m for m in news if m["type"] == "turn_started"]
+    acted = [e["seat"] for e in events if e["type"] in ("passed", "discarded", "knocked")]
+    assert [message["data"]["seat"] for message in turns] == acted
+    assert not cards_named_in(json.dumps(turns))
+    assert [m["type"] for m in news if m not in turns] == ["hand_ended", "hand_ended", "game_ended"]
+
+
+def test_a_receiver_that_is_down_for_a_while_loses_nothing(sender, port):
+    table = Client(sender.url).table(first_dealer=1)
+    table.play(2)
+    eventually(lambda: "will be retried" in sender.output())
+    with Receiver(port) as receiver:
+        receiver.status = 500
+        eventually(lambda: len(set(receiver.attempts)) == 3)
+        receiver.status = 204
+        eventually(lambda: len(receiver.accepted) == 3)
+    assert set(receiver.attempts) == set(receiver.accepted)
+
+
+def test_a_stuck_receiver_holds_up_no_move_and_a_killed_worker_loses_nothing(sender, port):
+    with Receiver(port) as receiver:
+        receiver.status = 500
+        receiver.may_answer.clear()
+        table = Client(sender.url).table(first_dealer=1)
+        eventually(lambda: receiver.attempts)
+        table.play(2)
+        eventually(lambda: len(set(receiver.attempts)) == 3)
+        for worker in sender.workers():
+            worker.kill()
+        receiver.status = 204
+        receiver.may_answer.set()
+        eventually(lambda: len(receiver.accepted) == 3, 30)
+
+
+def test_the_outbox_is_bounded_and_drops_the_longest_failing(sender, own_redis):
+    table = Client(sender.url).table(first_dealer=1)
+    outbox = keys.of_game(table.id)[4]
+    own_redis.client.zadd(outbox, {f"1 old{n} {{}}": 2**50 + n for n in range(1999)})
+    table.play(2)
+    assert own_redis.client.zcard(outbox) == 2000
+    assert own_redis.client.zcount(outbox, 2**50, "+inf") == 1997
+
+
+def test_a_notice_that_has_failed_for_days_is_dropped(sender, own_redis):
+    own_redis.client.zadd(keys.of_every_shard("outbox")[0], {"1 ancient {}": 1})
+    eventually(lambda: not own_redis.client.keys("*:outbox"))
+    assert b'gin_webhooks_total{outcome="dropped"} 1.0' in Client(sender.url).get("/metrics").body

@@ -1,0 +1,94 @@
+import re
+import subprocess
+
+import pytest
+
+from tests.harness.processes import ROOT, free_port, run_command
+
+
+@pytest.fixture(scope="module")
+def record(client):
+    players = [{"name": "North\u200e", "entropy": "tulip"}, {"bot": "medium"}]
+    table = client.table(players=players, rules={"max_hands": 2, "target_score": 500})
+    table.play()
+    return table.get("/record")
+
+
+def test_verify_reads_a_file_or_standard_input(record, tmp_path):
+    (tmp_path / "game.json").write_bytes(record.body)
+    result = run_command("verify", tmp_path / "game.json")
+    assert (result.returncode, result.stdout[:19]) == (0, "Verified. Hands: 2.")
+    assert run_command("verify", "-", stdin=record.body).returncode == 0
+
+
+def test_verify_fails_with_one_line(record):
+    edited = record.body.replace(b"tulip", b"daisy")
+    for arguments, stdin, status in (
+        (["-"], edited, 1),
+        (["-", "--commitment", "00"], record.body, 1),
+        (["-"], record.body[:-9], 2),
+        (["absent.json"], b"", 2),
+    ):
+        result = run_command("verify", *arguments, stdin=stdin)
+        assert (result.returncode, len(result.stderr.splitlines())) == (status, 1)
+
+
+def test_replay_tells_each_hand_with_names_as_plain_text(record):
+    text = run_command("replay", "-", stdin=record.body).stdout.decode()
+    assert re.findall(r"^Hand (\d)", text, re.M) == ["1", "2"]
+    assert "North\\u200e holds" in text
+    assert text.count(" discards ") == sum(move["type"] == "discard" for move in record["moves"])
+
+
+def test_the_documented_check_in_another_language_gives_the_first_deal(record):
+    code = re.search("```sh\n(seed=.*?)```", (ROOT / "docs/records.md").read_text(), re.S)[1]
+    code = re.sub(
+        "seed=.*\nentropy=.*", f"seed={record['seed']}\nentropy={record['entropy']}", code
+    )
+    commitment, *order = subprocess.check_output(["bash", "-c", code], text=True).split()
+    deal = record["deals"][0]
+    assert commitment == record["shuffle_commitment"]
+    assert (set(order[10:20]), order[20]) == (set(deal["hands"][deal["dealer"]]), deal["upcard"])
+
+
+def test_the_arena_takes_a_policy_from_a_file():
+    policy = f"{ROOT}/examples/my_policy.py:choose"
+    result = run_command("arena", policy, "expert@3", "--games", 8, "--option", "target_score=30")
+    assert result.stdout.startswith("8 games of classic")
+    assert result.stdout.count("95% interval") == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["easy"], "2 to 4 seats"),
+        (["easy", "genius"], "genius is not"),
+        (["easy", "absent.py:f"], "Could not load"),
+        (["easy", "cheat.py:g"], "no function g"),
+        (["easy", "cheat:f"], "cheat:f played draw_stock"),
+        (["easy", "easy", "--option", "knock_limit=11"], "knock_limit"),
+    ],
+)
+def test_the_arena_explains_a_bad_entry(arguments, says, tmp_path):
+    (tmp_path / "cheat.py").write_text(
+        "from ginrummy import Move\nf = lambda *_: Move('draw_stock')"
+    )
+    [line] = run_command("arena", *arguments, cwd=tmp_path).stderr.splitlines()
+    assert says in line
+
+
+def test_play_in_the_terminal(service):
+    result = run_command("play", "--url", service.url, stdin="h\nbanana\nt\nk\nq\n")
+    for expected in (
+        "Hand 1:",
+        "'banana' is not a card",
+        "Player takes",
+        "knock needs a card",
+        "Points:",
+    ):
+        assert expected in result.stdout
+
+
+def test_play_says_how_to_start_a_service():
+    result = run_command("play", "--url", f"http://127.0.0.1:{free_port()}")
+    assert "gin-rummy serve" in result.stderr

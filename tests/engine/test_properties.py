@@ -1,0 +1,100 @@
+"""What must hold at every step of random games."""
+
+import random
+from itertools import chain
+
+import pytest
+
+from ginrummy.api.outgoing import encode, events_of, game_of
+from ginrummy.engine import game as engine
+from ginrummy.engine.cards import DECK
+from ginrummy.engine.errors import IllegalMove
+from ginrummy.engine.events import Discarded, DrewDiscard, HandEnded, Knocked, SecretDeal
+from ginrummy.engine.legality import legal_moves
+from ginrummy.engine.moves import BIG_GIN, DISCARD, DRAW_DISCARD, DRAW_STOCK, KNOCK, PASS
+from ginrummy.play.seen import Seen
+from ginrummy.store import codec
+from ginrummy.store.games import Logged
+from ginrummy.store.table import Player, Table
+from tests.harness.games import TABLES, cards_named_in, random_game, random_options
+
+EVERY_MOVE = (PASS, DRAW_STOCK, DRAW_DISCARD, BIG_GIN, *DISCARD.values(), *KNOCK.values())
+
+
+@pytest.fixture(scope="module", params=TABLES, ids=str)
+def games(request):
+    preset, seats = request.param
+    plain = [random_game(seed, preset, seats) for seed in range(2)]
+    varied = [
+        random_game(
+            seed,
+            preset,
+            seats,
+            resigning=0.003,
+            **random_options(random.Random(f"{preset}{seed}"), seats),
+        )
+        for seed in range(2, 8)
+    ]
+    return [list(steps) for steps in plain + varied]
+
+
+def table_of(game):
+    return Table("id", game, tuple(Player("name") for _ in game.standings), 0)
+
+
+def test_every_game_ends_once(games):
+    for steps in games:
+        kinds = [fact.type for _, facts in steps for fact in facts]
+        assert kinds.index("game_ended") == len(kinds) - 1
+
+
+def test_52_cards_are_conserved(games):
+    for game, _ in chain(*games):
+        hand = game.hand
+        assert sorted(chain(*hand.cards, hand.stock, hand.discards)) == sorted(DECK)
+
+
+def test_listed_moves_are_accepted_and_all_others_refused(games):
+    for game, _ in chain(*games):
+        for seat in range(len(game.standings)):
+            accepted = set()
+            for move in EVERY_MOVE if seat == game.turn else EVERY_MOVE[:6]:
+                try:
+                    engine.apply(game, seat, move)
+                    accepted.add(move)
+                except IllegalMove:
+                    pass
+            assert accepted == set(legal_moves(game, seat))
+
+
+def test_state_and_log_survive_the_codec(games):
+    for game, facts in chain(*games):
+        assert codec.decode_table(codec.encode_table(table_of(game)), None) == table_of(game)
+        for fact in facts:
+            assert codec.decode_fact(codec.encode_fact(fact, 7)) == (fact, 7)
+
+
+def test_no_reply_names_a_card_that_its_viewer_may_not_know(games):
+    for steps in games:
+        before = None
+        for game, facts in steps:
+            face_up = {
+                fact.upcard if isinstance(fact, SecretDeal) else fact.card
+                for fact in facts
+                if isinstance(fact, SecretDeal | Discarded | DrewDiscard | Knocked)
+            }
+            for seat in (None, *range(len(game.standings))):
+                seen = Seen(table_of(game), seat, [Logged(1, fact, 0) for fact in facts])
+                view, events = game_of(seen), events_of(seen)
+                # A showdown is public, and is checked apart so that it cannot excuse a leak.
+                assert view.pop("last_hand") == game.last_hand
+                events = [event for event in events if event["type"] != "hand_ended"]
+                own = set() if seat is None else set(game.hand.cards[seat])
+                assert cards_named_in(encode(view).decode()) == own | set(game.hand.discards)
+                assert cards_named_in(encode(events).decode()) <= own | face_up
+                assert game.seed.encode() not in encode([view, events])
+            for result in (fact.result for fact in facts if isinstance(fact, HandEnded)):
+                held = set(chain(*before.hand.cards)) - {getattr(facts[0], "card", None)}
+                shown = cards_named_in(encode(result).decode())
+                assert shown == (set() if result.outcome == "dead" else held)
+            before = game

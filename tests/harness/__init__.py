@@ -1,0 +1,1 @@
+"""Real servers and a client, shared by the tests and the benchmarks."""

@@ -1,0 +1,193 @@
+"""Starting and stopping real Redis servers and services on the loopback address."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from ginrummy.config import SETTINGS
+from ginrummy.store.binary import find_server
+
+ROOT = Path(__file__).parents[2]
+GIN_RUMMY = (sys.executable, "-m", "ginrummy")
+_handed_out = set()
+
+
+def free_port():
+    """A port below the ephemeral range, so that it stays free while its server restarts."""
+    while True:
+        port = 10000 + int.from_bytes(os.urandom(2)) % 20000
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            if port not in _handed_out:
+                _handed_out.add(port)
+                return port
+
+
+def eventually(check, seconds=20, pause=0.03):
+    """Return the first true result of `check`. Errors of a server that is starting count as no."""
+    give_up_at = time.monotonic() + seconds
+    while True:
+        failure = None
+        try:
+            if result := check():
+                return result
+        except (OSError, redis.RedisError) as error:
+            failure = error
+        if time.monotonic() > give_up_at:
+            raise TimeoutError(f"Still false after {seconds} s: {check}") from failure
+        time.sleep(pause)
+
+
+def clean_environment(**settings):
+    ours = {setting.variable for setting in SETTINGS}
+    inherited = {name: value for name, value in os.environ.items() if name not in ours}
+    return inherited | {name: str(value) for name, value in settings.items()}
+
+
+def run_command(*arguments, stdin=None, cwd=None, **settings):
+    return subprocess.run(
+        [*GIN_RUMMY, *map(str, arguments)],
+        input=stdin,
+        cwd=cwd,
+        capture_output=True,
+        text=not isinstance(stdin, bytes),
+        env=clean_environment(**settings),
+        timeout=120,
+    )
+
+
+class Process:
+    """A child in its own group, with its output in a file. Leaving the `with` block kills it."""
+
+    def __init__(self, command=(), env=None, cwd=None):
+        self.command, self.env, self.cwd = command, env, cwd
+        self._scratch = tempfile.TemporaryDirectory(prefix="gin-")
+        self.folder = Path(self._scratch.name)
+        self.child = None
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            print(self.output()[-3000:])
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        self.kill()
+        self._scratch.cleanup()
+
+    def start(self):
+        with (self.folder / "output").open("ab") as output:
+            self.child = subprocess.Popen(
+                list(map(str, self.command)),
+                env=self.env,
+                cwd=self.cwd,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        eventually(self.is_ready, 60)
+        return self
+
+    def is_ready(self):
+        return True
+
+    def output(self):
+        return (self.folder / "output").read_text()
+
+    def family(self):
+        if self.child is None or self.child.poll() is not None:
+            return []
+        parent = psutil.Process(self.child.pid)
+        return [parent, *parent.children(recursive=True)]
+
+    def kill(self):
+        """kill -9 the process and all that it started."""
+        family = self.family()
+        for member in family:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+        if family:
+            self.child.wait()
+            eventually(lambda: all(map(is_dead, family)))
+
+    def stop(self, how=signal.SIGTERM):
+        self.child.send_signal(how)
+        return self.child.wait(30)
+
+    def pin(self, cores):
+        for member in self.family():
+            member.cpu_affinity(cores)
+        return self
+
+
+def is_dead(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class RedisServer(Process):
+    """`config` is lines of redis.conf. `login` is how to reach a server that they lock."""
+
+    def __init__(self, *config, sentinel=False, port=None, login=None):
+        super().__init__()
+        self.port = port or free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        basics = ["bind 127.0.0.1", f"port {self.port}", f"dir {self.folder}"]
+        basics += [] if sentinel else ['save ""', "appendonly yes"]
+        (self.folder / "redis.conf").write_text("\n".join([*basics, *config, ""]))
+        self.command = [find_server(), self.folder / "redis.conf", *["--sentinel"] * sentinel]
+        self.client = redis.Redis(
+            "127.0.0.1", self.port, protocol=2, retry=Retry(NoBackoff(), 0), **(login or {})
+        )
+
+    def is_ready(self):
+        return self.client.ping()
+
+
+class Service(Process):
+    """`gin-rummy serve`. Without a Redis URL it runs its private Redis."""
+
+    def __init__(self, redis_url="", program=GIN_RUMMY, cwd=None, **settings):
+        super().__init__([*program, "serve"], cwd=cwd)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        defaults = {
+            "WEB_CONCURRENCY": 2,
+            "GIN_RATE_LIMIT": "off",
+            "GIN_DATA_DIR": self.folder / "d",
+        }
+        self.env = clean_environment(
+            **defaults | settings, PORT=self.port, REDIS_URL=redis_url, TMPDIR=self.folder
+        )
+
+    def is_ready(self):
+        if self.child.poll() is not None:
+            raise RuntimeError("The service exited.")
+        with socket.create_connection(("127.0.0.1", self.port), timeout=30) as connection:
+            connection.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+            answered = re.match(rb"HTTP/1.. 200", connection.recv(100))
+        # Each worker opens its gauge file while it loads the application.
+        return answered and all(
+            any(self.folder.glob(f"gin-rummy-metrics-*/gauge_livesum_{worker.pid}.db"))
+            for worker in self.workers()
+        )
+
+    def workers(self):
+        return [member for member in self.family()[1:] if "redis" not in member.name()]

@@ -1,0 +1,84 @@
+"""Redis away, hung, full or read-only: a clear 503, nothing half-applied, and recovery."""
+
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.harness.client import Client
+from tests.harness.processes import Service, eventually, free_port
+
+
+@pytest.fixture
+def table(own_redis):
+    with Service(own_redis.url, GIN_RATE_LIMIT="600/minute") as service:
+        # A reply that takes much over two seconds fails here as a time-out.
+        yield Client(service.url, timeout=4).table(first_dealer=1)
+
+
+def assert_unavailable(reply, says):
+    assert (reply.code, reply.headers["Retry-After"]) == ("store_unavailable", "1")
+    assert says in reply.json["detail"]
+
+
+def test_redis_killed_and_restarted(table, own_redis):
+    table.move(0, "pass")
+    with table.stream(0) as stream:
+        assert [next(stream)["id"], next(stream)["id"]] == [1, 2]
+        own_redis.kill()
+        client = table.client
+        for reply in (
+            table.move(1, "pass"),
+            table.get(),
+            client.get("/readyz"),
+            client.post("/v1/games"),
+        ):
+            assert_unavailable(reply, "not available")
+        assert client.get("/healthz").status == client.get("/v1/rules").status == 200
+        own_redis.start()
+        assert table.move(1, "pass")["game"]["version"] == 3
+        table.move(0, "resign")
+        assert [event["id"] for event in stream] == [3, 4, 5]
+
+
+def test_redis_hung_with_more_requests_than_connections(table, own_redis):
+    own_redis.child.send_signal(signal.SIGSTOP)
+    with ThreadPoolExecutor(150) as pool:
+        for reply in pool.map(lambda _: table.move(0, "pass", "key"), range(150)):
+            assert_unavailable(reply, "not available")
+    own_redis.child.send_signal(signal.SIGCONT)
+    assert table.move(0, "pass", "key")["game"]["version"] == 2
+
+
+@pytest.mark.parametrize("state", ["out of memory", "read-only"])
+def test_redis_that_takes_no_writes(table, own_redis, state):
+    command = own_redis.client.execute_command
+    full = state == "out of memory"
+    before = table.view(0)
+    command(*("CONFIG", "SET", "maxmemory", 1) if full else ("REPLICAOF", "127.0.0.1", free_port()))
+    assert_unavailable(table.move(0, "pass", "key"), state)
+    assert (table.view(0), len(table.events())) == (before, 1)
+    command(*("CONFIG", "SET", "maxmemory", 0) if full else ("REPLICAOF", "NO", "ONE"))
+    assert "Idempotent-Replayed" not in table.move(0, "pass", "key").headers
+
+
+def test_flushed_scripts_are_loaded_again(table, own_redis):
+    own_redis.client.script_flush()
+    assert table.play(2)["version"] == 3
+
+
+def test_the_service_starts_before_redis_does(own_redis):
+    own_redis.kill()
+    with Service(own_redis.url) as service:
+        client = Client(service.url)
+        assert client.get("/readyz").status == 503
+        own_redis.start()
+        table = client.table(clock={"turn_seconds": 1, "on_timeout": "forfeit"})
+        eventually(lambda: table.view()["status"] == "finished")
+
+
+def test_without_its_replica_no_move_is_acknowledged_not_even_as_a_replay(table, own_redis):
+    with Service(own_redis.url, GIN_WAIT_REPLICAS=1) as careful:
+        table.client = Client(careful.url)
+        for _ in range(2):
+            assert_unavailable(table.move(0, "pass", "key"), "replicas")
