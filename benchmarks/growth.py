@@ -15,7 +15,7 @@ from ginrummy.store import keys
 from tests.harness.client import Client, Table
 from tests.harness.processes import RedisServer, Service
 
-ROUNDS = 5
+ROUNDS = 11
 
 
 def play(service: Service, request: dict, steps: list[Step]) -> Table:
@@ -64,7 +64,7 @@ def long_game(redis: RedisServer, service: Service) -> None:
                 [id] = copy_game(redis, table.id, 1)
                 yield from (move_request(id, table.tokens[s], move) for _, s, move in measured)
 
-        return lambda: wrk(service.url, requests, 2).rate
+        return lambda: wrk(service.url, requests).rate
 
     ratio = cost_ratio(rate_in(1), rate_in(50))
     report.against("A move in hand 50 / one in hand 1", ratio, at_most=1.2)
@@ -73,7 +73,7 @@ def long_game(redis: RedisServer, service: Service) -> None:
 def full_store() -> None:
     def rate_with(games: int, redis: RedisServer, service: Service) -> Callable[[], float]:
         copy_game(redis, Client(service.url).table().id, games)
-        return lambda: wrk(service.url, lambda: whole_games(service.url), 2).rate
+        return lambda: wrk(service.url, lambda: whole_games(service.url)).rate
 
     with redis_server() as a, redis_server() as b, one_worker(a) as few, one_worker(b) as many:
         ratio = cost_ratio(rate_with(10_000, a, few), rate_with(100_000, b, many))

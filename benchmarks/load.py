@@ -40,7 +40,7 @@ def whole_games(url: str) -> Iterator[bytes]:
         yield from (move_request(table.id, table.tokens[seat], move) for _, seat, move in steps)
 
 
-def wrk(url: str, requests: Callable[[], Iterator[bytes]], seconds: int = 3) -> Run:
+def wrk(url: str, requests: Callable[[], Iterator[bytes]], seconds: int = 1) -> Run:
     """Each connection replays its own series of requests. Any reply but 200 is an error."""
     most_a_second = 6000
     while True:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from uuid import uuid4
 
 from benchmarks import report
@@ -16,7 +16,7 @@ from benchmarks.rig import SERVER_CORE, one_worker, redis_server
 from benchmarks.scripts import move_request
 from tests.harness.processes import ROOT, Process, clean_environment, eventually, free_port
 
-ROUNDS = 5
+ROUNDS = 21  # short and alternating, so that a noisy machine slows both alike
 BOARDGAME = Path(__file__).with_name("boardgame")
 
 
@@ -46,13 +46,13 @@ def against_the_floor() -> Run:
                 wrk(service.url, lambda: whole_games(service.url)),
                 wrk(f"http://127.0.0.1:{port}", floor_requests),
             )
-            for _ in range(1 + ROUNDS)
-        ][1:]  # the first round warms up
+            for _ in range(3 + ROUNDS)
+        ][3:]  # the first rounds warm up
     ours, floors = zip(*pairs, strict=True)
     ratios = sorted(our.rate / floor.rate for our, floor in pairs)
     report.figure("Gin Rummy, whole games", str(middle(ours)))
     report.figure("The floor", str(middle(floors)))
-    report.figure("Ratio in each round", " ".join(f"{ratio:.2f}" for ratio in ratios))
+    report.figure("Quartiles of the ratio", " ".join(f"{q:.2f}" for q in quantiles(ratios)))
     report.against("Gin Rummy / the floor", median(ratios), at_least=0.8)
     return middle(ours)
 

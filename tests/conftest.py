@@ -3,15 +3,26 @@ from hypothesis import settings
 
 from tests.harness.client import Client
 from tests.harness.processes import RedisServer, Service
+from tests.harness.topologies import TOPOLOGIES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--topology", choices=list(TOPOLOGIES), default="single")
+
+
 @pytest.fixture(scope="session")
-def redis():
-    with RedisServer() as server:
-        yield server
+def start_store(request):
+    """Starts one Redis, or with --topology a cluster or Sentinel, behind TLS and a password."""
+    return TOPOLOGIES[request.config.getoption("topology")]
+
+
+@pytest.fixture(scope="session")
+def redis(start_store):
+    with start_store() as store:
+        yield store
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +38,13 @@ def client(service):
 
 @pytest.fixture
 def own_redis():
-    """For tests that break their Redis, or whose service must be the only one on it."""
+    """One server, for tests that break it or look inside."""
     with RedisServer() as server:
         yield server
+
+
+@pytest.fixture
+def own_store(start_store):
+    """For tests whose service must be the only one on its store."""
+    with start_store() as store:
+        yield store

@@ -43,7 +43,7 @@ def test_only_the_key_that_made_a_game_deletes_it(locked, redis):
         assert table.client.call("DELETE", table.path).status == 204
         assert list(stream) == []
     assert table.get().code == table.move(0, "resign").code == "game_not_found"
-    assert redis.client.keys(f"*{table.id}*") == []
+    assert redis.keys(f"*{table.id}*") == []
 
 
 def test_idempotency_keys_and_queues_are_scoped_to_the_api_key(locked):
@@ -90,8 +90,8 @@ def test_a_client_that_sends_slowly_is_cut_off(locked, start, answer):
 
 
 @pytest.mark.parametrize("hops", [0, 1])
-def test_the_rate_limit_is_shared_by_workers_and_spares_play(own_redis, hops):
-    with Service(own_redis.url, GIN_RATE_LIMIT="10/hour", GIN_TRUSTED_PROXIES=hops) as service:
+def test_the_rate_limit_is_shared_by_workers_and_spares_play(own_store, hops):
+    with Service(own_store.url, GIN_RATE_LIMIT="10/hour", GIN_TRUSTED_PROXIES=hops) as service:
         client = Client(service.url, {"X-Forwarded-For": "192.0.2.1"})
         table = client.table()
         with ThreadPoolExecutor(20) as pool:

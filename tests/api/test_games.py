@@ -145,7 +145,7 @@ def test_a_creation_repeated_with_its_key_makes_one_game(client, redis):
     assert sum("Idempotent-Replayed" in reply.headers for reply in replies) == 7
     assert client.post("/v1/games", {}, key=key).code == "idempotency_key_reused"
     assert "Idempotency-Key" in client.post("/v1/games", {}, key="short").json["errors"]
-    for claim in redis.client.keys("*:claim:*"):
+    for claim in redis.keys("*:claim:*"):
         assert 0 < redis.client.ttl(claim) <= 600
         stored = str(redis.client.hgetall(claim))
         assert key not in stored

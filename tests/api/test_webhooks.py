@@ -57,17 +57,17 @@ def port():
 
 
 @pytest.fixture
-def sender(own_redis, port):
+def sender(own_store, port):
     url = f"http://127.0.0.1:{port}/hook"
-    with Service(own_redis.url, GIN_WEBHOOK_URL=url, GIN_WEBHOOK_SECRET=SECRET) as service:
+    with Service(own_store.url, GIN_WEBHOOK_URL=url, GIN_WEBHOOK_SECRET=SECRET) as service:
         yield service
 
 
-def test_a_games_news_is_signed_public_and_complete(sender, port, own_redis):
+def test_a_games_news_is_signed_public_and_complete(sender, port, own_store):
     with Receiver(port) as receiver:
         table = Client(sender.url).table(rules={"max_hands": 2}, metadata={"room": "7"})
         table.play()
-        eventually(lambda: not own_redis.client.keys("*:outbox"))
+        eventually(lambda: not own_store.keys("*:outbox"))
     news, events = receiver.news(), table.events()
     for message in news:
         check_schema(message["type"].title().replace("_", "") + "Webhook", message)
@@ -109,16 +109,16 @@ def test_a_stuck_receiver_holds_up_no_move_and_a_killed_worker_loses_nothing(sen
         eventually(lambda: len(receiver.accepted) == 3, 30)
 
 
-def test_the_outbox_is_bounded_and_drops_the_longest_failing(sender, own_redis):
+def test_the_outbox_is_bounded_and_drops_the_longest_failing(sender, own_store):
     table = Client(sender.url).table(first_dealer=1)
     outbox = keys.of_game(table.id)[4]
-    own_redis.client.zadd(outbox, {f"1 old{n} {{}}": 2**50 + n for n in range(1999)})
+    own_store.client.zadd(outbox, {f"1 old{n} {{}}": 2**50 + n for n in range(1999)})
     table.play(2)
-    assert own_redis.client.zcard(outbox) == 2000
-    assert own_redis.client.zcount(outbox, 2**50, "+inf") == 1997
+    assert own_store.client.zcard(outbox) == 2000
+    assert own_store.client.zcount(outbox, 2**50, "+inf") == 1997
 
 
-def test_a_notice_that_has_failed_for_days_is_dropped(sender, own_redis):
-    own_redis.client.zadd(keys.of_every_shard("outbox")[0], {"1 ancient {}": 1})
-    eventually(lambda: not own_redis.client.keys("*:outbox"))
+def test_a_notice_that_has_failed_for_days_is_dropped(sender, own_store):
+    own_store.client.zadd(keys.of_every_shard("outbox")[0], {"1 ancient {}": 1})
+    eventually(lambda: not own_store.keys("*:outbox"))
     assert b'gin_webhooks_total{outcome="dropped"} 1.0' in Client(sender.url).get("/metrics").body

@@ -145,11 +145,13 @@ def is_dead(process):
 class RedisServer(Process):
     """`config` is lines of redis.conf. `login` is how to reach a server that they lock."""
 
-    def __init__(self, *config, sentinel=False, port=None, login=None):
+    def __init__(self, *config, sentinel=False, login=None):
         super().__init__()
-        self.port = port or free_port()
+        self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
-        basics = ["bind 127.0.0.1", f"port {self.port}", f"dir {self.folder}"]
+        basics = ["bind 127.0.0.1", f"dir {self.folder}"]
+        tls = bool(login and login.get("ssl"))
+        basics += ["port 0", f"tls-port {self.port}"] if tls else [f"port {self.port}"]
         basics += [] if sentinel else ['save ""', "appendonly yes"]
         (self.folder / "redis.conf").write_text("\n".join([*basics, *config, ""]))
         self.command = [find_server(), self.folder / "redis.conf", *["--sentinel"] * sentinel]
@@ -159,6 +161,9 @@ class RedisServer(Process):
 
     def is_ready(self):
         return self.client.ping()
+
+    def keys(self, pattern="*"):
+        return self.client.keys(pattern)
 
 
 class Service(Process):

@@ -3,7 +3,8 @@
 import json
 from functools import cache
 
-from flask import Flask, Response
+from flask import Flask, Request, Response
+from flask.sessions import NullSession, SessionInterface, SessionMixin
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from ginrummy.api.edge import Edge
@@ -12,6 +13,18 @@ from ginrummy.api.pages import pages
 from ginrummy.api.problems import handle_error
 from ginrummy.api.routes import advice, events, games, health, seats
 from ginrummy.play.context import Context
+
+
+class _NoSessions(SessionInterface):
+    """There are no cookies, so every request shares one empty session instead of making its own."""
+
+    _NONE = NullSession()
+
+    def open_session(self, app: Flask, request: Request) -> NullSession:
+        return self._NONE
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        """Flask does not call this for a null session."""
 
 
 def _assemble() -> tuple[Flask, Api]:
@@ -31,6 +44,7 @@ def openapi_text() -> str:
 def create_app(context: Context) -> Flask:
     app, _ = _assemble()
     app.extensions["ginrummy"] = context
+    app.session_interface = _NoSessions()
     app.register_blueprint(pages)
     app.register_error_handler(Exception, handle_error)
 

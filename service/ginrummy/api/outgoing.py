@@ -1,6 +1,8 @@
 """Building replies. What they say of a game comes from the engine's `view_for` and `event_for`."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, cast
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
 from flask import Response
@@ -13,12 +15,24 @@ from ginrummy.play.seen import Seen
 encode = msgspec.json.Encoder().encode
 
 
+class _JsonReply(Response):
+    """Skips werkzeug's general tidying of headers and body, which these replies never need."""
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        start_response(self.status, self.headers.to_wsgi_list())
+        return () if environ["REQUEST_METHOD"] == "HEAD" else cast("list[bytes]", self.response)
+
+
 def reply(body: object, status: int = 200, *, replayed: bool = False) -> Response:
-    response = Response(encode(body), status, content_type="application/json")
-    response.headers.add("Cache-Control", "no-store")
+    data = encode(body)
+    headers = [
+        ("Content-Type", "application/json"),
+        ("Content-Length", str(len(data))),
+        ("Cache-Control", "no-store"),
+    ]
     if replayed:
-        response.headers.add("Idempotent-Replayed", "true")
-    return response
+        headers.append(("Idempotent-Replayed", "true"))
+    return _JsonReply([data], status, headers)
 
 
 def game_of(seen: Seen) -> dict[str, object]:

@@ -72,5 +72,6 @@ class Worker(GeventWorker):
         while True:
             gevent.sleep(IDLE_GRACE_SECONDS)
             for client in list(getattr(self, "_idle", ())):
-                with suppress(OSError):
-                    client.shutdown(socket.SHUT_RD)
+                # Through a copy, so that its reader sees a plain end of input and no error.
+                with suppress(OSError), client.dup() as copy:
+                    copy.shutdown(socket.SHUT_RD)

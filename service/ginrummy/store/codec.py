@@ -6,21 +6,23 @@ from typing import Any, get_args
 import msgspec
 from msgspec.structs import astuple, replace
 
-from ginrummy.engine.events import Fact
-from ginrummy.engine.state import Deal, HandResult
+from ginrummy.engine.events import Discarded, DrewDiscard, Fact, SecretDraw
+from ginrummy.engine.state import Deal
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.table import Receipt, Table
 
 FORMAT = 1
 
 _FORMAT_PREFIX = b"%d:" % FORMAT
-_RECEIPT = Layout(">II4s")
-_FACT_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(Fact)}
+_RECEIPT = Layout(">IH4s")
+# Nearly every row of a log is one of these three, so they get short tags.
+_SHORT_TAGS = {SecretDraw: "s", DrewDiscard: "t", Discarded: "d"}
+_TAGS = {kind: _SHORT_TAGS.get(kind, kind.__struct_config__.tag) for kind in get_args(Fact)}
+_FACT_TYPES = {tag: kind for kind, tag in _TAGS.items()}
 _encode = msgspec.json.Encoder().encode
 _decode_table = msgspec.json.Decoder(Table).decode
 _decode_deals = msgspec.json.Decoder(tuple[Deal, ...]).decode
 _decode_row = msgspec.json.Decoder(list[Any]).decode
-decode_result = msgspec.json.Decoder(HandResult).decode
 
 
 def encode_table(table: Table) -> bytes:
@@ -44,17 +46,13 @@ def decode_table(snapshot: bytes, deals: bytes | None) -> Table:
 
 def encode_fact(fact: Fact, at: int) -> bytes:
     """A row without field names, since the log is most of a stored game."""
-    return _encode((at, fact.__struct_config__.tag, *astuple(fact)))
+    return _encode((at, _TAGS[type(fact)], *astuple(fact)))
 
 
 def decode_fact(row: bytes) -> tuple[Fact, int]:
     at, tag, *values = _decode_row(row)
     kind = _FACT_TYPES[tag]
     return msgspec.convert(dict(zip(kind.__struct_fields__, values, strict=False)), kind), at
-
-
-def encode_result(result: HandResult) -> bytes:
-    return _encode(result)
 
 
 def encode_receipt(receipt: Receipt) -> bytes:

@@ -15,7 +15,8 @@ from ginrummy.store.table import Receipt, Table
 GAME_ID = re.compile("[a-z2-7]{20}")
 CACHE_SIZE = 4096
 
-_COMMIT, _READ, _TOUCH, _DELETE = map(Script, ("commit", "read", "touch", "delete"))
+_COMMIT, _READ, _RESULTS = Script("commit"), Script("read"), Script("results")
+_TOUCH, _DELETE = Script("touch"), Script("delete")
 
 
 class Logged(NamedTuple):
@@ -57,14 +58,12 @@ class Games:
         return Reading(table, receipt and codec.decode_receipt(receipt), log)
 
     def read_results(self, game_id: str) -> tuple[Table, list[HandResult]]:
-        game = _keys(game_id)[0]
-        flat = self._backend.command(game, "HGETALL", game)
-        if not flat:
+        reply = self._backend.run(_RESULTS, _keys(game_id)[:2])
+        if reply is None:
             raise GameNotFound
-        fields = dict(zip(flat[::2], flat[1::2], strict=True))
-        table = codec.decode_table(fields[b"snapshot"], fields.get(b"deals"))
-        played = table.game.last_hand.number if table.game.last_hand else 0
-        return table, [codec.decode_result(fields[b"hand:%d" % n]) for n in range(1, played + 1)]
+        stored, rows = reply
+        facts = [codec.decode_fact(row)[0] for row in rows]
+        return codec.decode_table(*stored), [f.result for f in facts if isinstance(f, HandEnded)]
 
     def commit(
         self,
@@ -77,10 +76,10 @@ class Games:
     ) -> None:
         """Store everything that one change made, or raise Conflict and store nothing."""
         writes: list[Argument] = []
-        for fact in facts:
+        for event_id, fact in enumerate(facts, before.last_event_id + 1):
             writes += b"fact", codec.encode_fact(fact, now)
             if isinstance(fact, HandEnded):
-                writes += b"hand:%d" % fact.result.number, codec.encode_result(fact.result)
+                writes += b"hand:%d" % fact.result.number, event_id
         if not before.revision and after.game.deals:
             writes += b"deals", codec.encode_deals(after)
         if before.due_at or after.due_at:

@@ -112,9 +112,18 @@ class _Cluster:
 class _WaitingPool(redis.BlockingConnectionPool):
     """The default pool raises when it is full; this one queues."""
 
+    _WARM_SECONDS = 0.05
+
     def __init__(self, **options: Any) -> None:
         options.update(max_connections=POOL_SIZE, timeout=POOL_WAIT_SECONDS)
         super().__init__(**options)  # type: ignore[no-untyped-call]
+
+    def ensure_connection(self, connection: Any) -> None:
+        """Probing a socket costs a tenth of a move, so one in constant use is taken on trust."""
+        now, last_used = time.monotonic(), getattr(connection, "last_used", 0.0)
+        connection.last_used = now
+        if now - last_used > self._WARM_SECONDS or not connection.is_connected:
+            super().ensure_connection(connection)
 
 
 class _WaitingSentinelPool(SentinelConnectionPool, _WaitingPool):

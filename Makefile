@@ -1,0 +1,59 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NPM_INSTALL := npm install --no-package-lock --no-audit --no-fund
+
+.PHONY: run test test-system lint bench soak strength openapi redis
+
+run: .venv/.run redis
+	@exec $(BIN)/gin-rummy serve
+
+test: .venv/.test redis
+	$(BIN)/pytest -q --ignore tests/system --ignore tests/browser
+
+# Also needs node, nginx, Chromium, openssl and Docker Compose: see docs/development.md.
+test-system: .venv/.dev node_modules/.installed redis
+	$(BIN)/pytest -q tests/api --topology sentinel
+	$(BIN)/pytest -q tests/api --topology cluster
+	$(BIN)/pytest -q tests/system tests/browser
+
+lint: .venv/.dev node_modules/.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npx eslint
+	npx tsc
+	npx dockerfile-utils lint Dockerfile
+
+bench: .venv/.bench benchmarks/boardgame/node_modules/.installed redis
+	$(BIN)/python -m benchmarks $(ONLY)
+
+soak: .venv/.bench redis
+	$(BIN)/python -m benchmarks soak
+
+strength: .venv/.run
+	PATH="$(CURDIR)/$(BIN):$$PATH" sh benchmarks/strength.sh
+
+openapi: .venv/.run
+	$(BIN)/gin-rummy openapi > openapi/openapi.json
+
+redis: .venv/.run
+	@$(BIN)/gin-rummy install-redis
+
+.venv/.run: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.test .venv/.dev .venv/.bench: .venv/.%: .venv/.run
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@
+
+node_modules/.installed: package.json
+	$(NPM_INSTALL)
+	@touch $@
+
+benchmarks/boardgame/node_modules/.installed: benchmarks/boardgame/package.json
+	cd benchmarks/boardgame && $(NPM_INSTALL)
+	@touch $@

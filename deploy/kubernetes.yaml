@@ -1,0 +1,74 @@
+# Build and push the image, name it below, and give the settings in a secret:
+#   kubectl create secret generic gin-rummy --from-literal=REDIS_URL=rediss+cluster://...
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: gin-rummy
+spec:
+  replicas: 3
+  selector:
+    matchLabels: { app: gin-rummy }
+  strategy:
+    rollingUpdate: { maxUnavailable: 0 }
+  template:
+    metadata:
+      labels: { app: gin-rummy }
+    spec:
+      terminationGracePeriodSeconds: 30
+      automountServiceAccountToken: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: { type: RuntimeDefault }
+      containers:
+        - name: gin-rummy
+          image: gin-rummy:1.0.0
+          ports:
+            - { name: http, containerPort: 8000 }
+          envFrom:
+            - secretRef: { name: gin-rummy }
+          env:
+            # Named on its own so that it is required: without it each pod would keep its own games.
+            - name: REDIS_URL
+              valueFrom:
+                secretKeyRef: { name: gin-rummy, key: REDIS_URL }
+            - { name: WEB_CONCURRENCY, value: "2" }
+            - { name: GIN_TRUSTED_PROXIES, value: "1" }
+          resources:
+            requests: { cpu: "2", memory: 512Mi }
+            limits: { memory: 1Gi }
+          readinessProbe:
+            httpGet: { path: /readyz, port: http }
+            timeoutSeconds: 3
+          livenessProbe:
+            httpGet: { path: /healthz, port: http }
+            timeoutSeconds: 3
+          lifecycle:
+            preStop:  # time for the endpoint to be withdrawn before draining starts
+              exec: { command: [sleep, "5"] }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: tmp, mountPath: /tmp }
+      volumes:
+        - name: tmp
+          emptyDir: { medium: Memory }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: gin-rummy
+spec:
+  selector: { app: gin-rummy }
+  ports:
+    - { port: 80, targetPort: http }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: gin-rummy
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: { app: gin-rummy }

@@ -1,0 +1,152 @@
+"""Redis Sentinel and Redis Cluster on the loopback address, behind TLS and a password."""
+
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import quote
+
+import redis
+
+from tests.harness.processes import RedisServer, eventually, free_port
+
+PASSWORD = "p@ss/word"
+
+
+class Servers(ExitStack):
+    def __enter__(self):
+        super().__enter__()
+        try:
+            folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+            self.certificate, self.key = folder / "certificate.pem", folder / "key.pem"
+            request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1"]
+            names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+            files = ["-keyout", self.key, "-out", self.certificate]
+            subprocess.run([*request, *names, *files], check=True, capture_output=True)
+            self.login = {"password": PASSWORD, "ssl": True, "ssl_ca_certs": str(self.certificate)}
+            self.start()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def server(self, *config, sentinel=False):
+        secure = [
+            f"tls-cert-file {self.certificate}",
+            f"tls-key-file {self.key}",
+            f"tls-ca-cert-file {self.certificate}",
+            "tls-auth-clients no",
+            "tls-replication yes",
+            f"requirepass {PASSWORD}",
+        ]
+        if not sentinel:
+            secure += [f"masterauth {PASSWORD}", "repl-diskless-sync-delay 0"]
+        return self.enter_context(
+            RedisServer(*secure, *config, sentinel=sentinel, login=self.login)
+        )
+
+    def address(self, scheme, servers, path=""):
+        hosts = ",".join(f"127.0.0.1:{server.port}" for server in servers)
+        login = f":{quote(PASSWORD, safe='')}"
+        return f"{scheme}://{login}@{hosts}{path}?ssl_ca_certs={self.certificate}"
+
+    def primaries(self):
+        alive = [node for node in self.nodes if node.family()]
+        return [node for node in alive if node.client.info("replication")["role"] == "master"]
+
+    def keys(self, pattern="*"):
+        return [key for node in self.primaries() for key in node.keys(pattern)]
+
+    def wait_for_replicas(self):
+        def linked():
+            states = [node.client.info("replication") for node in self.nodes]
+            return sum(s.get("master_link_status") == "up" for s in states) == len(states) // 2
+
+        eventually(linked, 60)
+
+
+class Single(Servers):
+    def start(self):
+        self.nodes = [self.server("appendfsync always")]
+        self.url, self.client = self.address("rediss", self.nodes), self.nodes[0].client
+
+
+class Sentinel(Servers):
+    def start(self):
+        primary = self.server()
+        self.nodes = [primary, self.server(f"replicaof 127.0.0.1 {primary.port}")]
+        self.wait_for_replicas()
+        watching = (
+            f"sentinel monitor gin 127.0.0.1 {primary.port} 2",
+            f"sentinel auth-pass gin {PASSWORD}",
+            "sentinel down-after-milliseconds gin 2000",
+            "sentinel failover-timeout gin 4000",
+        )
+        self.sentinels = [self.server(*watching, sentinel=True) for _ in range(3)]
+        self.url = self.address("rediss+sentinel", self.sentinels, "/gin")
+        self.url += f"&sentinel_password={quote(PASSWORD, safe='')}"
+        self.client = primary.client
+
+    def fail_over(self):
+        """Ask for a failover, so that the old primary lives on and still takes writes."""
+        [old] = self.primaries()
+        eventually(lambda: self.sentinels[0].client.execute_command("SENTINEL", "FAILOVER", "gin"))
+        eventually(lambda: old not in self.primaries(), 60)
+        self.wait_for_replicas()
+
+    def kill_a_primary(self):
+        [old] = self.primaries()
+        old.kill()
+        eventually(self.primaries, 90)
+        old.start()
+        self.wait_for_replicas()
+
+
+class Cluster(Servers):
+    def start(self):
+        options = ("cluster-enabled yes", "tls-cluster yes", "cluster-node-timeout 3000")
+        buses = [free_port() for _ in range(6)]
+        self.nodes = [self.server(*options, f"cluster-port {bus}") for bus in buses]
+        for index, node in enumerate(self.nodes):
+            self.ask(node, "SET-CONFIG-EPOCH", index + 1)
+        for index, node in enumerate(self.nodes[:3]):
+            self.ask(node, "ADDSLOTSRANGE", index * 16384 // 3, (index + 1) * 16384 // 3 - 1)
+        for node in self.nodes:
+            for other, bus in zip(self.nodes, buses, strict=True):
+                self.ask(node, "MEET", "127.0.0.1", other.port, bus)
+        for primary, replica in zip(self.nodes[:3], self.nodes[3:], strict=True):
+            eventually(lambda p=primary, r=replica: self.ask(r, "REPLICATE", self.ask(p, "MYID")))
+        self.wait_for_replicas()
+        for node in self.nodes:
+            eventually(lambda node=node: b"cluster_state:ok" in self.ask(node, "INFO"))
+            eventually(lambda node=node: self.ask(node, "NODES").count(b"slave") == 3)
+        self.url = self.address("rediss+cluster", self.nodes[:3])
+        self.client = redis.RedisCluster("127.0.0.1", self.nodes[0].port, protocol=2, **self.login)
+
+    @staticmethod
+    def ask(node, *command):
+        return node.client.execute_command("CLUSTER", *command)
+
+    def kill_a_primary(self):
+        old = self.primaries()[0]
+        old.kill()
+        eventually(lambda: len(self.primaries()) == 3, 60)
+        old.start()
+        self.wait_for_replicas()
+
+    def move_slot_of(self, key):
+        """Key by key, as a resharding does, so that requests meet the slot half-moved."""
+        slot, primaries = self.client.keyslot(key), self.primaries()
+        [source] = [node for node in primaries if self.ask(node, "COUNTKEYSINSLOT", slot)]
+        target = next(node for node in primaries if node is not source)
+        self.ask(target, "SETSLOT", slot, "IMPORTING", self.ask(source, "MYID"))
+        self.ask(source, "SETSLOT", slot, "MIGRATING", self.ask(target, "MYID"))
+        while keys := self.ask(source, "GETKEYSINSLOT", slot, 1):
+            source.client.migrate("127.0.0.1", target.port, keys, 0, 5000, auth=PASSWORD)
+            time.sleep(0.1)
+        for node in (target, *primaries):
+            self.ask(node, "SETSLOT", slot, "NODE", self.ask(target, "MYID"))
+
+
+TOPOLOGIES = {"single": RedisServer, "sentinel": Sentinel, "cluster": Cluster}

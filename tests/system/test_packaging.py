@@ -1,0 +1,96 @@
+"""The ways of installing and deploying, each from outside the checkout."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from kubernetes_validate import validate
+
+from ginrummy.config import SETTINGS
+from tests.harness.client import Client
+from tests.harness.processes import ROOT, Service
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def assert_serves_a_whole_game(service):
+    client = Client(service.url)
+    assert client.table(players=[{}, {"bot": "expert"}]).play()["status"] == "finished"
+    for path in ("/", "/web/table.js", "/docs", "/docs/swagger-ui-bundle.js", "/openapi.json"):
+        assert client.get(path).status == 200
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_a_clean_environment_serves_a_whole_game(source, tmp_path):
+    requirement = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+        [requirement] = tmp_path.glob("*.whl")
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(tmp_path / "venv/bin/pip", "install", "-q", requirement)
+    assert list(tmp_path.glob("venv/lib/*/site-packages/ginrummy/py.typed"))
+    with Service(program=[tmp_path / "venv/bin/gin-rummy"], cwd=tmp_path) as service:
+        assert_serves_a_whole_game(service)
+
+
+def test_the_dockerfile_replayed_without_an_engine(tmp_path, own_redis):
+    """Its paths move under a temporary folder. Steps that need root (apt, useradd) are left out."""
+    text = (ROOT / "Dockerfile").read_text().replace("\\\n", " ")
+    text = re.sub(r"(?<=[ =\"])/(src|dist|opt|data)\b", rf"{tmp_path}/\1", text)
+    steps = [line.split(" ", 1) for line in text.splitlines() if line and not line.startswith("#")]
+    env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    folder = tmp_path
+    for instruction, rest in steps:
+        if instruction == "WORKDIR":
+            (folder := Path(rest)).mkdir(exist_ok=True)
+        elif instruction == "COPY" and not rest.startswith("--from"):
+            *sources, target = rest.split()
+            run("cp", "-r", *(ROOT / source for source in sources), target, cwd=folder)
+        elif instruction == "ENV":
+            env |= dict(pair.split("=") for pair in shlex.split(rest.replace("$PATH", env["PATH"])))
+        elif instruction == "RUN" and "apt-get" not in rest:
+            run("sh", "-c", rest, cwd=folder, env=os.environ | env)
+
+    last = dict(steps)
+    assert last["USER"] not in ("0", "root")
+    assert env.pop("GIN_HOST") == "0.0.0.0"
+    program = json.loads(last["ENTRYPOINT"])
+    assert json.loads(last["CMD"]) == ["serve"]
+    assert shutil.which(program[0], path=env["PATH"]).startswith(str(tmp_path))
+    health_check = json.loads(last["HEALTHCHECK"].partition("CMD")[2])
+    for redis_url in ("", own_redis.url):
+        with Service(redis_url, program, tmp_path, **env) as service:
+            assert_serves_a_whole_game(service)
+            run(*health_check, env=service.env)
+            service.stop()
+            assert (
+                subprocess.run(health_check, env=service.env, capture_output=True).returncode == 1
+            )
+
+
+def test_compose_config():
+    compose = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
+    config = run(
+        *compose, "config", "--format", "json", cwd=ROOT, env=os.environ | {"REPLICAS": "3"}
+    )
+    services = json.loads(config)["services"]
+    assert (set(services), services["gin"]["deploy"]["replicas"]) == ({"gin", "proxy", "redis"}, 3)
+    assert set(services["gin"]["environment"]) <= {setting.variable for setting in SETTINGS}
+
+
+def test_the_kubernetes_manifest_fits_its_schema():
+    resources = list(yaml.safe_load_all((ROOT / "deploy/kubernetes.yaml").read_text()))
+    for resource in resources:
+        validate(resource, "1.33", strict=True)
+    resources[0]["spec"]["replica"] = 2
+    with pytest.raises(Exception, match="replica"):
+        validate(resources[0], "1.33", strict=True)
