@@ -1,0 +1,72 @@
+import re
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from playwright.sync_api import expect
+
+from tests.harness.pages import button, inspect, is_over, play_until
+from tests.harness.processes import ROOT
+
+HOST_SCRIPT = """
+window.heard = [];
+for (const type of ["gin-event", "gin-end", "gin-error"])
+  document.addEventListener(type, (event) => heard.push([type, event.detail]));
+document.addEventListener("gin-rematch", (event) => {
+  event.preventDefault();
+  heard.push([event.type]);
+});
+"""
+
+
+@contextmanager
+def host_site(service, game_id, token):
+    """Another origin, serving the snippet and the policy from docs/table.md."""
+    manual = (ROOT / "docs/table.md").read_text().replace("https://gin.example.com", service.url)
+    snippet = re.search("```html\n(.*?)```", manual, re.S)[1]
+    snippet = snippet.replace("GAME_ID", game_id).replace("SEAT_TOKEN", token)
+    policy = re.search("Content-Security-Policy: (.*)", manual)[1]
+    head = (
+        '<title>Host</title><link rel="stylesheet" href="host.css"><script src="host.js"></script>'
+    )
+    files = {
+        "/": ("text/html", f'<!doctype html><html lang="en">{head}<main>{snippet}</main>'),
+        "/host.css": ("text/css", "gin-rummy-table { --gin-felt: rgb(20, 40, 90) }"),
+        "/host.js": ("text/javascript", HOST_SCRIPT),
+    }
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            kind, text = files.get(self.path, ("text/plain", ""))
+            self.send_response(200)
+            self.send_header("Content-Type", kind)
+            self.send_header("Content-Security-Policy", policy)
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_a_game_on_another_origin_with_its_theme_and_events(service, client, new_page):
+    table = client.table(players=[{}, {"bot": "medium"}], rules={"max_hands": 1}, first_dealer=1)
+    with host_site(service, table.id, table.tokens[0]) as url:
+        page = new_page(url, (700, 700))
+        expect(page.locator(".felt")).to_have_css("background-color", "rgb(20, 40, 90)")
+        inspect(page, "element")
+        play_until(lambda: is_over(page), page)
+        button(page, "Close").click()
+        button(page, "Rematch").click()
+        *events, end, rematch = page.evaluate("heard")
+    assert events == [["gin-event", event] for event in table.events(0)[1:]]
+    assert (end, rematch) == (["gin-end", table.view(0)], ["gin-rematch"])
+    assert table.view()["rematch_id"] is None
+
+
+def test_a_wrong_token_is_explained_and_reported_to_the_host(service, client, new_page):
+    with host_site(service, client.table().id, "wrong") as url:
+        page = new_page(url)
+        expect(page.get_by_role("alert")).to_contain_text("no longer have a seat")
+        assert page.evaluate("heard[0][1].code") == "invalid_token"
