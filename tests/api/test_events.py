@@ -31,7 +31,7 @@ def test_a_bad_cursor_is_refused_before_any_event(client, cursor):
 def test_a_long_poll_answers_at_the_move_or_empty(client):
     table = client.table(first_dealer=1)
     assert table.get("/events?after=1&wait=1")["events"] == []
-    assert table.get("/events?wait=61").status == 422
+    assert table.get("/events?wait=61").status == table.get("/events?wiat=1").status == 422
     with ThreadPoolExecutor(4) as pool:
         impatient = Client(client.url, timeout=10)
         polls = [

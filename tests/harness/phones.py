@@ -8,7 +8,7 @@ from itertools import cycle
 
 from tests.harness.client import Client, Reply, Stream
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 60
 
 
 class PersistentClient(Client):
@@ -28,7 +28,7 @@ class PersistentClient(Client):
                 with closing(connection):
                     reply = Reply(connection.getresponse())
                 assert reply.status != 500, reply
-                if reply.status != 503:
+                if reply.status != 503 and reply.json is not None:  # a cut reply has no JSON
                     self.replays += "Idempotent-Replayed" in reply.headers
                     return reply
             except (OSError, HTTPException, ValueError):

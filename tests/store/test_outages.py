@@ -77,8 +77,11 @@ def test_the_service_starts_before_redis_does(own_redis):
         eventually(lambda: table.view()["status"] == "finished")
 
 
-def test_without_its_replica_no_move_is_acknowledged_not_even_as_a_replay(table, own_redis):
+def test_a_move_that_no_replica_has_is_not_acknowledged_replayed_or_shown(table, own_redis):
     with Service(own_redis.url, GIN_WAIT_REPLICAS=1) as careful:
         table.client = Client(careful.url)
         for _ in range(2):
             assert_unavailable(table.move(0, "pass", "key"), "replicas")
+        with ThreadPoolExecutor() as pool:
+            for reply in pool.map(table.get, ("", "/events", "/stream", "/scores")):
+                assert_unavailable(reply, "replicas")

@@ -11,7 +11,7 @@ from contextlib import suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 from tests.harness.client import Table, choose_move
-from tests.harness.phones import PersistentClient, listen
+from tests.harness.phones import PATIENCE_SECONDS, PersistentClient, listen
 
 FAULTS = ("drop request", "drop reply", "cut reply", "delay", "repeat", "repeat later")
 
@@ -64,12 +64,13 @@ class Relay(BaseRequestHandler):
 
 
 def long_poll(client, table, seat):
-    after = 0
+    after, heard_at = 0, time.monotonic()
     while True:
+        assert time.monotonic() - heard_at < PATIENCE_SECONDS
         for event in client.get(
             f"{table.path}/events?after={after}&wait=1", token=table.tokens[seat]
         )["events"]:
-            after = event["id"]
+            after, heard_at = event["id"], time.monotonic()
             yield event
             if event["type"] == "game_ended":
                 return

@@ -65,9 +65,7 @@ class Load:
             assert verify(*read_record(io.BytesIO(table.get("/record").body)), None)
         retries = sum(client.retries for client in self.clients)
         replays = sum(client.replays for client in self.clients)
-        print(
-            f"{sum(self.moves)} moves, {len(self.games)} games, {retries} retries, {replays} replays"
-        )
+        print(f"{sum(self.moves)} moves, {retries} retries, {replays} of them replayed")
         assert retries, "No fault was felt."
 
 

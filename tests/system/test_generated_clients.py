@@ -38,5 +38,6 @@ def test_python(service, tmp_path):
         attributes = model.read_text().partition("Attributes:")[2].partition('"""')[0]
         assert not re.search(r"\([^)]*\bAny\b", attributes), model.name
     run(tmp_path, "mypy", "--strict", "--follow-imports=silent", "play.py")
-    run(tmp_path, "mypy", "--ignore-missing-imports", "gin_client")
+    # The rest of the package is the generator's boilerplate, which the spec does not shape.
+    run(tmp_path, "mypy", "--follow-imports=silent", "gin_client/api", "gin_client/models")
     assert "wins" in run(tmp_path, "python", "play.py", service.url)

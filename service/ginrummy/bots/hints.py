@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ginrummy.bots import policy
 from ginrummy.bots.expert import Decision, decide
-from ginrummy.engine.cards import POINTS, Card, Cards
+from ginrummy.engine.cards import POINTS, Card, Cards, points
 from ginrummy.engine.events import Event
 from ginrummy.engine.melds import arrange
 from ginrummy.engine.moves import Move
@@ -132,7 +132,7 @@ def _best_draw(loose: Cards, unseen: int, using: Card | None = None) -> tuple[Ca
     """The pair of loose cards that most unseen cards would complete, and a phrase for that."""
     pairs = [(a, b) for a in loose for b in loose if BIT[a] < BIT[b] and using in (None, a, b)]
     outs = {pair: cards_of(meld_makers(mask_of(pair)) & unseen) for pair in pairs}
-    pair = max(pairs, key=lambda pair: len(outs[pair]), default=None)
+    pair = max(pairs, key=lambda pair: (len(outs[pair]), points(pair)), default=None)
     if pair is None or not outs[pair]:
         return None
     cards = outs[pair]

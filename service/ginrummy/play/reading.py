@@ -17,24 +17,34 @@ def read_game(
     context: Context, game_id: str, token: str | None, after: int = 0, limit: int = 0
 ) -> Seen:
     """The table, and up to `limit` events after the one numbered `after`."""
-    table, _, log = context.games.read(game_id, after=after, limit=limit)
-    seat = viewer_of(table, token)
+
+    def attempt() -> Seen:
+        table, _, log = context.games.read(game_id, after=after, limit=limit)
+        context.games.confirm(table)
+        return Seen(table, viewer_of(table, token), log)
+
+    seen = until_settled(attempt)
+    table = seen.table
     if after > table.last_event_id:
         reason = f"{after} is beyond the log, whose last event is {table.last_event_id}."
         raise invalid_request({"after": [reason]})
-    note_presence(context, table, seat)
-    return Seen(table, seat, log)
+    note_presence(context, table, seen.seat)
+    return seen
 
 
 def read_scores(context: Context, game_id: str, token: str | None) -> Scores:
-    table, results = context.games.read_results(game_id)
-    note_presence(context, table, viewer_of(table, token))
-    return scores(table.game, results)
+    def attempt() -> Scores:
+        table, results = context.games.read_results(game_id)
+        context.games.confirm(table)
+        note_presence(context, table, viewer_of(table, token))
+        return scores(table.game, results)
+
+    return until_settled(attempt)
 
 
 def read_hint(context: Context, game_id: str, token: str) -> bots.Hint:
     def attempt() -> bots.Hint:
-        table = context.games.read(game_id).table
+        table = read_game(context, game_id, token).table
         seat = seat_of(table, digest(token))
         if not table.hints:
             raise Refused("hints_disabled", 'Hints need a game created with "hints": true.')

@@ -3,7 +3,7 @@
 from typing import Any
 
 import msgspec
-from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, validate
+from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from ginrummy.bots import LEVELS
 from ginrummy.engine.cards import Cards
@@ -196,9 +196,6 @@ class Digits(fields.Integer):
 
 
 class StreamQuerySchema(Schema):
-    class Meta:
-        unknown = EXCLUDE  # cache busters and the like
-
     after = Digits(0, LARGEST_ID, load_default=0, metadata=about("The last event you have."))
 
 

@@ -35,6 +35,7 @@ class Games:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._cache: OrderedDict[str, Table] = OrderedDict()
+        self._replicated: dict[str, str] = {}  # for cached games, a revision that replicas have
 
     def last_seen(self, game_id: str) -> Table | None:
         """This worker's copy, which may be stale: trust it only as far as a commit confirms it."""
@@ -50,7 +51,7 @@ class Games:
             _READ, _keys(game_id)[:3], known.revision if known else b"", receipt_name, *span
         )
         if reply is None:
-            self._cache.pop(game_id, None)
+            self._forget(game_id)
             raise GameNotFound
         stored, receipt, rows = reply
         table = known if known and not stored else self._keep(codec.decode_table(*stored))
@@ -101,24 +102,33 @@ class Games:
         if not applied:
             raise Conflict
         self._keep(after)
+        self._note_replicated(after)
 
     def confirm(self, table: Table) -> None:
-        """Make sure that the replicas have this state, before a replay acknowledges it."""
-        if self._backend.wait_replicas and not self._backend.run(
-            _TOUCH, _keys(table.id)[:1], table.revision, durable=True
-        ):
-            raise Conflict
+        """Wait until the replicas have this state, so that no failover can undo what is shown."""
+        if self._backend.wait_replicas and self._replicated.get(table.id) != table.revision:
+            if not self._backend.run(_TOUCH, _keys(table.id)[:1], table.revision, durable=True):
+                raise Conflict
+            self._note_replicated(table)
 
     def delete(self, game_id: str) -> None:
         self._backend.run(_DELETE, _keys(game_id)[:4], game_id, durable=True)
-        self._cache.pop(game_id, None)
+        self._forget(game_id)
 
     def _keep(self, table: Table) -> Table:
         self._cache[table.id] = table
         self._cache.move_to_end(table.id)
         if len(self._cache) > CACHE_SIZE:
-            self._cache.popitem(last=False)
+            self._forget(next(iter(self._cache)))
         return table
+
+    def _note_replicated(self, table: Table) -> None:
+        if self._backend.wait_replicas and table.id in self._cache:
+            self._replicated[table.id] = table.revision
+
+    def _forget(self, game_id: str) -> None:
+        self._cache.pop(game_id, None)
+        self._replicated.pop(game_id, None)
 
 
 def _keys(game_id: str) -> tuple[str, ...]:
