@@ -22,6 +22,7 @@ lint: .venv/.dev node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	npx eslint
+	npx prettier --check "{service,benchmarks,examples}/**/*.{js,ts,mts,css,html}"
 	npx tsc
 	npx dockerfile-utils lint Dockerfile
 

@@ -32,9 +32,12 @@ async function play(number) {
   socket.close();
 }
 
-setTimeout(() => {
-  throw new Error("A move was never answered.");
-}, (warmUpSeconds + seconds + 20) * 1000).unref();
+setTimeout(
+  () => {
+    throw new Error("A move was never answered.");
+  },
+  (warmUpSeconds + seconds + 20) * 1000,
+).unref();
 
 Promise.all(Array.from({ length: connections }, (_, number) => play(number))).then(() => {
   latencies.sort((a, b) => a - b);

@@ -7,10 +7,16 @@ const game = {
   name: "draw-and-discard",
   disableUndo: true,
   setup({ random }) {
-    const stock = random.Shuffle([..."CDHS"].flatMap((s) => [..."A23456789TJQK"].map((r) => r + s)));
+    const stock = random.Shuffle(
+      [..."CDHS"].flatMap((s) => [..."A23456789TJQK"].map((r) => r + s)),
+    );
     return { hands: [stock.splice(0, 10), stock.splice(0, 10)], pile: stock.splice(0, 1), stock };
   },
-  playerView: ({ G, playerID }) => ({ hand: G.hands[playerID], pile: G.pile, stock: G.stock.length }),
+  playerView: ({ G, playerID }) => ({
+    hand: G.hands[playerID],
+    pile: G.pile,
+    stock: G.stock.length,
+  }),
   turn: { minMoves: 2, maxMoves: 2 },
   moves: {
     draw({ G, playerID, random }) {
