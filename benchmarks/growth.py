@@ -1,6 +1,7 @@
 """Whether a move gets dearer in a long game or a full store, and what a game takes in Redis."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from statistics import median
 
 import msgspec
@@ -70,6 +71,38 @@ def long_game(redis: RedisServer, service: Service) -> None:
     report.against("A move in hand 50 / one in hand 1", ratio, at_most=1.2)
 
 
+def uncached(redis: RedisServer, service: Service) -> None:
+    """With many workers, a move usually reaches one that does not have the game."""
+    request, steps = script(0)
+    request = {**request, "deals": request["deals"][:1]}
+    starts = [(play(service, request, steps[:count]), steps[count]) for count in (6, 7)]
+
+    def requests() -> Iterator[bytes]:
+        while True:
+            copies = [copy_game(redis, table.id, 50) for table, _ in starts]
+            for ids in zip(*copies, strict=True):
+                for id, (table, (_, seat, move)) in zip(ids, starts, strict=True):
+                    yield move_request(id, table.tokens[seat], move)
+
+    def redis_seconds() -> float:
+        cpu = redis.client.info("cpu")
+        return cpu["used_cpu_sys"] + cpu["used_cpu_user"]
+
+    ratio = cost_ratio(
+        lambda: wrk(service.url, lambda: whole_games(service.url)).rate,
+        lambda: wrk(service.url, requests).rate,
+    )
+    report.figure("A move on a game not in the worker's cache / one in it", f"{ratio:.2f}")
+    line, moves = Line(service.port), list(islice(requests(), 3000))
+    before = redis_seconds()
+    for move in moves:
+        line.exchange(move)
+    report.figure(
+        "  Redis's CPU time for such a move",
+        f"{(redis_seconds() - before) / len(moves) * 1e6:.0f} µs",
+    )
+
+
 def full_store() -> None:
     def rate_with(games: int, redis: RedisServer, service: Service) -> Callable[[], float]:
         copy_game(redis, Client(service.url).table().id, games)
@@ -101,4 +134,5 @@ def run() -> None:
     with redis_server() as redis, one_worker(redis) as service:
         storage(redis, service)
         long_game(redis, service)
+        uncached(redis, service)
     full_store()

@@ -2,7 +2,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
-from tests.harness.processes import eventually
+from tests.harness.client import Client
+from tests.harness.processes import Service, eventually
 
 FORFEIT = {"turn_seconds": 1, "on_timeout": "forfeit"}
 
@@ -55,3 +56,16 @@ def test_a_move_that_races_its_deadline_has_one_outcome(client):
     for table, status in races:
         of_seat = [event["type"] for event in table.events() if event.get("seat") == 0]
         assert of_seat == (["passed"] if status == 200 else ["timed_out", "player_resigned"])
+
+
+def test_a_clock_does_not_queue_behind_games_of_bots(own_redis):
+    with Service(own_redis.url, WEB_CONCURRENCY=1) as service:
+        client = Client(service.url, checked=False)
+        seats = [{}] + [{"bot": "expert"}] * 3
+        long_games = [client.table(players=seats, rules={"target_score": 1000}) for _ in range(40)]
+        for table in long_games:
+            table.move(0, "resign")
+        assert own_redis.keys("*:timers") == []
+        clocked = client.table(clock=FORFEIT)
+        eventually(lambda: clocked.view()["status"] == "finished")
+        assert own_redis.keys("*:bots") != []

@@ -112,7 +112,7 @@ def test_a_record_saved_by_another_program_verifies(encoding):
 @pytest.mark.parametrize(
     ("raw", "says"),
     [
-        (b"", "not valid JSON"),
+        (b"", "is empty"),
         (b'{"format": 1, "seed": "ab', "truncated"),
         (b"[]", "no format number"),
         (b'{"format": 2}', "format 2.*Upgrade"),

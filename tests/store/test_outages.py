@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ginrummy.store import keys
 from tests.harness.client import Client
 from tests.harness.processes import Service, eventually, free_port
 
@@ -85,3 +86,12 @@ def test_a_move_that_no_replica_has_is_not_acknowledged_replayed_or_shown(table,
         with ThreadPoolExecutor() as pool:
             for reply in pool.map(table.get, ("", "/events", "/stream", "/scores")):
                 assert_unavailable(reply, "replicas")
+
+
+def test_a_game_whose_log_was_evicted_ends_its_streams(table, own_redis):
+    with table.stream() as stream:
+        next(stream)
+        own_redis.client.delete(keys.of_game(table.id)[1])
+        table.move(0, "pass")
+        assert list(stream) == []
+    assert table.get("/events").code == "game_not_found"

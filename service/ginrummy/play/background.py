@@ -3,10 +3,11 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from threading import Thread
 
 from ginrummy.play.context import Context
-from ginrummy.play.timers import run_timers
+from ginrummy.play.timers import run_bot_games, run_timers
 from ginrummy.play.webhooks import Courier
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.health import risky_eviction_policy
@@ -15,7 +16,9 @@ log = logging.getLogger(__name__)
 
 
 def start_background_work(context: Context) -> None:
-    tasks: list[Callable[[], None]] = [lambda: run_timers(context), lambda: _check_redis(context)]
+    tasks: list[Callable[[], None]] = [
+        partial(task, context) for task in (run_timers, run_bot_games, _check_redis)
+    ]
     url, secret = context.settings.webhook_url, context.settings.webhook_secret
     if url and secret:
         tasks.append(Courier(context, url, secret).run)

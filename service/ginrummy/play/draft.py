@@ -98,6 +98,7 @@ class Draft:
             else None,
             turn_deadline=deadline,
             due_at=self._due_at(deadline, changes.get("quick_match", before.quick_match)),
+            bots_alone=self.game.turn is not None and bool(self.players[self.game.turn].bot),
             **changes,
         )
         receipt = None
@@ -119,9 +120,7 @@ class Draft:
         return self.now + clock.turn_seconds * 1000 if new_turn else self.before.turn_deadline
 
     def _due_at(self, deadline: int | None, quick_match: QuickMatch | None) -> int | None:
-        if (seat := self.game.turn) is not None:
-            return self.now if self.players[seat].bot else deadline
-        return quick_match.bots_at if quick_match and not self.game.ending else None
+        return quick_match.bots_at if quick_match and self.game.status == "waiting" else deadline
 
     def _facts_since_deal(self) -> list[Fact]:
         if self._deal_index is not None:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -12,13 +13,13 @@ from ginrummy.play import quick_match
 from ginrummy.play.context import Context, now_ms
 from ginrummy.play.draft import Draft
 from ginrummy.store.errors import Conflict, GameNotFound, StoreUnavailable
-from ginrummy.store.schedule import Job, Schedule
+from ginrummy.store.schedule import Schedule
 
 TICK_SECONDS = 0.2
 LEASE_MS = 1000  # short, since the compare-and-set makes a second attempt harmless
 BATCH = 16
 TIMEOUTS_TO_FORFEIT = 3
-BOT_FACTS_PER_COMMIT = 24  # a few milliseconds of work, and then requests get their turn
+BOT_FACTS_PER_COMMIT = 12  # a few milliseconds of work, and then requests get their turn
 STAND_IN = "medium"
 
 log = logging.getLogger(__name__)
@@ -26,44 +27,53 @@ log = logging.getLogger(__name__)
 
 def run_timers(context: Context) -> None:
     """Every worker runs this, so timers fire as long as any one is alive."""
-    schedule = Schedule(context.backend, "timers")
+    _work_through(context, "timers", _fire)
+
+
+def run_bot_games(context: Context) -> None:
+    """Apart from the timers, so that a crowd of these cannot make a person's clock late."""
+    _work_through(context, "bots", _play_on)
+
+
+def _work_through(context: Context, name: str, attend: Callable[[Draft], None]) -> None:
+    schedule = Schedule(context.backend, name)
     while not context.draining:
         busy = False
         for shard in schedule.due_shards(now_ms()):
             for job in schedule.lease(shard, now_ms(), LEASE_MS, BATCH):
-                busy = True
+                busy, game_id = True, job.member.decode()
                 try:
-                    _attend(context, schedule, job)
+                    attend(Draft(context, context.games.read(game_id).table))
+                except GameNotFound:
+                    schedule.remove(job)
                 except (Conflict, StoreUnavailable):
                     pass  # someone else acted, or the lease brings it back
                 except Exception:
-                    log.exception("The timer of game %s failed.", job.member.decode())
+                    log.exception("Background work on game %s failed.", game_id)
         if not busy:
             time.sleep(TICK_SECONDS)
 
 
-def _attend(context: Context, schedule: Schedule, job: Job) -> None:
-    try:
-        table = context.games.read(job.member.decode()).table
-    except GameNotFound:
-        schedule.remove(job)
-        return
-    draft = Draft(context, table)
-    if table.due_at is None or table.due_at > draft.now:
+def _fire(draft: Draft) -> None:
+    due_at, seat = draft.before.due_at, draft.game.turn
+    if due_at is None or due_at > draft.now:
         return  # a move came first, and its commit has set the timer afresh
-
-    seat = table.game.turn
     if seat is None:
         quick_match.seat_bots(draft)
         draft.commit(hints=sum(not player.bot for player in draft.players) == 1)
-    elif table.players[seat].bot:
-        while (seat := draft.game.turn) is not None and len(draft.facts) < BOT_FACTS_PER_COMMIT:
-            draft.play_as(draft.players[seat].bot or STAND_IN, seat)
-        draft.commit()
     else:
         _time_out(draft, seat)
         draft.commit()
         metrics.TIMEOUTS.inc()
+
+
+def _play_on(draft: Draft) -> None:
+    while (seat := draft.game.turn) is not None and (level := draft.players[seat].bot):
+        draft.play_as(level, seat)
+        if len(draft.facts) >= BOT_FACTS_PER_COMMIT:
+            break
+    if draft.facts:
+        draft.commit()
 
 
 def _time_out(draft: Draft, seat: int) -> None:

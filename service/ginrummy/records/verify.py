@@ -40,6 +40,8 @@ def read_record(source: IO[bytes]) -> tuple[Record, dict[str, Any]]:
     raw = source.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise Unreadable(f"The file is over {MAX_BYTES >> 20} MiB, too large to be a record.")
+    if not raw.strip():
+        raise Unreadable("The file is empty.")
     try:
         document = parse_json(raw)
     except MalformedJson as error:

@@ -55,6 +55,8 @@ class Games:
             raise GameNotFound
         stored, receipt, rows = reply
         table = known if known and not stored else self._keep(codec.decode_table(*stored))
+        if limit and len(rows) < min(limit, table.last_event_id - after):
+            raise GameNotFound  # a Redis that evicts keys has dropped its log
         log = [Logged(id, *codec.decode_fact(row)) for id, row in enumerate(rows or (), after + 1)]
         return Reading(table, receipt and codec.decode_receipt(receipt), log)
 
@@ -84,7 +86,9 @@ class Games:
         if not before.revision and after.game.deals:
             writes += b"deals", codec.encode_deals(after)
         if before.due_at or after.due_at:
-            writes += b"due", after.due_at or b""
+            writes += b"timers", after.due_at or b""
+        if before.bots_alone or after.bots_alone:
+            writes += b"bots", now if after.bots_alone else b""
         for notice in notices:
             writes += b"notice", notice
         applied = self._backend.run(

@@ -9,11 +9,18 @@ def prefix(name: str) -> str:
     return f"gin:{{{crc32(name.encode()) % SHARDS}}}:"
 
 
-def of_game(game_id: str) -> tuple[str, str, str, str, str]:
-    """Snapshot, log and receipts of the game, then timers and outbox of its shard."""
+def of_game(game_id: str) -> tuple[str, ...]:
+    """Snapshot, log and receipts of the game, then the three schedules of its shard."""
     shard = prefix(game_id)
     game = shard + game_id
-    return game, game + ":log", game + ":receipts", shard + "timers", shard + "outbox"
+    return (
+        game,
+        game + ":log",
+        game + ":receipts",
+        shard + "timers",
+        shard + "outbox",
+        shard + "bots",
+    )
 
 
 def of_every_shard(name: str) -> list[str]:

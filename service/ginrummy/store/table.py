@@ -41,7 +41,8 @@ class Table(Struct, frozen=True, omit_defaults=True):
     expires_at: int | None = None
     clock: Clock | None = None
     turn_deadline: int | None = None
-    due_at: int | None = None  # when a worker must look at this table unasked
+    due_at: int | None = None  # the turn's deadline, or when bots fill a quick match
+    bots_alone: bool = False  # the game is being finished in the background
     hints: bool = False
     metadata: dict[str, str] = {}
     owner: str | None = None  # hash of the API key that made it

@@ -1,7 +1,7 @@
 -- Write one change to a game, whole or not at all. Returns 1, or 0 if the game has moved on.
 -- Lua has no rollback, so every check comes before the first write. That write is an HSET,
 -- which a full or read-only Redis refuses.
-local game, log, receipts, timers, outbox = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
+local game, log, receipts, outbox = KEYS[1], KEYS[2], KEYS[3], KEYS[5]
 local id, expected, revision, snapshot, expires_at = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
 local receipt_name, receipt = ARGV[6], ARGV[7]
 
@@ -19,8 +19,9 @@ for i = 8, #ARGV, 2 do
   local what, value = ARGV[i], ARGV[i + 1]
   if what == 'fact' then
     redis.call('RPUSH', log, value)
-  elseif what == 'due' then
-    if value == '' then redis.call('ZREM', timers, id) else redis.call('ZADD', timers, value, id) end
+  elseif what == 'timers' or what == 'bots' then
+    local set = KEYS[what == 'timers' and 4 or 6]
+    if value == '' then redis.call('ZREM', set, id) else redis.call('ZADD', set, value, id) end
   elseif what == 'notice' then
     -- The highest score is the longest back-off, so the oldest notice makes room.
     if redis.call('ZCARD', outbox) >= OUTBOX_LIMIT then redis.call('ZPOPMAX', outbox) end
