@@ -42,3 +42,8 @@ def test_big_gin_is_chosen_only_when_it_pays():
     hand = "AS 2S 3S 4S KC KD KH 7H 8H 9H"
     assert hint_after_drawing(hand, "KS", big_gin_bonus=31).move.type == "big_gin"
     assert hint_after_drawing(hand, "KS", big_gin_bonus=5).move.type == "knock"
+
+
+def test_many_gin_cards_are_a_reason_to_wait_even_early():
+    hint = hint_after_drawing("3S 4S 5S 5H 6H 7H 8D 9D TD 2C", "KC", turns_played=6)
+    assert hint.reason.startswith("Do not knock yet: six unseen cards would give you gin")

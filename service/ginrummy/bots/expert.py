@@ -17,6 +17,20 @@ from ginrummy.engine.view import View
 
 LOW_UPCARD = 4
 STALLING_ROUNDS = 15
+# An ordinary chance to knock. A hint names what sets a position apart from it.
+_ORDINARY = {
+    "late": 0.6,
+    "very_late": 0.36,
+    "deadwood_late": 0.3,
+    "gin_draws": 1,
+    "loose_cards": 0.67,
+    "rival_pickups": 0.5,
+    "layoff_points": 0.1,
+}
+
+
+# By fact, and whether it is "high" or "low" here: how much that speaks for knocking.
+KnockTerms = dict[tuple[str, str], float]
 
 
 class Plan(NamedTuple):
@@ -31,7 +45,7 @@ class Decision(NamedTuple):
     move: Move
     plans: Sequence[Plan] = ()  # best first
     unseen: int = 0
-    knock_terms: dict[str, float] | None = None  # positive ones speak for knocking
+    knock_terms: KnockTerms | None = None
 
 
 def expert(view: View, events: Sequence[Event]) -> Move:
@@ -112,10 +126,16 @@ class _Position:
         self, left: dict[Card, int], best: Card, knock_turns: int | None
     ) -> Decision:
         plans = self._plans(self.held, left)
-        move, terms = DISCARD[plans[0].discard], None
+        move = DISCARD[plans[0].discard]
+        terms: KnockTerms | None = None
         if left[best] <= self.view.knock_limit:
-            terms = self._knock_terms(left[best], plans[0].prospects)
-            if sum(terms.values()) > 0 if knock_turns is None else self.rounds < knock_turns:
+            facts, weights = self._knock_facts(left[best], plans[0].prospects), self.style.knocking
+            terms = {}
+            for name, value in facts.items():
+                excess = value - _ORDINARY.get(name, 0)
+                terms[name, "high" if excess > 0 else "low"] = weights[name] * excess
+            urge = sum(weights[name] * facts[name] for name in facts)
+            if urge > 0 if knock_turns is None else self.rounds < knock_turns:
                 move = KNOCK[best]
         return Decision(move, plans, self.odds.unseen, terms)
 
@@ -128,7 +148,7 @@ class _Position:
                 plans.append(Plan(sum(map(mul, self.weights, kept)), card, kept))
         return sorted(plans, reverse=True)
 
-    def _knock_terms(self, deadwood: int, waiting: Prospects) -> dict[str, float]:
+    def _knock_facts(self, deadwood: int, waiting: Prospects) -> dict[str, float]:
         view, rules, late = self.view, self.view.rules, self.lateness
         need = rival_need = 100.0
         if len(view.totals) == 2 and rules.columns == 1:
@@ -137,7 +157,7 @@ class _Position:
                 for seat in (self.you.seat, self.rival)
             )
         stock_ends = view.stock_count <= 3 and not rules.reshuffle
-        facts = {
+        return {
             "always": 1,
             "late": late,
             "very_late": late * late,
@@ -155,4 +175,3 @@ class _Position:
             "no_layoffs": not rules.layoffs,
             "rival_discards_high": self.memory.rival_recent_points / 10 - 1.5,
         }
-        return {name: self.style.knocking[name] * value for name, value in facts.items()}

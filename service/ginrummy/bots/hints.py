@@ -8,7 +8,7 @@ from ginrummy.bots import policy
 from ginrummy.bots.expert import Decision, decide
 from ginrummy.engine.cards import POINTS, Card, Cards, points
 from ginrummy.engine.events import Event
-from ginrummy.engine.melds import arrange
+from ginrummy.engine.melds import arrange, gin_cards
 from ginrummy.engine.moves import Move
 from ginrummy.engine.solver import BIT, cards_of, mask_of, meld_makers
 from ginrummy.engine.view import View
@@ -16,22 +16,26 @@ from ginrummy.engine.view import View
 RISKY = 0.15
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
-# A knock term is named only when it pushed the way that its words claim.
+_TIME = ("late", "very_late", "deadwood_late")
+# Each reason, with the facts that it puts into words. The one that weighed most is given.
 _FOR_KNOCKING = {
-    "game_in_reach": "these points could win the game",
-    "game_in_sight": "you are close to the target, so sure points count most",
-    "last_chance": "the hand is about to end with no score",
-    "loose_cards": "gin is still far off",
-    "rival_discards_high": "your opponent is still shedding high cards",
-    "no_layoffs": "nothing can be laid off in this game",
-    "bonuses": "gin pays little extra in this game",
+    "it is early, so your opponent probably holds much more": [(name, "low") for name in _TIME],
+    "{only}{gin_cards} would give you gin next turn": [
+        ("gin_draws", "low"),
+        ("loose_cards", "high"),
+    ],
+    "these points could win the game": [("game_in_reach", "high")],
+    "the hand is about to end with no score": [("last_chance", "high")],
+    "your opponent is still shedding high cards": [("rival_discards_high", "high")],
+    "nothing can be laid off in this game": [("no_layoffs", "high")],
+    "gin pays little extra in this game": [("bonuses", "low")],
 }
 _FOR_WAITING = {
-    "rival_pickups": "your opponent has been building melds from the pile",
-    "rival_discards_high": "your opponent's low discards suggest a hand that would undercut you",
-    "layoff_points": "you could lay off and undercut if your opponent knocks",
-    "deadwood_late": "this much deadwood is easily undercut by now",
-    "bonuses": "gin and undercuts pay well in this game",
+    "this late, a knock wins little and may be undercut": [(name, "high") for name in _TIME],
+    "{gin_cards} would give you gin next turn": [("gin_draws", "high")],
+    "your opponent has been building melds from the pile": [("rival_pickups", "high")],
+    "your opponent's low discards suggest an undercut": [("rival_discards_high", "low")],
+    "gin and undercuts pay well in this game": [("bonuses", "high")],
 }
 
 
@@ -83,7 +87,7 @@ def _decline(view: View, decision: Decision) -> str:
 def _discard(view: View, decision: Decision) -> str:
     plan, you = decision.plans[0], policy.own_hand(view)
     card, kept = plan.discard, arrange(_without(you.cards, plan.discard))
-    sentences = [f"Do not knock yet: {_why_wait(decision)}."] if decision.knock_terms else []
+    sentences = [f"Do not knock yet: {_why_wait(view, decision)}."] if decision.knock_terms else []
 
     dearest = min(decision.plans, key=lambda other: other.prospects.deadwood)
     if card not in you.deadwood:
@@ -103,29 +107,32 @@ def _discard(view: View, decision: Decision) -> str:
 
 
 def _knock(view: View, decision: Decision) -> str:
-    card, terms = decision.move.card, decision.knock_terms
-    if terms is None or card is None:
+    card = decision.move.card
+    if decision.knock_terms is None or card is None:
         return f"Knock with {card}: that is gin, and gin cannot be undercut."
-    reasons = {words: terms[name] for name, words in _FOR_KNOCKING.items()}
-    reasons["it is early, so your opponent probably holds much more"] = _earliness(terms)
-    why = max(reasons, key=reasons.__getitem__)
-    if reasons[why] <= 0:
-        why = "waiting for gin is not worth the risk"
+    why = _weightiest(view, decision, _FOR_KNOCKING, 1) or "waiting for gin is not worth the risk"
     return f"Knock with {card}, leaving {policy.discard_choices(view)[card]} deadwood: {why}."
 
 
-def _why_wait(decision: Decision) -> str:
-    terms, plan = decision.knock_terms or {}, decision.plans[0]
-    reasons = {words: terms[name] for name, words in _FOR_WAITING.items()}
-    reasons["this late, a knock wins little and may be undercut"] = _earliness(terms)
-    gin_draws = _counted(max(1, round(plan.prospects.gin_draws)), "card")
-    reasons[f"about {gin_draws} still to come would give you gin"] = terms["gin_draws"]
-    why = min(reasons, key=reasons.__getitem__)
-    return why if reasons[why] < 0 else "playing on for gin or an undercut should score more"
+def _why_wait(view: View, decision: Decision) -> str:
+    why = _weightiest(view, decision, _FOR_WAITING, -1)
+    return why or "playing on for gin or an undercut should score more"
 
 
-def _earliness(terms: dict[str, float]) -> float:
-    return terms["always"] + terms["late"] + terms["very_late"]
+def _weightiest(
+    view: View, decision: Decision, reasons: dict[str, list[tuple[str, str]]], direction: int
+) -> str | None:
+    terms = decision.knock_terms or {}
+    pushes = {
+        words: direction * sum(terms.get(fact, 0) for fact in facts)
+        for words, facts in reasons.items()
+    }
+    words = max(pushes, key=pushes.__getitem__)
+    if pushes[words] <= 0:
+        return None
+    kept = _without(policy.own_hand(view).cards, decision.plans[0].discard)
+    count = (mask_of(gin_cards(kept)) & decision.unseen).bit_count()
+    return words.format(only="only " * (count > 0), gin_cards=_counted(count, "unseen card"))
 
 
 def _best_draw(loose: Cards, unseen: int, using: Card | None = None) -> tuple[Cards, str] | None:
