@@ -5,6 +5,7 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import count, islice
 from pathlib import Path
 from statistics import median
@@ -40,7 +41,12 @@ def whole_games(url: str) -> Iterator[bytes]:
         yield from (move_request(table.id, table.tokens[seat], move) for _, seat, move in steps)
 
 
-def wrk(url: str, requests: Callable[[], Iterator[bytes]], seconds: int = 1) -> Run:
+def wrk(
+    url: str,
+    requests: Callable[[], Iterator[bytes]],
+    seconds: int = 1,
+    during: Callable[[], AbstractContextManager[object]] = nullcontext,
+) -> Run:
     """Each connection replays its own series of requests. Any reply but 200 is an error."""
     most_a_second = 6000
     while True:
@@ -50,7 +56,8 @@ def wrk(url: str, requests: Callable[[], Iterator[bytes]], seconds: int = 1) -> 
                 Path(folder, str(number)).write_bytes(b"|".join(series) + b"|")
             options = [f"-t{CONNECTIONS}", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout=10s"]
             command = ["wrk", *options, "-s", str(Path(__file__).with_name("replay.lua")), url]
-            output = subprocess.check_output([*command, "--", folder], text=True)
+            with during():
+                output = subprocess.check_output([*command, "--", folder], text=True)
         result = json.loads(output.splitlines()[-1])
         if result.pop("faults"):
             raise RuntimeError(f"Some requests failed:\n{output}")

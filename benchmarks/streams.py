@@ -3,8 +3,9 @@
 import resource
 import select
 import socket
-from contextlib import ExitStack
-from statistics import mean, quantiles
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from statistics import median, quantiles
 from time import perf_counter
 
 from benchmarks import report
@@ -15,7 +16,7 @@ from tests.harness.client import Client, Table
 from tests.harness.processes import Service
 
 STREAMS = 5000
-SECONDS = 15  # one whole round of heartbeats
+ROUNDS = 21
 
 
 def open_stream(service: Service, table: Table, seat: int) -> socket.socket:
@@ -65,31 +66,38 @@ def run() -> None:
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * STREAMS), most))
 
-    def rate(service: Service) -> float:
-        return wrk(service.url, lambda: whole_games(service.url), SECONDS).rate
+    with (
+        redis_server() as redis,
+        one_worker(redis) as bare,
+        one_worker(redis) as service,
+        ExitStack() as held,
+    ):
+        client, [worker] = Client(service.url, checked=False), service.workers()
+        tables = [client.table() for _ in range(STREAMS // 2)]
+        memory = worker.memory_info().rss
+        for table in tables:
+            for seat in (0, 1):
+                held.enter_context(open_stream(service, table, seat))
+        memory = worker.memory_info().rss - memory
+        reply, event = hearing(service, client)
 
-    with redis_server() as redis:
-        with one_worker(redis) as service, ExitStack() as held:
-            client, [worker] = Client(service.url, checked=False), service.workers()
-            tables = [client.table() for _ in range(STREAMS // 2)]
-            without = [rate(service)]
-            memory = worker.memory_info().rss
-            for table in tables:
-                for seat in (0, 1):
-                    held.enter_context(open_stream(service, table, seat))
-            memory = worker.memory_info().rss - memory
-            with_streams = rate(service)
-            reply, event = hearing(service, client)
-            assert b"gin_waiting_clients 5" in client.get("/metrics").body
-        with one_worker(redis) as service:
-            without.append(rate(service))
+        @contextmanager
+        def awake() -> Iterator[None]:
+            """Paused otherwise, so that all its heartbeats fall within its own rounds."""
+            worker.resume()
+            yield
+            worker.suspend()
 
-    report.figure(
-        "Moves a second with none, before and after", f"{without[0]:.0f}, {without[1]:.0f}"
-    )
-    report.against(
-        "Moves a second with them / with none", with_streams / mean(without), at_least=0.8
-    )
+        worker.suspend()
+        ratios = [
+            wrk(service.url, lambda: whole_games(bare.url), during=awake).rate
+            / wrk(bare.url, lambda: whole_games(bare.url)).rate
+            for _ in range(ROUNDS)
+        ]
+        worker.resume()
+        assert b"gin_waiting_clients 5" in client.get("/metrics").body
+
+    report.against("Moves a second with them / with none", median(ratios), at_least=0.8)
     report.against("KiB of worker memory for each stream", memory / STREAMS / 1024, at_most=64)
     report.figure(
         "p99 to the reply, and to the opponent's event",

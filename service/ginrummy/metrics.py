@@ -1,10 +1,16 @@
 """Prometheus metrics. Under `gin-rummy serve` each worker writes to files that a scrape sums."""
 
 import os
+from functools import cache
 
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, values
 from prometheus_client.exposition import generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
+
+_IN_FILES = "PROMETHEUS_MULTIPROC_DIR" in os.environ
+if _IN_FILES:
+    # This module is imported after the fork, so the pid need not be asked for at each sample.
+    values.ValueClass = values.MultiProcessValue(cache(os.getpid))
 
 REQUESTS = Histogram(
     "gin_request_seconds",
@@ -19,7 +25,7 @@ WEBHOOKS = Counter("gin_webhooks", "Webhook attempts.", ["outcome"])
 
 
 def scrape() -> bytes:
-    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+    if not _IN_FILES:
         return generate_latest(REGISTRY)
     registry = CollectorRegistry()
     MultiProcessCollector(registry)

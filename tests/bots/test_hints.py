@@ -45,5 +45,5 @@ def test_big_gin_is_chosen_only_when_it_pays():
 
 
 def test_many_gin_cards_are_a_reason_to_wait_even_early():
-    hint = hint_after_drawing("3S 4S 5S 5H 6H 7H 8D 9D TD 2C", "KC", turns_played=6)
+    hint = hint_after_drawing("3S 4S 5S 7H 8H 9H 8D 9D TD 2C", "KC", turns_played=6)
     assert hint.reason.startswith("Do not knock yet: six unseen cards would give you gin")

@@ -1,6 +1,6 @@
 """What every request gets, errors included: an id, CORS, a metric and a log line."""
 
-import os
+import random
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -37,7 +37,7 @@ class Edge:
         started = perf_counter()
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
-            request_id = os.urandom(8).hex()
+            request_id = random.randbytes(8).hex()
         environ["ginrummy.request_id"] = request_id
 
         def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None, /) -> Any:

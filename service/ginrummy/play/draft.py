@@ -1,6 +1,6 @@
 """A change to a table, built up in memory and then committed in one piece."""
 
-import os
+import random
 from typing import Any
 
 from msgspec.structs import replace
@@ -86,7 +86,7 @@ class Draft:
             before,
             game=self.game,
             players=self.players,
-            revision=os.urandom(8).hex(),
+            revision=random.randbytes(8).hex(),
             version=before.version + 1,
             last_event_id=before.last_event_id + len(facts),
             deal_event_id=(

@@ -1,5 +1,7 @@
 """Request bodies and query strings. Each loads into the value that its use case takes."""
 
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -131,6 +133,14 @@ class MoveRequestSchema(Request):
     )
     expected_version = Whole(0, LARGEST_ID, metadata=about("Refuse if the game has moved on."))
 
+    def load(self, data: Any, **options: Any) -> Any:
+        """There are only about a hundred plain moves, so each is validated once and remembered."""
+        if type(data) is dict and data.keys() <= {"type", "card", "expected_version"}:
+            with suppress(ValidationError, TypeError):  # the full load below says what is wrong
+                version = self.fields["expected_version"].deserialize(data.get("expected_version"))
+                return MoveRequest(_plain_move(data.get("type"), data.get("card")), version)
+        return super().load(data, **options)
+
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> MoveRequest:
         card, melds = data.get("card"), data.get("melds")
@@ -140,6 +150,15 @@ class MoveRequestSchema(Request):
             raise ValidationError(
                 str(error), "melds" if "melds" in str(error) else "card"
             ) from None
+
+
+@lru_cache(maxsize=256)
+def _plain_move(type: object, card: object) -> Move:
+    request: MoveRequest = Request.load(_MOVE_SCHEMA, {"type": type, "card": card})
+    return request.move
+
+
+_MOVE_SCHEMA = MoveRequestSchema()
 
 
 class JoinRequestSchema(Request):

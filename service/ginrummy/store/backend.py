@@ -2,11 +2,12 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha1
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
+import hiredis
 import redis
 from redis import exceptions
 
@@ -22,6 +23,8 @@ REDIRECT_SECONDS = 1.5
 FAILURES = (redis.RedisError, exceptions.RedisClusterException, OSError)
 
 log = logging.getLogger(__name__)
+# redis-py would first pass each argument through its own encoder, for nothing.
+_pack = cast("Callable[[Command], bytes]", hiredis.pack_command)
 
 
 class Script:
@@ -123,7 +126,8 @@ def _exchange(pool: redis.ConnectionPool, commands: Sequence[Command]) -> list[A
     """One round trip. Error replies are returned in their place, so that none is left unread."""
     connection = pool.get_connection()
     try:
-        connection.send_packed_command(connection.pack_commands(commands), check_health=False)
+        packed = b"".join(map(_pack, commands))
+        connection.send_packed_command([packed], check_health=False)
         replies = []
         for _ in commands:
             try:

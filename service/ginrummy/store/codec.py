@@ -44,15 +44,15 @@ def decode_table(snapshot: bytes, deals: bytes | None) -> Table:
     return replace(table, game=replace(table.game, deals=_decode_deals(deals))) if deals else table
 
 
-def encode_fact(fact: Fact, at: int) -> bytes:
-    """A row without field names, since the log is most of a stored game."""
-    return _encode((at, _TAGS[type(fact)], *astuple(fact)))
+def encode_fact(fact: Fact, age: int) -> bytes:
+    """A row without field names, and with the game's age for a time: the log is most of a game."""
+    return _encode((age, _TAGS[type(fact)], *astuple(fact)))
 
 
 def decode_fact(row: bytes) -> tuple[Fact, int]:
-    at, tag, *values = _decode_row(row)
+    age, tag, *values = _decode_row(row)
     kind = _FACT_TYPES[tag]
-    return msgspec.convert(dict(zip(kind.__struct_fields__, values, strict=False)), kind), at
+    return msgspec.convert(dict(zip(kind.__struct_fields__, values, strict=False)), kind), age
 
 
 def encode_receipt(receipt: Receipt) -> bytes:

@@ -57,7 +57,8 @@ class Games:
         table = known if known and not stored else self._keep(codec.decode_table(*stored))
         if limit and len(rows) < min(limit, table.last_event_id - after):
             raise GameNotFound  # a Redis that evicts keys has dropped its log
-        log = [Logged(id, *codec.decode_fact(row)) for id, row in enumerate(rows or (), after + 1)]
+        facts = enumerate(map(codec.decode_fact, rows or ()), after + 1)
+        log = [Logged(id, fact, table.created_at + age) for id, (fact, age) in facts]
         return Reading(table, receipt and codec.decode_receipt(receipt), log)
 
     def read_results(self, game_id: str) -> tuple[Table, list[HandResult]]:
@@ -80,7 +81,7 @@ class Games:
         """Store everything that one change made, or raise Conflict and store nothing."""
         writes: list[Argument] = []
         for event_id, fact in enumerate(facts, before.last_event_id + 1):
-            writes += b"fact", codec.encode_fact(fact, now)
+            writes += b"fact", codec.encode_fact(fact, now - after.created_at)
             if isinstance(fact, HandEnded):
                 writes += b"hand:%d" % fact.result.number, event_id
         if not before.revision and after.game.deals:

@@ -118,6 +118,9 @@ class _WaitingPool(redis.BlockingConnectionPool):
         options.update(max_connections=POOL_SIZE, timeout=POOL_WAIT_SECONDS)
         super().__init__(**options)  # type: ignore[no-untyped-call]
 
+    def _checkpid(self) -> None:
+        """Pools are made after the fork, so the two system calls a move would find nothing."""
+
     def ensure_connection(self, connection: Any) -> None:
         """Probing a socket costs a tenth of a move, so one in constant use is taken on trust."""
         now, last_used = time.monotonic(), getattr(connection, "last_used", 0.0)
