@@ -1,7 +1,7 @@
 """Whether a move gets dearer in a long game or a full store, and what a game takes in Redis."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from contextlib import contextmanager
 from statistics import median
 
 import msgspec
@@ -84,23 +84,22 @@ def uncached(redis: RedisServer, service: Service) -> None:
                 for id, (table, (_, seat, move)) in zip(ids, starts, strict=True):
                     yield move_request(id, table.tokens[seat], move)
 
-    def redis_seconds() -> float:
-        cpu = redis.client.info("cpu")
-        return cpu["used_cpu_sys"] + cpu["used_cpu_user"]
+    @contextmanager
+    def metered() -> Iterator[None]:
+        before = redis.client.info("all")
+        yield
+        after = redis.client.info("all")
+        seconds = sum(after[kind] - before[kind] for kind in ("used_cpu_sys", "used_cpu_user"))
+        moves = after["cmdstat_publish"]["calls"] - before["cmdstat_publish"]["calls"]
+        redis_costs.append(seconds / moves)
 
+    redis_costs: list[float] = []
     ratio = cost_ratio(
         lambda: wrk(service.url, lambda: whole_games(service.url)).rate,
-        lambda: wrk(service.url, requests).rate,
+        lambda: wrk(service.url, requests, during=metered).rate,
     )
     report.figure("A move on a game not in the worker's cache / one in it", f"{ratio:.2f}")
-    line, moves = Line(service.port), list(islice(requests(), 3000))
-    before = redis_seconds()
-    for move in moves:
-        line.exchange(move)
-    report.figure(
-        "  Redis's CPU time for such a move",
-        f"{(redis_seconds() - before) / len(moves) * 1e6:.0f} µs",
-    )
+    report.figure("  Redis's CPU time for such a move", f"{median(redis_costs) * 1e6:.0f} µs")
 
 
 def full_store() -> None:

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.harness.processes import ROOT, free_port, run_command
+from tests.harness.processes import GIN_RUMMY, ROOT, free_port, run_command
 
 
 @pytest.fixture(scope="module")
@@ -92,3 +92,26 @@ def test_play_in_the_terminal(service):
 def test_play_says_how_to_start_a_service():
     result = run_command("play", "--url", f"http://127.0.0.1:{free_port()}")
     assert "gin-rummy serve" in result.stderr
+
+
+def test_a_whole_game_in_the_terminal_by_following_the_hints(service):
+    command = [*GIN_RUMMY, "play", "--url", service.url, "--bot", "easy"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as game:
+        wants_hint, line = True, ""
+        for line in game.stdout:
+            advice = re.search(r"(Discard|Knock with) (\w\w)|^> (Take|Pass|Draw|Everyone)", line)
+            if line.endswith("q: resign\n") and wants_hint:
+                print("h", file=game.stdin, flush=True)
+            elif advice:
+                keys = {"Knock with": "k ", "Discard": "", "Take": "t", "Pass": "p"}
+                print(
+                    keys.get(advice[1] or advice[3], "s") + (advice[2] or ""),
+                    file=game.stdin,
+                    flush=True,
+                )
+            if line.endswith("q: resign\n"):
+                wants_hint = not wants_hint
+    assert game.returncode == 0
+    assert max(map(int, re.findall(r"\d+", line))) >= 100

@@ -93,10 +93,9 @@ class Backend:
         give_up_at = time.monotonic() + REDIRECT_SECONDS
         while True:
             replies = _exchange(self.topology.pool_for(key), commands)
-            if isinstance(ask := replies[0], exceptions.AskError):
+            if type(ask := replies[0]) is exceptions.AskError:  # not MOVED, which is a subclass
                 importing = self.topology.pool_at(ask.host, ask.port)
-                if not isinstance(ask, exceptions.MovedError):
-                    replies = _exchange(importing, [(b"ASKING",), *commands])[1:]
+                replies = _exchange(importing, [(b"ASKING",), *commands])[1:]
             moving = isinstance(replies[0], exceptions.AskError | exceptions.TryAgainError)
             if not moving or time.monotonic() > give_up_at:
                 break
@@ -112,10 +111,11 @@ class Backend:
             reason = "Redis is out of memory and takes no changes."
         elif isinstance(error, exceptions.ReadOnlyError) or "READONLY" in str(error):
             reason = "Redis is read-only at the moment."
-            self.topology.suspect()
+        elif isinstance(error, exceptions.MovedError):
+            reason = "Redis has the game on another node. A cluster needs redis+cluster://."
         else:
             reason = "Redis is not available."
-            self.topology.suspect()
+        self.topology.suspect()
         if time.monotonic() - self._complained_at > 1:
             self._complained_at = time.monotonic()
             log.warning("%s (%s: %.200s)", reason, type(error).__name__, error)
