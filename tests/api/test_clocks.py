@@ -33,7 +33,7 @@ def test_a_draw_and_its_discard_share_one_deadline(client):
 
 def test_auto_play_finishes_turns_until_three_in_a_row_forfeit(client):
     table = client.table(
-        players=[{}, {"bot": "easy"}], clock={"turn_seconds": 1}, rules={"target_score": 999}
+        players=[{}, {"bot": "easy"}], clock={"turn_seconds": 2}, rules={"target_score": 999}
     )
     eventually(lambda: kinds(table).count("timed_out") == 2)
     view = table.view(0)

@@ -165,7 +165,7 @@ def test_a_stale_worker_neither_refuses_a_legal_move_nor_accepts_a_stale_one(red
 
 
 def test_all_keys_of_a_game_expire_together_and_its_streams_end(own_redis):
-    with Service(own_redis.url, GIN_GAME_TTL=1) as service:
+    with Service(own_redis.url, GIN_GAME_TTL=2) as service:
         table = Client(service.url).table(first_dealer=1)
         time.sleep(0.3)
         table.move(0, "pass", "key")

@@ -1,7 +1,7 @@
 """One decorator that makes a view an operation: it guards, parses and documents from one place.
 
-flask-smorest's own decorators each wrap the view at run time, which costs more than a move does.
-So its `doc` only describes here, and one wrapper does the work.
+flask-smorest's own decorators each add a wrapper at run time, and its parser ignores a body with
+another Content-Type. So its `doc` only describes here, and one wrapper does the work.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -66,7 +66,7 @@ def _guarded(view: View, name: str, operation: Operation) -> View:
         environ["ginrummy.operation"] = name
         if path and GAME_ID.fullmatch(path["game_id"]):
             environ["ginrummy.game_id"] = path["game_id"]
-        if operation.rate_limited:  # first, so that guessing keys is limited too
+        if operation.rate_limited:  # first, so that requests with a wrong key count too
             incoming.count_against_rate_limit()
         if operation.api_key:
             incoming.require_api_key()
