@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import ExitStack
+from itertools import combinations
 from pathlib import Path
 from urllib.parse import quote
 
@@ -112,9 +113,12 @@ class Cluster(Servers):
             self.ask(node, "SET-CONFIG-EPOCH", index + 1)
         for index, node in enumerate(self.nodes[:3]):
             self.ask(node, "ADDSLOTSRANGE", index * 16384 // 3, (index + 1) * 16384 // 3 - 1)
+        for (node, _), (other, bus) in combinations(zip(self.nodes, buses, strict=True), 2):
+            self.ask(node, "MEET", "127.0.0.1", other.port, bus)
+        # A replica made while handshakes are still going on can be turned back into a primary.
         for node in self.nodes:
-            for other, bus in zip(self.nodes, buses, strict=True):
-                self.ask(node, "MEET", "127.0.0.1", other.port, bus)
+            eventually(lambda node=node: self.ask(node, "NODES").count(b"master") == 6)
+            eventually(lambda node=node: b"handshake" not in self.ask(node, "NODES"))
         for primary, replica in zip(self.nodes[:3], self.nodes[3:], strict=True):
             eventually(lambda p=primary, r=replica: self.ask(r, "REPLICATE", self.ask(p, "MYID")))
         self.wait_for_replicas()
