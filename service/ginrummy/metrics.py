@@ -21,7 +21,7 @@ REQUESTS = Histogram(
 WAITING = Gauge("gin_waiting_clients", "Open streams and long polls.", multiprocess_mode="livesum")
 GAMES = Counter("gin_games", "Games created and finished.", ["stage"])
 TIMEOUTS = Counter("gin_turn_timeouts", "Turns whose clock ran out.")
-WEBHOOKS = Counter("gin_webhooks", "Webhook attempts.", ["outcome"])
+WEBHOOKS = Counter("gin_webhooks", "Webhooks delivered, failed for now, or dropped.", ["outcome"])
 
 
 def scrape() -> bytes:

@@ -116,6 +116,7 @@ def test_the_outbox_is_bounded_and_drops_the_longest_failing(sender, own_store):
     table.play(2)
     assert own_store.client.zcard(outbox) == 2000
     assert own_store.client.zcount(outbox, 2**50, "+inf") == 1997
+    assert b'gin_webhooks_total{outcome="dropped"} 2.0' in Client(sender.url).get("/metrics").body
 
 
 def test_a_notice_that_has_failed_for_days_is_dropped(sender, own_store):

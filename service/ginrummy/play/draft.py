@@ -105,8 +105,10 @@ class Draft:
         if receipt_for:
             receipt = receipt_for[0], Receipt(before.last_event_id, len(facts), receipt_for[1])
         notices = notices_for(after, facts, new_turn, self.now) if settings.webhook_url else ()
-        self._context.games.commit(before, after, facts, self.now, receipt, notices)
+        dropped = self._context.games.commit(before, after, facts, self.now, receipt, notices)
 
+        if dropped:
+            metrics.WEBHOOKS.labels("dropped").inc(dropped)
         if not before.revision:
             metrics.GAMES.labels("created").inc()
         if self.game.ending and not before.game.ending:

@@ -77,8 +77,11 @@ class Games:
         now: int,
         receipt: tuple[bytes, Receipt] | None = None,
         notices: Sequence[bytes] = (),
-    ) -> None:
-        """Store everything that one change made, or raise Conflict and store nothing."""
+    ) -> int:
+        """Store everything that one change made, or raise Conflict and store nothing.
+
+        Return how many older notices a full outbox dropped to make room.
+        """
         writes: list[Argument] = []
         for event_id, fact in enumerate(facts, before.last_event_id + 1):
             writes += b"fact", codec.encode_fact(fact, now - after.created_at)
@@ -92,7 +95,7 @@ class Games:
             writes += b"bots", now if after.bots_alone else b""
         for notice in notices:
             writes += b"notice", notice
-        applied = self._backend.run(
+        dropped: int | None = self._backend.run(
             _COMMIT,
             keys.of_game(after.id),
             after.id,
@@ -104,10 +107,11 @@ class Games:
             *writes,
             durable=True,
         )
-        if not applied:
+        if dropped is None:
             raise Conflict
         self._keep(after)
         self._note_replicated(after)
+        return dropped
 
     def confirm(self, table: Table) -> None:
         """Wait until the replicas have this state, so that no failover can undo what is shown."""

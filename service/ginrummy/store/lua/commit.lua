@@ -1,4 +1,5 @@
--- Write one change to a game, whole or not at all. Returns 1, or 0 if the game has moved on.
+-- Write one change to a game, whole or not at all.
+-- Returns nil if the game has moved on, or else how many notices a full outbox dropped.
 -- Lua has no rollback, so every check comes before the first write. That write is an HSET,
 -- which a full or read-only Redis refuses.
 local game, log, receipts, outbox = KEYS[1], KEYS[2], KEYS[3], KEYS[5]
@@ -6,15 +7,16 @@ local id, expected, revision, snapshot, expires_at = ARGV[1], ARGV[2], ARGV[3], 
 local receipt_name, receipt = ARGV[6], ARGV[7]
 
 local current = redis.call('HGET', game, 'revision') or ''
-if current == revision then return 1 end
-if current ~= expected then return 0 end
-if receipt_name ~= '' and redis.call('HEXISTS', receipts, receipt_name) == 1 then return 0 end
+if current == revision then return 0 end
+if current ~= expected then return false end
+if receipt_name ~= '' and redis.call('HEXISTS', receipts, receipt_name) == 1 then return false end
 
 redis.call('HSET', game, 'revision', revision, 'snapshot', snapshot)
 if receipt_name ~= '' then redis.call('HSET', receipts, receipt_name, receipt) end
 
 -- The other arguments are pairs: what to write, and its value.
 local OUTBOX_LIMIT = 2000
+local dropped = 0
 for i = 8, #ARGV, 2 do
   local what, value = ARGV[i], ARGV[i + 1]
   if what == 'fact' then
@@ -24,7 +26,10 @@ for i = 8, #ARGV, 2 do
     if value == '' then redis.call('ZREM', set, id) else redis.call('ZADD', set, value, id) end
   elseif what == 'notice' then
     -- The highest score is the longest back-off, so the oldest notice makes room.
-    if redis.call('ZCARD', outbox) >= OUTBOX_LIMIT then redis.call('ZPOPMAX', outbox) end
+    if redis.call('ZCARD', outbox) >= OUTBOX_LIMIT then
+      redis.call('ZPOPMAX', outbox)
+      dropped = dropped + 1
+    end
     redis.call('ZADD', outbox, string.match(value, '^%d+'), value)
   else
     redis.call('HSET', game, what, value)
@@ -35,4 +40,4 @@ for i = 1, 3 do
   if expires_at == '' then redis.call('PERSIST', KEYS[i]) else redis.call('PEXPIREAT', KEYS[i], expires_at) end
 end
 redis.call('PUBLISH', 'gin:' .. id, '')
-return 1
+return dropped
