@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,7 @@ def test_schemathesis_finds_nothing(own_redis, tmp_path, target):
             options += ["-H", f"Authorization: Bearer {table.tokens[0]}"]
             options += ["--exclude-method", "DELETE", "--phases", "examples,coverage,fuzzing"]
         (tmp_path / "schemathesis.toml").write_text(config)
+        shutil.copy(Path(__file__).with_name("schemathesis_hooks.py"), tmp_path)
         command = [
             Path(sys.executable).with_name("schemathesis"),
             "run",
