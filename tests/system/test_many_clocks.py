@@ -19,7 +19,7 @@ def test_1000_clocks_that_expire_together_on_two_workers_each_fire_once(own_redi
         for table in tables:
             game, _, _, timers, *_ = keys.of_game(table.id)
             stored = codec.decode_table(store.hget(game, "snapshot"), None)
-            stored = replace(stored, turn_deadline=deadline, due_at=deadline, revision="aligned")
+            stored = replace(stored, turn_deadline=deadline, revision="aligned")
             pipeline.hset(
                 game, mapping={"snapshot": codec.encode_table(stored), "revision": "aligned"}
             )

@@ -15,7 +15,7 @@ from ginrummy.play.context import Context, now_ms
 from ginrummy.play.notices import notices_for
 from ginrummy.store.errors import Conflict
 from ginrummy.store.games import Logged
-from ginrummy.store.table import Player, QuickMatch, Receipt, Table
+from ginrummy.store.table import Player, Receipt, Table
 
 _STARTS_A_TURN = (SecretDeal, Passed, Discarded)
 
@@ -97,8 +97,6 @@ class Draft:
             if settings.game_ttl
             else None,
             turn_deadline=deadline,
-            due_at=self._due_at(deadline, changes.get("quick_match", before.quick_match)),
-            bots_alone=self.game.turn is not None and bool(self.players[self.game.turn].bot),
             **changes,
         )
         receipt = None
@@ -120,9 +118,6 @@ class Draft:
         if clock is None or seat is None or self.players[seat].bot:
             return None
         return self.now + clock.turn_seconds * 1000 if new_turn else self.before.turn_deadline
-
-    def _due_at(self, deadline: int | None, quick_match: QuickMatch | None) -> int | None:
-        return quick_match.bots_at if quick_match and self.game.status == "waiting" else deadline
 
     def _facts_since_deal(self) -> list[Fact]:
         if self._deal_index is not None:

@@ -41,13 +41,23 @@ class Table(Struct, frozen=True, omit_defaults=True):
     expires_at: int | None = None
     clock: Clock | None = None
     turn_deadline: int | None = None
-    due_at: int | None = None  # the turn's deadline, or when bots fill a quick match
-    bots_alone: bool = False  # the game is being finished in the background
     hints: bool = False
     metadata: dict[str, str] = {}
     owner: str | None = None  # hash of the API key that made it
     quick_match: QuickMatch | None = None
     rematch_id: str | None = None
+
+    @property
+    def due_at(self) -> int | None:
+        """When bots fill a quick match, or else the turn's deadline."""
+        if self.quick_match and self.game.status == "waiting":
+            return self.quick_match.bots_at
+        return self.turn_deadline
+
+    @property
+    def bots_alone(self) -> bool:
+        """Bots answer people before a commit, so one is left on turn only when no person is."""
+        return (seat := self.game.turn) is not None and bool(self.players[seat].bot)
 
 
 class Receipt(Struct, frozen=True):
