@@ -28,15 +28,15 @@ def play(service: Service, request: dict, steps: list[Step]) -> Table:
 
 def copy_game(redis: RedisServer, game_id: str, copies: int) -> list[str]:
     """Much quicker than playing each copy up to the same point."""
-    source = keys.of_game(game_id)[:3]
-    snapshot = redis.client.hget(source[0], "snapshot")
+    source = keys.of_game(game_id)
+    snapshot = redis.client.hget(source.game, "snapshot")
     ids = [new_game_id() for _ in range(copies)]
     with redis.client.pipeline(transaction=False) as pipeline:
         for id in ids:
-            for old, new in zip(source, keys.of_game(id), strict=False):
+            for old, new in zip(source.own, keys.of_game(id).own, strict=True):
                 pipeline.copy(old, new)
             renamed = snapshot.replace(game_id.encode(), id.encode())
-            pipeline.hset(keys.of_game(id)[0], "snapshot", renamed)
+            pipeline.hset(keys.of_game(id).game, "snapshot", renamed)
         pipeline.execute()
     return ids
 
@@ -115,8 +115,8 @@ def full_store() -> None:
 def storage(redis: RedisServer, service: Service) -> None:
     def kib(table: Table, *, less_deals: bool = False) -> float:
         if less_deals:  # the script's preset deals, which a real game does not have
-            redis.client.hdel(keys.of_game(table.id)[0], "deals")
-        used = (redis.client.memory_usage(key, samples=0) for key in keys.of_game(table.id)[:3])
+            redis.client.hdel(keys.of_game(table.id).game, "deals")
+        used = (redis.client.memory_usage(key, samples=0) for key in keys.of_game(table.id).own)
         return sum(filter(None, used)) / 1024
 
     report.against("KiB of Redis for a newly dealt game", kib(play(service, {}, [])), at_most=4)

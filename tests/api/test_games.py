@@ -54,7 +54,7 @@ def test_no_route_shows_the_seed_or_a_hidden_card_during_play(client, redis, ser
     table.move(0, "resign")
     seed = table.get("/record")["seed"]
     assert seed not in str(replies) + hint + service.output()
-    stored = redis.client.hget(keys.of_game(table.id)[0], "snapshot").decode()
+    stored = redis.client.hget(keys.of_game(table.id).game, "snapshot").decode()
     assert not any(token in stored + service.output() for token in table.tokens.values())
 
 
@@ -169,7 +169,7 @@ def test_all_keys_of_a_game_expire_together_and_its_streams_end(own_redis):
         table = Client(service.url).table(first_dealer=1)
         time.sleep(0.3)
         table.move(0, "pass", "key")
-        expiries = {own_redis.client.pexpiretime(key) for key in keys.of_game(table.id)[:3]}
+        expiries = {own_redis.client.pexpiretime(key) for key in keys.of_game(table.id).own}
         assert len(expiries) == 1
         with table.stream() as stream:
             assert len(list(stream)) == 2
@@ -181,4 +181,4 @@ def test_a_ttl_of_zero_keeps_games(own_redis):
     with Service(own_redis.url, GIN_GAME_TTL=0) as service:
         table = Client(service.url).table()
         assert table.view()["expires_at"] is None
-        assert own_redis.client.ttl(keys.of_game(table.id)[0]) == -1
+        assert own_redis.client.ttl(keys.of_game(table.id).game) == -1

@@ -29,7 +29,7 @@ def match(client):
 
 def fall_silent(redis, table, seat):
     """Leave the store as it is when a seat has not been heard from for over 30 seconds."""
-    key = keys.of_game(table.id)[0]
+    key = keys.of_game(table.id).game
     stored = codec.decode_table(redis.client.hget(key, "snapshot"), None)
     players = list(stored.players)
     players[seat] = replace(players[seat], joined_at=players[seat].joined_at - 31_000)
@@ -118,7 +118,7 @@ def test_a_silent_player_is_passed_over_until_heard_from(match, redis):
     later = match()
     assert later.id != silent.id
     silent.view(0)
-    assert 29_000 < redis.client.pttl(f"{keys.of_game(silent.id)[0]}:present:0") <= 30_000
+    assert 29_000 < redis.client.pttl(f"{keys.of_game(silent.id).game}:present:0") <= 30_000
     assert [match().id, match().id] == [silent.id, later.id]
 
 

@@ -111,7 +111,7 @@ def test_a_stuck_receiver_holds_up_no_move_and_a_killed_worker_loses_nothing(sen
 
 def test_the_outbox_is_bounded_and_drops_the_longest_failing(sender, own_store):
     table = Client(sender.url).table(first_dealer=1)
-    outbox = keys.of_game(table.id)[4]
+    outbox = keys.of_game(table.id).outbox
     own_store.client.zadd(outbox, {f"1 old{n} {{}}": 2**50 + n for n in range(1999)})
     table.play(2)
     assert own_store.client.zcard(outbox) == 2000

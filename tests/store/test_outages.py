@@ -91,7 +91,7 @@ def test_a_move_that_no_replica_has_is_not_acknowledged_replayed_or_shown(table,
 def test_a_game_whose_log_was_evicted_ends_its_streams(table, own_redis):
     with table.stream() as stream:
         next(stream)
-        own_redis.client.delete(keys.of_game(table.id)[1])
+        own_redis.client.delete(keys.of_game(table.id).log)
         table.move(0, "pass")
         assert list(stream) == []
     assert table.get("/events").code == "game_not_found"

@@ -56,6 +56,6 @@ def test_exported_records_verify(folder):
 def test_a_later_format_is_refused_and_left_alone(client, redis):
     table = client.table()
     later = {b"revision": b"later", b"snapshot": b"99:{}"}
-    redis.client.hset(keys.of_game(table.id)[0], mapping=later)
+    redis.client.hset(keys.of_game(table.id).game, mapping=later)
     assert "later release" in table.move(0, "resign").json["detail"]
-    assert redis.client.hgetall(keys.of_game(table.id)[0]) == later
+    assert redis.client.hgetall(keys.of_game(table.id).game) == later

@@ -111,7 +111,7 @@ def test_sentinel_failovers():
 def test_cluster_slots_moved_and_a_primary_killed():
     with Cluster() as store, under_load(store, GIN_WAIT_REPLICAS=1) as load:
         for player in range(4):
-            store.move_slot_of(keys.of_game(load.current[player].id)[0])
+            store.move_slot_of(keys.of_game(load.current[player].id).game)
             load.carry_on()
         for node in store.nodes:
             node.client.script_flush()

@@ -17,13 +17,13 @@ def test_1000_clocks_that_expire_together_on_two_workers_each_fire_once(own_redi
         # Creating them took a while, so give them all the very same deadline.
         deadline, pipeline = now_ms() + 3000, store.pipeline()
         for table in tables:
-            game, _, _, timers, *_ = keys.of_game(table.id)
-            stored = codec.decode_table(store.hget(game, "snapshot"), None)
+            names = keys.of_game(table.id)
+            stored = codec.decode_table(store.hget(names.game, "snapshot"), None)
             stored = replace(stored, turn_deadline=deadline, revision="aligned")
             pipeline.hset(
-                game, mapping={"snapshot": codec.encode_table(stored), "revision": "aligned"}
+                names.game, mapping={"snapshot": codec.encode_table(stored), "revision": "aligned"}
             )
-            pipeline.zadd(timers, {table.id: deadline})
+            pipeline.zadd(names.timers, {table.id: deadline})
         pipeline.execute()
 
         def fired():

@@ -48,7 +48,7 @@ class Games:
         known = self._cache.get(game_id)
         span: tuple[Argument, Argument] = (after, after + limit - 1) if limit else (b"", b"")
         reply = self._backend.run(
-            _READ, _keys(game_id)[:3], known.revision if known else b"", receipt_name, *span
+            _READ, _keys(game_id).own, known.revision if known else b"", receipt_name, *span
         )
         if reply is None:
             self._forget(game_id)
@@ -62,7 +62,8 @@ class Games:
         return Reading(table, receipt and codec.decode_receipt(receipt), log)
 
     def read_results(self, game_id: str) -> tuple[Table, list[HandResult]]:
-        reply = self._backend.run(_RESULTS, _keys(game_id)[:2])
+        names = _keys(game_id)
+        reply = self._backend.run(_RESULTS, [names.game, names.log])
         if reply is None:
             raise GameNotFound
         stored, rows = reply
@@ -116,12 +117,13 @@ class Games:
     def confirm(self, table: Table) -> None:
         """Wait until the replicas have this state, so that no failover can undo what is shown."""
         if self._backend.wait_replicas and self._replicated.get(table.id) != table.revision:
-            if not self._backend.run(_TOUCH, _keys(table.id)[:1], table.revision, durable=True):
+            if not self._backend.run(_TOUCH, [_keys(table.id).game], table.revision, durable=True):
                 raise Conflict
             self._note_replicated(table)
 
     def delete(self, game_id: str) -> None:
-        self._backend.run(_DELETE, _keys(game_id)[:4], game_id, durable=True)
+        names = _keys(game_id)
+        self._backend.run(_DELETE, [*names.own, names.timers], game_id, durable=True)
         self._forget(game_id)
 
     def _keep(self, table: Table) -> Table:
@@ -140,7 +142,7 @@ class Games:
         self._replicated.pop(game_id, None)
 
 
-def _keys(game_id: str) -> tuple[str, ...]:
+def _keys(game_id: str) -> keys.GameKeys:
     # An id from a URL must never be able to spell another key.
     if not GAME_ID.fullmatch(game_id):
         raise GameNotFound

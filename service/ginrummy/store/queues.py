@@ -40,4 +40,4 @@ def _key(queue: str) -> str:
 
 
 def _presence_key(game_id: str, seat: int) -> str:
-    return f"{keys.of_game(game_id)[0]}:present:{seat}"
+    return f"{keys.of_game(game_id).game}:present:{seat}"

@@ -2,7 +2,7 @@
 -- Returns nil if the game has moved on, or else how many notices a full outbox dropped.
 -- Lua has no rollback, so every check comes before the first write. That write is an HSET,
 -- which a full or read-only Redis refuses.
-local game, log, receipts, outbox = KEYS[1], KEYS[2], KEYS[3], KEYS[5]
+local game, log, receipts, timers, outbox, bots = unpack(KEYS)
 local id, expected, revision, snapshot, expires_at = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
 local receipt_name, receipt = ARGV[6], ARGV[7]
 
@@ -22,7 +22,7 @@ for i = 8, #ARGV, 2 do
   if what == 'fact' then
     redis.call('RPUSH', log, value)
   elseif what == 'timers' or what == 'bots' then
-    local set = KEYS[what == 'timers' and 4 or 6]
+    local set = what == 'timers' and timers or bots
     if value == '' then redis.call('ZREM', set, id) else redis.call('ZADD', set, value, id) end
   elseif what == 'notice' then
     -- The highest score is the longest back-off, so the oldest notice makes room.
