@@ -17,20 +17,6 @@ from ginrummy.engine.view import View
 
 LOW_UPCARD = 4
 STALLING_ROUNDS = 15
-# An ordinary chance to knock. A hint names what sets a position apart from it.
-_ORDINARY = {
-    "late": 0.6,
-    "very_late": 0.36,
-    "deadwood_late": 0.3,
-    "gin_draws": 1,
-    "loose_cards": 0.67,
-    "rival_pickups": 0.5,
-    "layoff_points": 0.1,
-}
-
-
-# By fact, and whether it is "high" or "low" here: how much that speaks for knocking.
-KnockTerms = dict[tuple[str, str], float]
 
 
 class Plan(NamedTuple):
@@ -45,7 +31,7 @@ class Decision(NamedTuple):
     move: Move
     plans: Sequence[Plan] = ()  # best first
     unseen: int = 0
-    knock_terms: KnockTerms | None = None
+    knock_facts: dict[str, float] | None = None  # only when there was a knock to weigh
 
 
 def expert(view: View, events: Sequence[Event]) -> Move:
@@ -126,18 +112,13 @@ class _Position:
         self, left: dict[Card, int], best: Card, knock_turns: int | None
     ) -> Decision:
         plans = self._plans(self.held, left)
-        move = DISCARD[plans[0].discard]
-        terms: KnockTerms | None = None
+        move, facts = DISCARD[plans[0].discard], None
         if left[best] <= self.view.knock_limit:
-            facts, weights = self._knock_facts(left[best], plans[0].prospects), self.style.knocking
-            terms = {}
-            for name, value in facts.items():
-                excess = value - _ORDINARY.get(name, 0)
-                terms[name, "high" if excess > 0 else "low"] = weights[name] * excess
-            urge = sum(weights[name] * facts[name] for name in facts)
+            facts = self._knock_facts(left[best], plans[0].prospects)
+            urge = sum(self.style.knocking[name] * value for name, value in facts.items())
             if urge > 0 if knock_turns is None else self.rounds < knock_turns:
                 move = KNOCK[best]
-        return Decision(move, plans, self.odds.unseen, terms)
+        return Decision(move, plans, self.odds.unseen, facts)
 
     def _plans(self, held: int, left: dict[Card, int]) -> list[Plan]:
         plans, worst = [], min(left.values()) + 9

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ginrummy.bots import policy
 from ginrummy.bots.expert import Decision, decide
+from ginrummy.bots.style import style_for
 from ginrummy.engine.cards import POINTS, Card, Cards, points
 from ginrummy.engine.events import Event
 from ginrummy.engine.melds import arrange, gin_cards
@@ -16,6 +17,16 @@ from ginrummy.engine.view import View
 RISKY = 0.15
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
+# An ordinary chance to knock. A hint names what sets a position apart from it.
+_ORDINARY = {
+    "late": 0.6,
+    "very_late": 0.36,
+    "deadwood_late": 0.3,
+    "gin_draws": 1,
+    "loose_cards": 0.67,
+    "rival_pickups": 0.5,
+    "layoff_points": 0.1,
+}
 _TIME = ("late", "very_late", "deadwood_late")
 # Each reason, with the facts that it puts into words. The one that weighed most is given.
 _FOR_KNOCKING = {
@@ -87,7 +98,7 @@ def _decline(view: View, decision: Decision) -> str:
 def _discard(view: View, decision: Decision) -> str:
     plan, you = decision.plans[0], policy.own_hand(view)
     card, kept = plan.discard, arrange(_without(you.cards, plan.discard))
-    sentences = [f"Do not knock yet: {_why_wait(view, decision)}."] if decision.knock_terms else []
+    sentences = [f"Do not knock yet: {_why_wait(view, decision)}."] if decision.knock_facts else []
 
     dearest = min(decision.plans, key=lambda other: other.prospects.deadwood)
     if card not in you.deadwood:
@@ -108,7 +119,7 @@ def _discard(view: View, decision: Decision) -> str:
 
 def _knock(view: View, decision: Decision) -> str:
     card = decision.move.card
-    if decision.knock_terms is None or card is None:
+    if decision.knock_facts is None or card is None:
         return f"Knock with {card}: that is gin, and gin cannot be undercut."
     why = _weightiest(view, decision, _FOR_KNOCKING, 1) or "waiting for gin is not worth the risk"
     return f"Knock with {card}, leaving {policy.discard_choices(view)[card]} deadwood: {why}."
@@ -122,7 +133,10 @@ def _why_wait(view: View, decision: Decision) -> str:
 def _weightiest(
     view: View, decision: Decision, reasons: dict[str, list[tuple[str, str]]], direction: int
 ) -> str | None:
-    terms = decision.knock_terms or {}
+    weights, terms = style_for(view).knocking, {}
+    for name, value in (decision.knock_facts or {}).items():
+        excess = value - _ORDINARY.get(name, 0)
+        terms[name, "high" if excess > 0 else "low"] = weights[name] * excess
     pushes = {
         words: direction * sum(terms.get(fact, 0) for fact in facts)
         for words, facts in reasons.items()
