@@ -20,11 +20,7 @@ export function board(game, display, actions) {
     game.status === "waiting"
       ? h("div.centre", {}, h("slot", { name: "waiting" }))
       : piles(game, display, actions, legal),
-    h(
-      "div.news",
-      { "aria-hidden": "true" },
-      ...display.news.slice(-2).map((line) => h("div", {}, line)),
-    ),
+    h("div.news", { "aria-hidden": "true" }, ...display.news.map((line) => h("div", {}, line))),
     h(
       `p.prompt.${display.notice && "notice"}`,
       { tabindex: -1, "data-key": "prompt" },

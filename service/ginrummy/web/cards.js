@@ -168,11 +168,12 @@ export function face(card) {
   ]);
 }
 
+let lattice = "";
+for (let y = 22; y < 130; y += 16) {
+  for (let x = 20; x < 90; x += 12) lattice += `M${x} ${y - 8}l6 8-6 8-6-8Z`;
+}
+
 export function back() {
-  let lattice = "";
-  for (let y = 22; y < 130; y += 16) {
-    for (let x = 20; x < 90; x += 12) lattice += `M${x} ${y - 8}l6 8-6 8-6-8Z`;
-  }
   return blank("currentColor", [
     svg("rect", { x: 6, y: 6, width: 88, height: 128, rx: 5 }),
     svg("path", { d: lattice, fill: "none", stroke: PAPER, "stroke-opacity": 0.55 }),

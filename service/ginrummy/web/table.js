@@ -195,7 +195,7 @@ class GinRummyTable extends HTMLElement {
       this.#attempt(async () => {
         const { move, reason } = await this.#ask("/hint");
         this.#update({ notice: withSuitSigns(reason), selected: move.card ?? null });
-        this.#speak(withSuitSigns(reason));
+        this.#speak(this.#display.notice);
       }),
     scores: () => this.#attempt(() => this.#scores("Score sheet")),
     resign: async () => {

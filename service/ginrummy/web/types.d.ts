@@ -8,7 +8,6 @@ export interface Move {
 export interface Player {
   seat: number;
   name: string;
-  kind: string;
   joined: boolean;
   status: string;
   score: number;
@@ -28,7 +27,6 @@ export interface HandResult {
   knocker: number | null;
   winner: number | null;
   players: (Arranged & { layoffs: string[]; points: number })[];
-  bonus: number;
   doubled: boolean;
 }
 
