@@ -80,6 +80,8 @@ def under_load(store, **settings):
                 yield load
             finally:
                 load.stopping.set()
+                # Logs go with their services, and these lines are all that explains a 500.
+                print(*(line for line in (a.output() + b.output()).splitlines() if "stack" in line))
         for future in load.futures:
             future.result()
         load.check()

@@ -21,6 +21,8 @@ Command = tuple[Argument, ...]
 REPLICA_WAIT_MS = 1000
 REDIRECT_SECONDS = 1.5
 FAILURES = (redis.RedisError, exceptions.RedisClusterException, OSError)
+# What a connection can raise, with TLS above all, if another greenlet closes it while in use.
+CLOSED_IN_USE = (ValueError, AttributeError)
 
 log = logging.getLogger(__name__)
 # redis-py would first pass each argument through its own encoder, for nothing.
@@ -124,12 +126,19 @@ class Backend:
 
 def _exchange(pool: redis.ConnectionPool, commands: Sequence[Command]) -> list[Any]:
     """One round trip. Error replies are returned in their place, so that none is left unread."""
+    packed = b"".join(map(_pack, commands))
+    try:
+        return _round_trip(pool, packed, len(commands))
+    except CLOSED_IN_USE as error:
+        raise redis.ConnectionError(f"closed while in use: {error}") from error
+
+
+def _round_trip(pool: redis.ConnectionPool, packed: bytes, count: int) -> list[Any]:
     connection = pool.get_connection()
     try:
-        packed = b"".join(map(_pack, commands))
         connection.send_packed_command([packed], check_health=False)
         replies = []
-        for _ in commands:
+        for _ in range(count):
             try:
                 replies.append(connection.read_response())
             except redis.ResponseError as error:

@@ -12,7 +12,7 @@ from threading import Event, Lock, Thread
 from redis.connection import AbstractConnection
 
 from ginrummy.store import keys
-from ginrummy.store.backend import FAILURES, Backend
+from ginrummy.store.backend import CLOSED_IN_USE, FAILURES, Backend
 
 QUIET_SECONDS = 2  # of silence before a ping, and as much again before reconnecting
 
@@ -63,7 +63,7 @@ class Wakeups:
         if (connection := self._connection) is not None:
             try:
                 connection.send_command(*command, check_health=False)
-            except FAILURES:
+            except FAILURES + CLOSED_IN_USE:
                 self._connection = None  # the listener starts again
 
     def _listen_for_ever(self) -> None:
