@@ -68,6 +68,10 @@ def meld_makers(mask: int) -> int:
     return (pairs * ACES | up & down | above(up & mask) | below(down & mask)) & ~mask
 
 
+def _by_suit(mask: int) -> tuple[int, int, int, int]:
+    return mask & _SUIT, mask >> 13 & _SUIT, mask >> 26 & _SUIT, mask >> 39
+
+
 def _suit_points() -> list[int]:
     table = [0]
     for rank in range(13):
@@ -80,30 +84,30 @@ _OUTSIDE_RUNS = [_SUIT_POINTS[suit ^ in_runs(suit)] for suit in range(_SUIT + 1)
 
 
 @lru_cache(maxsize=8192)
-def _set_choices(candidates: int) -> tuple[int, ...]:
-    """Every non-empty way to take sets from cards whose ranks are all held three or four times."""
+def _set_choices(candidates: int) -> tuple[tuple[int, int, int, int, int], ...]:
+    """Every non-empty way to take sets from cards whose ranks are all held three or four times.
+
+    Each is its mask, then its clubs, diamonds, hearts and spades.
+    """
     by_rank = []
     for ace_or_higher in bits(same_ranks(candidates) & _SUIT):
         held = candidates & ace_or_higher * ACES
         threes = [held ^ card for card in bits(held)] if held.bit_count() == 4 else []
         by_rank.append([0, held, *threes])
-    return tuple(map(sum, product(*by_rank)))[1:]
+    return tuple((sets, *_by_suit(sets)) for sets in map(sum, product(*by_rank)) if sets)
 
 
 def solve(mask: int) -> tuple[int, int]:
     """Return the least deadwood points, and the cards that go into sets to reach it."""
     table = _OUTSIDE_RUNS
-    c, d, h, s = mask & 8191, mask >> 13 & 8191, mask >> 26 & 8191, mask >> 39
+    # This is _by_suit without the call, and by halves: CPython is quicker below 30 bits.
+    low, high = mask & 0x3FFFFFF, mask >> 26
+    c, d = low & 0x1FFF, low >> 13
+    h, s = high & 0x1FFF, high >> 13
     best, best_sets = table[c] + table[d] + table[h] + table[s], 0
     if ranks := c & d & (h | s) | h & s & (c | d):
-        for sets in _set_choices(mask & ranks * ACES):
-            rest = mask ^ sets
-            total = (
-                table[rest & 8191]
-                + table[rest >> 13 & 8191]
-                + table[rest >> 26 & 8191]
-                + table[rest >> 39]
-            )
+        for sets, clubs, diamonds, hearts, spades in _set_choices(mask & ranks * ACES):
+            total = table[c ^ clubs] + table[d ^ diamonds] + table[h ^ hearts] + table[s ^ spades]
             if total < best:
                 best, best_sets = total, sets
     return best, best_sets
@@ -118,12 +122,13 @@ def unmelded(mask: int, sets: int) -> int:
 def best_set_choices(mask: int) -> list[int]:
     """Every choice of sets that reaches the least deadwood."""
     least = solve(mask)[0]
-    c, d, h, s = mask & _SUIT, mask >> 13 & _SUIT, mask >> 26 & _SUIT, mask >> 39
+    c, d, h, s = _by_suit(mask)
     ranks = c & d & (h | s) | h & s & (c | d)
+    choices = [0, *(choice[0] for choice in _set_choices(mask & ranks * ACES))]
     return [
         sets
-        for sets in (0, *_set_choices(mask & ranks * ACES))
-        if sum(_OUTSIDE_RUNS[(mask ^ sets) >> shift & _SUIT] for shift in (0, 13, 26, 39)) == least
+        for sets in choices
+        if sum(_OUTSIDE_RUNS[suit] for suit in _by_suit(mask ^ sets)) == least
     ]
 
 
