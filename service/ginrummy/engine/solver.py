@@ -62,7 +62,7 @@ def in_runs(mask: int) -> int:
 
 def meld_makers(mask: int) -> int:
     """The cards outside the mask that would form a meld with two cards inside it."""
-    c, d, h, s = mask & _SUIT, mask >> 13 & _SUIT, mask >> 26 & _SUIT, mask >> 39
+    c, d, h, s = _by_suit(mask)
     pairs = (c | d) & (h | s) | c & d | h & s
     up, down = above(mask), below(mask)
     return (pairs * ACES | up & down | above(up & mask) | below(down & mask)) & ~mask
