@@ -5,17 +5,16 @@ from itertools import chain
 
 import pytest
 
-from ginrummy.api.outgoing import encode, events_of, game_of
+from ginrummy.api.replies import encode
 from ginrummy.engine import game as engine
 from ginrummy.engine.cards import DECK
 from ginrummy.engine.errors import IllegalMove
 from ginrummy.engine.events import Discarded, DrewDiscard, HandEnded, Knocked, SecretDeal
 from ginrummy.engine.legality import legal_moves
 from ginrummy.engine.moves import BIG_GIN, DISCARD, DRAW_DISCARD, DRAW_STOCK, KNOCK, PASS
-from ginrummy.play.seen import Seen
-from ginrummy.store import codec
-from ginrummy.store.games import Logged
-from ginrummy.store.table import Player, Table
+from ginrummy.tables import codec
+from ginrummy.tables.replies import events_of, game_of
+from ginrummy.tables.table import Logged, Seat, Table, Unfiltered
 from tests.harness.games import TABLES, cards_named_in, random_game, random_options
 
 EVERY_MOVE = (PASS, DRAW_STOCK, DRAW_DISCARD, BIG_GIN, *DISCARD.values(), *KNOCK.values())
@@ -39,7 +38,7 @@ def games(request):
 
 
 def table_of(game):
-    return Table("id", game, tuple(Player("name") for _ in game.standings), 0)
+    return Table("id", game, tuple(Seat("name") for _ in game.standings), 0)
 
 
 def test_every_game_ends_once(games):
@@ -84,11 +83,12 @@ def test_no_reply_names_a_card_that_its_viewer_may_not_know(games):
                 if isinstance(fact, SecretDeal | Discarded | DrewDiscard | Knocked)
             }
             for seat in (None, *range(len(game.standings))):
-                seen = Seen(table_of(game), seat, [Logged(1, fact, 0) for fact in facts])
+                seen = Unfiltered(table_of(game), seat, [Logged(1, fact, 0) for fact in facts])
                 view, events = game_of(seen), events_of(seen)
                 # A showdown is public, and is checked apart so that it cannot excuse a leak.
-                assert view.pop("last_hand") == game.last_hand
-                events = [event for event in events if event["type"] != "hand_ended"]
+                assert view.last_hand == game.last_hand
+                view.last_hand = None
+                events = [event for event in events if not hasattr(event, "result")]
                 own = set() if seat is None else set(game.hand.cards[seat])
                 assert cards_named_in(encode(view).decode()) == own | set(game.hand.discards)
                 assert cards_named_in(encode(events).decode()) <= own | face_up

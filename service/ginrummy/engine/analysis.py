@@ -6,7 +6,9 @@ from ginrummy.engine import melds
 from ginrummy.engine.cards import POINTS, Card, Cards, repeated
 from ginrummy.engine.errors import InvalidSetup
 from ginrummy.engine.melds import Melds
+from ginrummy.engine.omitted import Omitted
 from ginrummy.engine.rules import Rules
+from ginrummy.messages import Message
 
 
 class DiscardChoice(Struct, frozen=True):
@@ -16,21 +18,22 @@ class DiscardChoice(Struct, frozen=True):
 
 
 class Analysis(Struct, frozen=True, omit_defaults=True):
+    """A full hand also has `gin_cards`. A hand after a draw has `discards`, best first."""
+
     melds: Melds
     deadwood: Cards
     deadwood_points: int
-    gin_cards: Cards | None = None  # for a full hand
-    discards: tuple[DiscardChoice, ...] | None = None  # for a hand after a draw
-    can_big_gin: bool | None = None  # likewise
+    gin_cards: Omitted[Cards] = None
+    discards: Omitted[tuple[DiscardChoice, ...]] = None
+    can_big_gin: Omitted[bool] = None
 
 
 def analyse(cards: Cards, rules: Rules) -> Analysis:
     if twice := repeated(cards):
-        raise InvalidSetup({"cards": f"Named more than once: {' '.join(twice)}."})
+        raise InvalidSetup({"cards": Message("cards_repeated", cards=twice)})
     most = rules.hand_size + 1
     if len(cards) > most:
-        extra = " ".join(cards[most:])
-        raise InvalidSetup({"cards": f"A hand holds {most} cards at most; too many: {extra}."})
+        raise InvalidSetup({"cards": Message("too_many_cards", most=most, cards=cards[most:])})
 
     best = melds.arrange(cards)
     arranged = best.melds, best.deadwood, best.deadwood_points

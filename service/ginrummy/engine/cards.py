@@ -2,9 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NewType
+from typing import Annotated, NewType
 
-Card = NewType("Card", str)
+from msgspec import Meta
+
+from ginrummy.engine.errors import Malformed
+from ginrummy.messages import Message
+
+Card = NewType("Card", Annotated[str, Meta(title="Card")])
 Cards = tuple[Card, ...]
 
 RANKS = "A23456789TJQK"
@@ -40,9 +45,7 @@ def parse_card(text: str) -> Card:
     spelling = " ".join(text.translate(_WITHOUT_VARIATION_SELECTORS).lower().split())
     if card := _BY_SPELLING.get(spelling):
         return card
-    raise ValueError(
-        f"{text[:40]!r} is not a card. Write a rank from {RANKS}, then a suit from {SUITS}: TH."
-    )
+    raise Malformed("card", Message("not_a_card", text=text[:40]))
 
 
 def in_order(cards: Iterable[Card]) -> Cards:

@@ -10,20 +10,23 @@ from ginrummy.engine.errors import InvalidSetup
 from ginrummy.engine.events import Fact, SecretDeal
 from ginrummy.engine.shuffle import shuffled
 from ginrummy.engine.state import Deal, Game, Hand
+from ginrummy.messages import Message
 
 
 def check_deals(deals: Sequence[Deal], seats: int, hand_size: int) -> None:
     errors = {}
     for index, preset in enumerate(deals):
         if len(preset.hands) != seats:
-            errors[f"deals.{index}.hands"] = f"Needs {seats} hands, not {len(preset.hands)}."
+            errors[f"deals.{index}.hands"] = Message(
+                "wrong_hand_count", needed=seats, given=len(preset.hands)
+            )
         for seat, cards in enumerate(preset.hands):
             if len(cards) != hand_size:
-                errors[f"deals.{index}.hands.{seat}"] = (
-                    f"Needs {hand_size} cards, not {len(cards)}."
+                errors[f"deals.{index}.hands.{seat}"] = Message(
+                    "wrong_card_count", needed=hand_size, given=len(cards)
                 )
         if twice := repeated(chain(*preset.hands, [preset.upcard], preset.stock)):
-            errors[f"deals.{index}"] = f"Named more than once: {' '.join(twice)}."
+            errors[f"deals.{index}"] = Message("cards_repeated", cards=twice)
     if errors:
         raise InvalidSetup(errors)
 

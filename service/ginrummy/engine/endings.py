@@ -7,6 +7,7 @@ from ginrummy.engine.dealing import deal
 from ginrummy.engine.errors import IllegalMove
 from ginrummy.engine.events import Fact, GameEnded, HandEnded, PlayerEliminated, PlayerResigned
 from ginrummy.engine.state import Ending, EndReason, Game, Hand, HandResult, Standing
+from ginrummy.messages import Message
 
 
 def end_hand(game: Game, result: HandResult) -> tuple[Game, list[Fact]]:
@@ -35,7 +36,7 @@ def end_dead_hand(game: Game, hand: Hand) -> tuple[Game, list[Fact]]:
 
 def resign(game: Game, seat: int, reason: EndReason = "resignation") -> tuple[Game, list[Fact]]:
     if seat not in game.active_seats:
-        raise IllegalMove("not_your_turn", f"Seat {seat} is out of this game.")
+        raise IllegalMove("not_your_turn", Message("seat_is_out", seat=seat))
     game, hand = _put_out(game, seat, "resigned"), game.hand
     if hand is None:
         game, facts = _end_game(game, None, "abandoned")
@@ -44,6 +45,11 @@ def resign(game: Game, seat: int, reason: EndReason = "resignation") -> tuple[Ga
     else:
         game, facts = end_dead_hand(game, hand)
     return game, [PlayerResigned(seat), *facts]
+
+
+def call_off(game: Game, reason: EndReason) -> tuple[Game, list[Fact]]:
+    """End a game with no winner, and with no move by any seat."""
+    return _end_game(game, None, reason)
 
 
 def _put_out(game: Game, seat: int, standing: Standing) -> Game:
@@ -55,6 +61,8 @@ def _end_game(game: Game, winner: int | None, reason: EndReason) -> tuple[Game, 
 
 
 def _next_dealer(game: Game, result: HandResult) -> int:
+    if game.rules.alternate_deal:
+        return game.left_of(result.dealer)
     if result.winner is None:
         still_in = result.dealer in game.active_seats
         return result.dealer if still_in else game.left_of(result.dealer)

@@ -7,6 +7,7 @@ The log holds `Fact`s, two kinds of which name hidden cards. Viewers get `Event`
 from msgspec import Struct
 
 from ginrummy.engine.cards import Card, Cards
+from ginrummy.engine.omitted import Omitted
 from ginrummy.engine.state import EndReason, HandResult
 
 
@@ -29,15 +30,19 @@ class SecretDraw(_Happening, frozen=True, tag="draw"):
 
 
 class HandDealt(_Happening, frozen=True, tag="hand_dealt"):
+    """`cards` are the viewer's own."""
+
     hand_number: int
     dealer: int
     upcard: Card
-    cards: Cards | None = None
+    cards: Omitted[Cards] = None
 
 
 class DrewStock(_Happening, frozen=True, tag="drew_stock"):
+    """Only the seat that drew sees the `card`."""
+
     seat: int
-    card: Card | None = None
+    card: Omitted[Card] = None
 
 
 class DrewDiscard(_Happening, frozen=True, tag="drew_discard"):
@@ -51,8 +56,10 @@ class Discarded(_Happening, frozen=True, tag="discarded"):
 
 
 class Knocked(_Happening, frozen=True, tag="knocked"):
+    """Big gin puts no `card` away."""
+
     seat: int
-    card: Card | None  # big gin puts no card away
+    card: Card | None
 
 
 class Passed(_Happening, frozen=True, tag="passed"):

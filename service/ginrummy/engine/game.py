@@ -22,8 +22,7 @@ from ginrummy.engine.scoring import blank_sheet
 from ginrummy.engine.showdown import showdown
 from ginrummy.engine.shuffle import cut_for_deal, shuffled
 from ginrummy.engine.state import Deal, Game, Hand, Standing
-
-STOCK_RESERVE = 2  # the last cards of the stock are never drawn
+from ginrummy.messages import Message
 
 
 def new_game(
@@ -31,7 +30,7 @@ def new_game(
 ) -> Game:
     """Set up a game that waits for `start`."""
     if first_dealer is not None and not 0 <= first_dealer < seats:
-        raise InvalidSetup({"first_dealer": f"Must be a seat from 0 to {seats - 1}."})
+        raise InvalidSetup({"first_dealer": Message("not_a_seat", last=seats - 1)})
     dealing.check_deals(deals, seats, rules.hand_size)
     active: Standing = "active"
     return Game(
@@ -50,9 +49,9 @@ def start(game: Game, entropy: str) -> tuple[Game, list[Fact]]:
 def check_open(game: Game, move: Move | None = None) -> None:
     """Refuse a move in a game that is over, or not yet dealt. A waiting player may resign."""
     if game.ending:
-        raise IllegalMove("game_finished", "The game is over.")
+        raise IllegalMove("game_finished", Message("game_finished"))
     if game.hand is None and not (move and move.type == "resign"):
-        raise IllegalMove("game_not_started", "The game starts when every seat is taken.")
+        raise IllegalMove("game_not_started", Message("game_not_started"))
 
 
 def apply(game: Game, seat: int, move: Move) -> tuple[Game, list[Fact]]:
@@ -73,6 +72,9 @@ def apply(game: Game, seat: int, move: Move) -> tuple[Game, list[Fact]]:
 
 def _pass(game: Game, hand: Hand) -> tuple[Game, list[Fact]]:
     seat = hand.turn
+    if hand.stock_is_out:
+        game, following = endings.end_dead_hand(game, hand)
+        return game, [Passed(seat), *following]
     hand = replace(hand, turn=game.left_of(seat))
     if seat == hand.dealer:
         hand = replace(hand, phase="draw", all_passed=True)
@@ -102,11 +104,10 @@ def _draw(game: Game, hand: Hand, *, from_discards: bool) -> tuple[Game, list[Fa
 def _discard(game: Game, hand: Hand, card: Card) -> tuple[Game, list[Fact]]:
     facts: list[Fact] = [Discarded(hand.turn, card)]
     hand = _put_away(game, hand, card)
-    stock_is_out = len(hand.stock) <= STOCK_RESERVE
-    if hand.turns_played >= game.rules.max_turns or (stock_is_out and not game.rules.reshuffle):
+    if _is_dead(game.rules, hand):
         game, following = endings.end_dead_hand(replace(game, hand=hand), hand)
         return game, facts + following
-    if stock_is_out:
+    if hand.stock_is_out and game.rules.reshuffle:
         round = hand.reshuffles + 1
         stock = shuffled(
             hand.stock + hand.discards[:-1], game.seed, game.entropy, hand.number, round
@@ -114,6 +115,14 @@ def _discard(game: Game, hand: Hand, card: Card) -> tuple[Game, list[Fact]]:
         hand = replace(hand, stock=stock, discards=(card,), reshuffles=round)
         facts.append(StockReshuffled(len(stock)))
     return replace(game, hand=hand), facts
+
+
+def _is_dead(rules: Rules, hand: Hand) -> bool:
+    if hand.turns_played >= rules.max_turns:
+        return True
+    if not hand.stock_is_out or rules.reshuffle:
+        return False
+    return not (rules.last_discard_knock and legality.could_knock_by_taking(hand))
 
 
 def _knock(game: Game, hand: Hand, move: Move) -> tuple[Game, list[Fact]]:

@@ -8,6 +8,12 @@ from ginrummy.engine.errors import IllegalMove
 from ginrummy.engine.melds import Arrangement, Melds
 from ginrummy.engine.moves import BIG_GIN, DISCARD, DRAW_DISCARD, DRAW_STOCK, KNOCK, PASS, Move
 from ginrummy.engine.state import Game, Hand
+from ginrummy.messages import Message
+
+_UPCARD_OFFER = (DRAW_DISCARD, PASS), Message("answer_the_upcard_offer")
+_LAST_DISCARD_OFFER = (DRAW_DISCARD, PASS), Message("answer_the_last_discard_offer")
+_STOCK_ONLY = (DRAW_STOCK,), Message("draw_from_the_stock")
+_EITHER_PILE = (DRAW_STOCK, DRAW_DISCARD), Message("draw_first")
 
 
 def legal_moves(game: Game, seat: int | None) -> tuple[Move, ...]:
@@ -20,7 +26,7 @@ def legal_moves(game: Game, seat: int | None) -> tuple[Move, ...]:
 
     cards = hand.cards[hand.turn]
     kept = hand.drawn if hand.took_discard else None
-    moves = [DISCARD[card] for card in cards if card != kept]
+    moves = [] if _must_knock(hand) else [DISCARD[card] for card in cards if card != kept]
     moves += [KNOCK[card] for card in melds.knock_cards(cards, hand.knock_limit) if card != kept]
     if game.rules.big_gin_bonus is not None and melds.least_deadwood(cards) == 0:
         moves.append(BIG_GIN)
@@ -30,24 +36,31 @@ def legal_moves(game: Game, seat: int | None) -> tuple[Move, ...]:
 def check_turn(game: Game, hand: Hand, seat: int, move: Move) -> None:
     """Refuse a move that is out of turn or phase, or that names a card it may not."""
     if seat != hand.turn:
-        raise IllegalMove("not_your_turn", f"It is seat {hand.turn}'s turn; you are seat {seat}.")
+        raise IllegalMove("not_your_turn", Message("not_your_turn", turn=hand.turn, seat=seat))
     if move.type == "big_gin" and game.rules.big_gin_bonus is None:
-        raise IllegalMove(
-            "move_not_in_rules", "This game has no big gin. Knock with a card to go gin."
-        )
+        raise IllegalMove("move_not_in_rules", Message("no_big_gin"))
     if hand.phase != "discard":
         allowed, advice = _opening_moves(hand)
         if move not in allowed:
-            raise IllegalMove("wrong_phase", f"{move.type} is not possible now. {advice}")
+            raise IllegalMove("wrong_phase", Message(advice.code, type=move.type))
     elif move.type not in ("discard", "knock", "big_gin"):
-        raise IllegalMove("wrong_phase", "You have drawn already: discard or knock.")
+        raise IllegalMove("wrong_phase", Message("drawn_already"))
+    elif move.type == "discard" and _must_knock(hand):
+        raise IllegalMove("wrong_phase", Message("must_knock"))
     elif move.card is not None and move.card not in hand.cards[seat]:
-        raise IllegalMove("card_not_in_hand", f"You do not hold {move.card}.")
-    elif hand.took_discard and move.card == hand.drawn:
+        raise IllegalMove("card_not_in_hand", Message("card_not_in_hand", card=move.card))
+    elif hand.took_discard and move.card and move.card == hand.drawn:
         raise IllegalMove(
             "cannot_discard_drawn_card",
-            f"You took {move.card} from the discard pile this turn. Choose another card.",
+            Message("cannot_discard_drawn_card", card=move.card),
         )
+
+
+def could_knock_by_taking(hand: Hand) -> bool:
+    """Whether the seat on turn could take the top discard and then knock."""
+    top = hand.discards[-1]
+    cards = melds.knock_cards((*hand.cards[hand.turn], top), hand.knock_limit)
+    return any(card != top for card in cards)
 
 
 def check_knock(kept: Cards, card: Card | None, declared: Melds | None, limit: int) -> Arrangement:
@@ -58,31 +71,34 @@ def check_knock(kept: Cards, card: Card | None, declared: Melds | None, limit: i
         _check_melds(kept, declared)
         shown = melds.arrange_as_declared(kept, declared)
     if shown.deadwood_points > limit:
-        attempt = f"Knocking with {card}" if card else "Big gin"
+        deadwood = shown.deadwood_points
         raise IllegalMove(
             "deadwood_too_high",
-            f"{attempt} leaves {shown.deadwood_points} deadwood; the limit is {limit}.",
+            Message("knock_too_high", card=card, deadwood=deadwood, limit=limit)
+            if card
+            else Message("big_gin_too_high", deadwood=deadwood, limit=limit),
         )
     return shown
 
 
-def _opening_moves(hand: Hand) -> tuple[tuple[Move, ...], str]:
+def _must_knock(hand: Hand) -> bool:
+    """Only `last_discard_knock` lets a seat take a discard once the stock is out."""
+    return hand.took_discard and hand.stock_is_out
+
+
+def _opening_moves(hand: Hand) -> tuple[tuple[Move, ...], Message]:
     if hand.phase == "upcard_offer":
-        return (DRAW_DISCARD, PASS), "The upcard is on offer: draw_discard or pass."
-    if hand.all_passed:
-        return (DRAW_STOCK,), "Everyone passed the upcard: draw_stock."
-    return (DRAW_STOCK, DRAW_DISCARD), "Draw first: draw_stock or draw_discard."
+        return _UPCARD_OFFER
+    if hand.stock_is_out:
+        return _LAST_DISCARD_OFFER
+    return _STOCK_ONLY if hand.all_passed else _EITHER_PILE
 
 
 def _check_melds(kept: Cards, declared: Melds) -> None:
-    if missing := [card for card in chain(*declared) if card not in kept]:
-        raise IllegalMove("invalid_melds", f"Not among the cards you keep: {' '.join(missing)}.")
+    if missing := tuple(card for card in chain(*declared) if card not in kept):
+        raise IllegalMove("invalid_melds", Message("meld_cards_not_held", cards=missing))
     if twice := repeated(chain(*declared)):
-        raise IllegalMove("invalid_melds", f"Melded more than once: {' '.join(twice)}.")
+        raise IllegalMove("invalid_melds", Message("meld_cards_repeated", cards=twice))
     for meld in declared:
         if not melds.is_meld(meld):
-            raise IllegalMove(
-                "invalid_melds",
-                f"[{' '.join(meld)}] is neither three or four of a rank, "
-                "nor three or more in a row of one suit with the ace low.",
-            )
+            raise IllegalMove("invalid_melds", Message("not_a_meld", cards=meld))

@@ -6,12 +6,14 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 
 from ginrummy.engine.errors import InvalidSetup
+from ginrummy.messages import Message
 
 MIN_SEATS, MAX_SEATS = 2, 4
+STOCK_RESERVE = 2  # the last cards of the stock are never drawn
 
 
 class Rules(Struct, frozen=True):
-    """Every option of one game. Build it with `make_rules`, which checks it."""
+    """Every option of one game."""
 
     preset: str
     knock_limit: int = 10
@@ -31,6 +33,19 @@ class Rules(Struct, frozen=True):
     box_bonus: int = 0
     shutout_bonus: int = 0
     columns: int = 1
+    bonuses_per_column: bool = False
+    last_discard_knock: bool = False
+    ties: Literal["undercut", "no_score"] = "undercut"
+    alternate_deal: bool = False
+
+
+# The options that stored format 1 and record format 1 cannot hold, with the values they imply.
+LATER_OPTIONS = {
+    "bonuses_per_column": False,
+    "last_discard_knock": False,
+    "ties": "undercut",
+    "alternate_deal": False,
+}
 
 
 class Option(NamedTuple):
@@ -64,29 +79,36 @@ OPTIONS = {
     "box_bonus": Option(range(501), "Added to a final total for each hand won.", True),
     "shutout_bonus": Option(range(501), "Added for the winner if the loser won no hand.", True),
     "columns": Option((1, 3), "3 is Hollywood scoring: three games side by side.", True),
+    "bonuses_per_column": Option(
+        _SWITCH, "The game, box and shutout bonuses are paid in each column.", True
+    ),
+    "last_discard_knock": Option(
+        _SWITCH, "The discard that would end the hand may be taken, to knock with.", True
+    ),
+    "ties": Option(("undercut", "no_score"), "What equal deadwood after a knock is.", True),
+    "alternate_deal": Option(
+        _SWITCH, "The deal passes after every hand, dead or not. It overrides next_dealer.", True
+    ),
 }
 
 
 class Preset(NamedTuple):
-    description: str
     options: Mapping[str, object]
     max_seats: int = 2
     options_beyond_two_seats: Mapping[str, object] = {}
 
 
 PRESETS = {
-    "classic": Preset("Knock with 9 or less. Gin and undercut score 25.", {"knock_limit": 9}),
+    "classic": Preset({"knock_limit": 9}),
     "championship": Preset(
-        "For two to four. Knock with 9 or less, no layoffs. Gin and undercut score 20.",
         {"knock_limit": 9, "gin_bonus": 20, "undercut_bonus": 20, "layoffs": False},
         max_seats=MAX_SEATS,
         options_beyond_two_seats={"reshuffle": True},
     ),
-    "oklahoma": Preset("The first upcard sets the knock limit.", {"upcard_limit": True}),
-    "tournament": Preset("Knock with 10 or less. Gin and undercut score 25.", {}),
-    "straight": Preset("No knocking with deadwood: only gin wins a hand.", {"knock_limit": 0}),
+    "oklahoma": Preset({"upcard_limit": True}),
+    "tournament": Preset({}),
+    "straight": Preset({"knock_limit": 0}),
     "traditional": Preset(
-        "Gin 20, undercut 10, the winner deals, and game, box and shutout bonuses at the end.",
         {
             "gin_bonus": 20,
             "undercut_bonus": 10,
@@ -96,17 +118,17 @@ PRESETS = {
             "shutout_bonus": 100,
         },
     ),
-    "hollywood": Preset("Three games scored side by side; two columns win.", {"columns": 3}),
+    "hollywood": Preset({"columns": 3}),
 }
 
 
 def make_rules(preset: str | None = None, seats: int = 2, **options: object) -> Rules:
     """Lay options over a preset. An option given as None keeps the preset's value."""
     if not MIN_SEATS <= seats <= MAX_SEATS:
-        raise InvalidSetup({"players": f"A game has {MIN_SEATS} to {MAX_SEATS} seats."})
+        raise InvalidSetup({"players": Message("seat_count", low=MIN_SEATS, high=MAX_SEATS)})
     name = preset.lower() if preset else "classic" if seats == 2 else "championship"
     if name not in PRESETS:
-        raise InvalidSetup({"rules.preset": f"Must be one of: {', '.join(PRESETS)}."})
+        raise InvalidSetup({"rules.preset": Message("not_a_choice", choices=tuple(PRESETS))})
     row = PRESETS[name]
     chosen: dict[str, Any] = {
         **row.options,
@@ -119,22 +141,20 @@ def make_rules(preset: str | None = None, seats: int = 2, **options: object) -> 
         if (fault := _fault(option, value, seats))
     }
     if seats > row.max_seats:
-        errors["rules.preset"] = (
-            f"{name} is for two seats. With {seats}, start from championship and set its options."
-        )
+        errors["rules.preset"] = Message("preset_needs_two_seats", preset=name, seats=seats)
     if errors:
         raise InvalidSetup(errors)
     return Rules(name, **chosen)
 
 
-def _fault(name: str, value: object, seats: int) -> str | None:
+def _fault(name: str, value: object, seats: int) -> Message | None:
     if name not in OPTIONS:
-        return "Unknown option."
+        return Message("unknown_option")
     allowed, _, two_seats_only = OPTIONS[name]
     if type(value) is not type(allowed[0]) or value not in allowed:
         if isinstance(allowed, range):
-            return f"Must be a whole number from {allowed[0]} to {allowed[-1]}."
-        return f"Must be one of: {', '.join(map(str, allowed))}."
+            return Message("out_of_range", low=allowed[0], high=allowed[-1])
+        return Message("not_a_choice", choices=tuple(map(str, allowed)))
     if two_seats_only and seats > 2 and value != allowed[0]:
-        return f"{value} needs two seats, and this game has {seats}."
+        return Message("option_needs_two_seats", value=str(value), seats=seats)
     return None

@@ -6,10 +6,23 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 
 from ginrummy.engine.rules import Rules
-from ginrummy.engine.state import Column, Game, HandResult, ScoreSheet, Status
+from ginrummy.engine.state import Column, Ending, Game, HandResult, ScoreSheet, Status
+
+
+class EndBonuses(Struct, frozen=True):
+    """What one seat's final total adds to its total."""
+
+    game: int
+    box: int
+    shutout: int
 
 
 class Scores(Struct, frozen=True):
+    """The score sheet. Lists are by seat, and only Hollywood scoring has `columns`.
+
+    `final_totals` and `end_bonuses` are null until the game is over.
+    """
+
     status: Status
     scoring: Literal["points", "penalty"]
     target_score: int
@@ -18,11 +31,14 @@ class Scores(Struct, frozen=True):
     winner: int | None
     hands: tuple[HandResult, ...]
     columns: tuple[Column, ...] | UnsetType = UNSET
+    end_bonuses: tuple[EndBonuses, ...] | None = None
 
 
 def blank_sheet(rules: Rules, seats: int) -> ScoreSheet:
     zeros = (0,) * seats
-    return ScoreSheet(zeros, zeros, (Column(zeros),) * rules.columns if seats == 2 else ())
+    if rules.columns > 1:
+        return ScoreSheet(zeros, zeros, (Column(zeros),) * rules.columns, zeros, zeros)
+    return ScoreSheet(zeros, zeros, (Column(zeros),) if seats == 2 else ())
 
 
 def enter(sheet: ScoreSheet, rules: Rules, result: HandResult) -> ScoreSheet:
@@ -33,18 +49,24 @@ def enter(sheet: ScoreSheet, rules: Rules, result: HandResult) -> ScoreSheet:
     points = [0] * len(sheet.totals)
     for player in result.players:
         points[player.seat] = player.points
-    hands_won = tuple(won + (seat == winner) for seat, won in enumerate(sheet.hands_won))
+    hands_won = _raised(sheet.hands_won, winner, 1)
     if not sheet.columns:
         return ScoreSheet(_added(sheet.totals, points), hands_won, ())
 
     columns = list(sheet.columns)
-    for index, column in enumerate(columns[: hands_won[winner]]):
-        if column.winner is None:
-            totals = _added(column.totals, points)
-            columns[index] = Column(
-                totals, winner if totals[winner] >= rules.target_score else None
-            )
-    return ScoreSheet(_added(*(column.totals for column in columns)), hands_won, tuple(columns))
+    still_open = [index for index, column in enumerate(columns) if column.winner is None]
+    reach = max(sheet.reach[winner], still_open[0]) + 1 if sheet.reach else hands_won[winner]
+    reached = [index for index in still_open if index < reach]
+    for index in reached:
+        totals = _added(columns[index].totals, points)
+        columns[index] = Column(totals, winner if totals[winner] >= rules.target_score else None)
+    return ScoreSheet(
+        _added(*(column.totals for column in columns)),
+        hands_won,
+        tuple(columns),
+        tuple(reach if seat == winner else old for seat, old in enumerate(sheet.reach)),
+        _raised(sheet.entries, winner, len(reached)),
+    )
 
 
 def winner_on_points(sheet: ScoreSheet) -> int | None:
@@ -61,12 +83,29 @@ def leader(game: Game) -> int | None:
     return leaders[0] if len(leaders) == 1 else None
 
 
-def final_totals(sheet: ScoreSheet, rules: Rules, winner: int | None) -> tuple[int, ...]:
-    bonuses = [rules.box_bonus * won for won in sheet.hands_won]
-    if winner is not None:
-        shutout = sum(sheet.hands_won) == sheet.hands_won[winner]
-        bonuses[winner] += rules.game_bonus + (rules.shutout_bonus if shutout else 0)
-    return _added(sheet.totals, bonuses)
+def end_bonuses(sheet: ScoreSheet, rules: Rules, ending: Ending) -> tuple[EndBonuses, ...]:
+    boxes, winner = sheet.hands_won, ending.winner
+    # Each game that was won: its winner, and whether it was a shutout.
+    games = [] if winner is None else [(winner, sum(boxes) == boxes[winner])]
+    if rules.bonuses_per_column and sheet.entries:
+        boxes = sheet.entries
+        taken = ((column, _taker(column, ending)) for column in sheet.columns)
+        games = [(seat, not column.totals[1 - seat]) for column, seat in taken if seat is not None]
+    return tuple(
+        EndBonuses(
+            game=rules.game_bonus * sum(taker == seat for taker, _ in games),
+            box=rules.box_bonus * count,
+            shutout=rules.shutout_bonus * games.count((seat, True)),
+        )
+        for seat, count in enumerate(boxes)
+    )
+
+
+def final_totals(game: Game) -> tuple[int, ...] | None:
+    if game.ending is None:
+        return None
+    bonuses = end_bonuses(game.sheet, game.rules, game.ending)
+    return _added(game.sheet.totals, [each.game + each.box + each.shutout for each in bonuses])
 
 
 def scores(game: Game, hands: Sequence[HandResult]) -> Scores:
@@ -76,11 +115,26 @@ def scores(game: Game, hands: Sequence[HandResult]) -> Scores:
         scoring="penalty" if game.scores_penalties else "points",
         target_score=game.rules.target_score,
         totals=sheet.totals,
-        final_totals=final_totals(sheet, game.rules, ending.winner) if ending else None,
+        final_totals=final_totals(game),
         winner=ending.winner if ending else None,
         hands=tuple(hands),
         columns=sheet.columns if len(sheet.columns) > 1 else UNSET,
+        end_bonuses=end_bonuses(sheet, game.rules, ending) if ending else None,
     )
+
+
+def _taker(column: Column, ending: Ending) -> int | None:
+    """A column left open goes to its leader after the last hand, or else to the game's winner."""
+    if column.winner is not None:
+        return column.winner
+    if ending.reason != "max_hands":
+        return ending.winner
+    first, second = column.totals
+    return None if first == second else int(second > first)
+
+
+def _raised(counts: tuple[int, ...], seat: int, by: int) -> tuple[int, ...]:
+    return tuple(count + by * (other == seat) for other, count in enumerate(counts))
 
 
 def _added(*rows: Sequence[int]) -> tuple[int, ...]:

@@ -24,6 +24,8 @@ def showdown(game: Game, hand: Hand, shown: Arrangement, *, big_gin: bool) -> Ha
         outcome, winner, bonus, payers = "big_gin", knocker, rules.big_gin_bonus or 0, defenders
     elif gin:
         outcome, winner, bonus, payers = "gin", knocker, rules.gin_bonus, defenders
+    elif deadwood[closest] == deadwood[knocker] and rules.ties == "no_score":
+        outcome, winner, bonus, payers = "tie", knocker, 0, []
     elif deadwood[closest] <= deadwood[knocker]:
         outcome, winner, bonus, payers = "undercut", closest, rules.undercut_bonus, [knocker]
     else:
@@ -42,6 +44,7 @@ def showdown(game: Game, hand: Hand, shown: Arrangement, *, big_gin: bool) -> Ha
         ShownHand(seat, own.melds, layoffs, own.deadwood, own.deadwood_points, points[seat])
         for seat, (layoffs, own) in sorted(tabled.items())
     )
+    won_by = None if outcome == "tie" else winner
     return HandResult(
-        hand.number, hand.dealer, outcome, knocker, winner, players, bonus, hand.doubled
+        hand.number, hand.dealer, outcome, knocker, won_by, players, bonus, hand.doubled
     )

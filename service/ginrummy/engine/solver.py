@@ -62,13 +62,13 @@ def in_runs(mask: int) -> int:
 
 def meld_makers(mask: int) -> int:
     """The cards outside the mask that would form a meld with two cards inside it."""
-    c, d, h, s = _by_suit(mask)
+    c, d, h, s = by_suit(mask)
     pairs = (c | d) & (h | s) | c & d | h & s
     up, down = above(mask), below(mask)
     return (pairs * ACES | up & down | above(up & mask) | below(down & mask)) & ~mask
 
 
-def _by_suit(mask: int) -> tuple[int, int, int, int]:
+def by_suit(mask: int) -> tuple[int, int, int, int]:
     return mask & _SUIT, mask >> 13 & _SUIT, mask >> 26 & _SUIT, mask >> 39
 
 
@@ -94,13 +94,13 @@ def _set_choices(candidates: int) -> tuple[tuple[int, int, int, int, int], ...]:
         held = candidates & ace_or_higher * ACES
         threes = [held ^ card for card in bits(held)] if held.bit_count() == 4 else []
         by_rank.append([0, held, *threes])
-    return tuple((sets, *_by_suit(sets)) for sets in map(sum, product(*by_rank)) if sets)
+    return tuple((sets, *by_suit(sets)) for sets in map(sum, product(*by_rank)) if sets)
 
 
 def solve(mask: int) -> tuple[int, int]:
     """Return the least deadwood points, and the cards that go into sets to reach it."""
     table = _OUTSIDE_RUNS
-    # This is _by_suit without the call, and by halves: CPython is quicker below 30 bits.
+    # This is by_suit without the call, and by halves: CPython is quicker below 30 bits.
     low, high = mask & 0x3FFFFFF, mask >> 26
     c, d = low & 0x1FFF, low >> 13
     h, s = high & 0x1FFF, high >> 13
@@ -122,13 +122,13 @@ def unmelded(mask: int, sets: int) -> int:
 def best_set_choices(mask: int) -> list[int]:
     """Every choice of sets that reaches the least deadwood."""
     least = solve(mask)[0]
-    c, d, h, s = _by_suit(mask)
+    c, d, h, s = by_suit(mask)
     ranks = c & d & (h | s) | h & s & (c | d)
     choices = [0, *(choice[0] for choice in _set_choices(mask & ranks * ACES))]
     return [
         sets
         for sets in choices
-        if sum(_OUTSIDE_RUNS[suit] for suit in _by_suit(mask ^ sets)) == least
+        if sum(_OUTSIDE_RUNS[suit] for suit in by_suit(mask ^ sets)) == least
     ]
 
 

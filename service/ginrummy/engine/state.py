@@ -1,20 +1,25 @@
 """The whole truth about a game, as immutable values. Viewers get `view.View` instead."""
 
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from ginrummy.engine.cards import Card, Cards
 from ginrummy.engine.melds import Melds
-from ginrummy.engine.rules import Rules
+from ginrummy.engine.rules import LATER_OPTIONS, STOCK_RESERVE, Rules
 
 Status = Literal["waiting", "playing", "finished"]
 Phase = Literal["upcard_offer", "draw", "discard"]
 Standing = Literal["active", "eliminated", "resigned"]
-Outcome = Literal["knock", "gin", "big_gin", "undercut", "dead"]
+Outcome = Literal["knock", "gin", "big_gin", "undercut", "dead", "tie"]
 EndReason = Literal[
-    "target_score", "last_standing", "max_hands", "resignation", "forfeit", "abandoned"
+    "target_score", "last_standing", "max_hands", "resignation", "forfeit", "abandoned", "aborted"
 ]
+
+
+_later_options = attrgetter(*LATER_OPTIONS)
+_FORMAT_1_VALUES = tuple(LATER_OPTIONS.values())
 
 
 class Deal(Struct, frozen=True):
@@ -43,8 +48,14 @@ class Hand(Struct, frozen=True):
     turns_played: int = 0
     reshuffles: int = 0
 
+    @property
+    def stock_is_out(self) -> bool:
+        return len(self.stock) <= STOCK_RESERVE
+
 
 class ShownHand(Struct, frozen=True):
+    """One seat's cards at a showdown. `points` is what the hand adds to that seat's total."""
+
     seat: int
     melds: Melds
     layoffs: Cards
@@ -54,6 +65,11 @@ class ShownHand(Struct, frozen=True):
 
 
 class HandResult(Struct, frozen=True):
+    """How a hand ended. A dead hand shows no `players`.
+
+    `bonus` is the gin, big gin or undercut bonus within the points, before any doubling.
+    """
+
     number: int
     dealer: int
     outcome: Outcome
@@ -65,14 +81,20 @@ class HandResult(Struct, frozen=True):
 
 
 class Column(Struct, frozen=True):
+    """One of Hollywood's three games. It closes when it has a `winner`."""
+
     totals: tuple[int, ...]
     winner: int | None = None
 
 
-class ScoreSheet(Struct, frozen=True):
+class ScoreSheet(Struct, frozen=True, omit_defaults=True):
     totals: tuple[int, ...]
     hands_won: tuple[int, ...]
     columns: tuple[Column, ...]  # one, or Hollywood's three; none under penalty scoring
+    # Hollywood, by seat: how many columns from the left the seat's last win reached, and how many
+    # times its wins were entered. A game from format 1 has neither, and is scored as it began.
+    reach: tuple[int, ...] = ()
+    entries: tuple[int, ...] = ()
 
 
 class Ending(Struct, frozen=True):
@@ -99,6 +121,21 @@ class Game(Struct, frozen=True):
     @property
     def turn(self) -> int | None:
         return self.hand.turn if self.hand and not self.ending else None
+
+    @property
+    def was_called_off(self) -> bool:
+        """Whether it ended with no move to end it."""
+        if self.ending is None:
+            return False
+        nobody_resigned = "resigned" not in self.standings
+        return self.ending.reason == "aborted" or (self.hand is None and nobody_resigned)
+
+    @property
+    def fits_format_1(self) -> bool:
+        """Whether the first release would play and score this game in the same way."""
+        if self.was_called_off:
+            return False
+        return not self.sheet.reach and _later_options(self.rules) == _FORMAT_1_VALUES
 
     @property
     def scores_penalties(self) -> bool:

@@ -15,6 +15,8 @@ from ginrummy.engine.state import Game, HandResult, Phase, Standing, Status
 
 
 class OwnHand(Struct, frozen=True):
+    """The viewer's cards, arranged for the least deadwood. `drawn` is this turn's card."""
+
     seat: int
     cards: Cards
     melds: Melds

@@ -1,23 +1,29 @@
 """The record's contents. docs/records.md describes the format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from hashlib import sha256
-from itertools import pairwise
+from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from ginrummy.engine import events
 from ginrummy.engine.cards import Card, Cards
 from ginrummy.engine.events import Fact
 from ginrummy.engine.melds import Melds
+from ginrummy.engine.moves import MOVE_TYPES
+from ginrummy.engine.omitted import Omitted
 from ginrummy.engine.rules import Rules
 from ginrummy.engine.scoring import Scores, scores
 from ginrummy.engine.shuffle import commitment
-from ginrummy.engine.state import Deal, EndReason, Game
+from ginrummy.engine.state import Deal, EndReason, Game, HandResult
 
-FORMAT = 1
+LATEST_FORMAT = 2
+
+Mover = Literal["player", "bot", "clock"]
+TimedFact = tuple[Fact, datetime | None]
 
 
 class RecordedPlayer(Struct, frozen=True):
@@ -26,6 +32,8 @@ class RecordedPlayer(Struct, frozen=True):
 
 
 class RecordedDeal(Struct, frozen=True):
+    """A hand as it was dealt. `hands` is by seat, and empty for a seat that is out."""
+
     hand_number: int
     dealer: int
     upcard: Card
@@ -33,38 +41,64 @@ class RecordedDeal(Struct, frozen=True):
 
 
 class RecordedMove(Struct, frozen=True, omit_defaults=True):
-    """A move, with the card that a draw brought and the melds that a knock showed."""
+    """A move, with the card that a draw brought and the melds that a knock showed.
+
+    `by` is `clock` for what the service did when the seat's time ran out. Older records have
+    no `by`, `at` or `event_id`.
+    """
 
     seat: int
-    type: str
-    card: Card | None = None
-    melds: Melds | None = None
+    type: Annotated[str, Meta(extra_json_schema={"enum": [*MOVE_TYPES, "forfeit"]})]
+    card: Omitted[Card] = None
+    melds: Omitted[Melds] = None
+    by: Omitted[Mover] = None
+    at: Omitted[Annotated[datetime, Meta(tz=True)]] = None
+    event_id: Omitted[int] = None
 
 
 class Record(Struct, frozen=True):
+    """A finished game: all that is needed to deal and play it again."""
+
     format: int
     game_id: str
     seed: str
     shuffle_commitment: str
-    entropy: str
+    entropy: Annotated[str, Meta(description="The seats' entropy, comma-joined.")]
     rules: Rules
     players: tuple[RecordedPlayer, ...]
-    first_dealer: int | None
-    preset_deals: tuple[Deal, ...]
+    first_dealer: Annotated[int | None, Meta(description="Null if the shuffle chose.")]
+    preset_deals: Annotated[tuple[Deal, ...], Meta(description="As given at creation.")]
     deals: tuple[RecordedDeal, ...]
     moves: tuple[RecordedMove, ...]
     scores: Scores
     end_reason: EndReason
-    checksum: str = ""
+    checksum: Annotated[
+        str, Meta(description="SHA-256 of the other fields as compact JSON with sorted keys.")
+    ] = ""
 
 
 def make_record(
     game_id: str, game: Game, players: Sequence[RecordedPlayer], facts: Sequence[Fact]
 ) -> Record:
+    """The record of a game that is in memory, with no times."""
+    results = [fact.result for fact in facts if isinstance(fact, events.HandEnded)]
+    record = replace(
+        outline(game_id, game, players, results),
+        deals=tuple(deals_in(facts)),
+        moves=tuple(moves_in(((fact, None) for fact in facts), players)),
+    )
+    return replace(record, checksum=checksum(msgspec.to_builtins(record)))
+
+
+def outline(
+    game_id: str, game: Game, players: Sequence[RecordedPlayer], results: Sequence[HandResult]
+) -> Record:
+    """The record without its deals, moves and checksum."""
     if game.ending is None:
         raise ValueError("Only a finished game has a record.")
-    record = Record(
-        format=FORMAT,
+    return Record(
+        # The lowest format that holds the game, so that the most programs can check it.
+        format=1 if game.fits_format_1 else 2,
         game_id=game_id,
         seed=game.seed,
         shuffle_commitment=commitment(game.seed),
@@ -73,12 +107,11 @@ def make_record(
         players=tuple(players),
         first_dealer=game.first_dealer,
         preset_deals=game.deals,
-        deals=deals_in(facts),
-        moves=moves_in(facts),
-        scores=scores(game, [fact.result for fact in facts if isinstance(fact, events.HandEnded)]),
+        deals=(),
+        moves=(),
+        scores=scores(game, results),
         end_reason=game.ending.reason,
     )
-    return replace(record, checksum=checksum(msgspec.json.decode(msgspec.json.encode(record))))
 
 
 def checksum(document: dict[str, object]) -> str:
@@ -90,34 +123,43 @@ def checksum(document: dict[str, object]) -> str:
     return sha256(msgspec.json.encode(covered, order="sorted")).hexdigest()
 
 
-def deals_in(facts: Sequence[Fact]) -> tuple[RecordedDeal, ...]:
-    return tuple(
+def deals_in(facts: Iterable[Fact]) -> Iterator[RecordedDeal]:
+    return (
         RecordedDeal(fact.hand_number, fact.dealer, fact.upcard, fact.hands)
         for fact in facts
         if isinstance(fact, events.SecretDeal)
     )
 
 
-def moves_in(facts: Sequence[Fact]) -> tuple[RecordedMove, ...]:
+def moves_in(log: Iterable[TimedFact], players: Sequence[RecordedPlayer]) -> Iterator[RecordedMove]:
     """The log holds every move, so none is stored a second time."""
-    moves = []
-    for previous, fact in pairwise((None, *facts)):
-        match previous, fact:
-            case _, events.Passed(seat):
-                moves.append(RecordedMove(seat, "pass"))
-            case _, events.SecretDraw(seat, card):
-                moves.append(RecordedMove(seat, "draw_stock", card))
-            case _, events.DrewDiscard(seat, card):
-                moves.append(RecordedMove(seat, "draw_discard", card))
-            case _, events.Discarded(seat, card):
-                moves.append(RecordedMove(seat, "discard", card))
-            case events.Knocked(seat, None), _:
-                moves.append(RecordedMove(seat, "big_gin"))
-            case events.Knocked(seat, put_away), events.HandEnded(result):
-                shown = next(player.melds for player in result.players if player.seat == seat)
-                moves.append(RecordedMove(seat, "knock", put_away, shown))
-            case events.TimedOut(), events.PlayerResigned(seat):
-                moves.append(RecordedMove(seat, "forfeit"))
-            case _, events.PlayerResigned(seat):
-                moves.append(RecordedMove(seat, "resign"))
-    return tuple(moves)
+    previous, timed_out = None, False
+    for event_id, (fact, at) in enumerate(log, 1):
+        if move := _move_of(previous, fact):
+            by: Mover = "clock" if timed_out else "bot" if players[move.seat].bot else "player"
+            is_knock = isinstance(fact, events.HandEnded)  # known only once its melds are shown
+            yield replace(move, by=by, at=at, event_id=event_id - is_knock)
+            # The clock finishes the turn, so a draw is followed by one more of its moves.
+            timed_out = timed_out and move.type.startswith("draw_")
+        timed_out = timed_out or isinstance(fact, events.TimedOut)
+        previous = fact
+
+
+def _move_of(previous: Fact | None, fact: Fact) -> RecordedMove | None:
+    match fact:
+        case events.SecretDraw(seat, card):
+            return RecordedMove(seat, "draw_stock", card)
+        case events.Discarded(seat, card):
+            return RecordedMove(seat, "discard", card)
+        case events.DrewDiscard(seat, card):
+            return RecordedMove(seat, "draw_discard", card)
+        case events.Passed(seat):
+            return RecordedMove(seat, "pass")
+        case events.PlayerResigned(seat):
+            return RecordedMove(seat, "forfeit" if type(previous) is events.TimedOut else "resign")
+        case events.HandEnded(result) if isinstance(previous, events.Knocked):
+            if previous.card is None:
+                return RecordedMove(previous.seat, "big_gin")
+            shown = next(each.melds for each in result.players if each.seat == previous.seat)
+            return RecordedMove(previous.seat, "knock", previous.card, shown)
+    return None

@@ -21,6 +21,22 @@ def grouped(melds: Iterable[Iterable[str]], deadwood: Sequence[str]) -> str:
     return " ".join([*(f"[{spread(meld)}]" for meld in melds), *deadwood])
 
 
+def tell_all(happenings: Iterable[Event | Fact], names: Sequence[str]) -> Iterator[str]:
+    """Like `tell`, but what the clock does for a seat is not told as that player's choice."""
+    late_seat = None
+    for event in happenings:
+        if late_seat is None:
+            yield from tell(event, names)
+        elif isinstance(event, events.PlayerResigned):
+            yield f"  {names[late_seat]} forfeits."
+        else:
+            yield from tell(event, [f"The clock, for {name}," for name in names])
+        if isinstance(event, events.TimedOut):
+            late_seat = event.seat
+        elif not isinstance(event, events.SecretDraw | events.DrewStock | events.DrewDiscard):
+            late_seat = None
+
+
 def tell(event: Event | Fact, names: Sequence[str]) -> Iterator[str]:
     match event:
         case events.SecretDeal(number, dealer, upcard) | events.HandDealt(number, dealer, upcard):
@@ -65,10 +81,10 @@ _DEEDS = {
 
 def _tell_result(result: HandResult, names: Sequence[str]) -> Iterator[str]:
     if result.winner is None:
-        yield "  The hand is dead: no score."
-        return
-    outcome = result.outcome.replace("_", " ").capitalize()
-    yield f"  {outcome}: {names[result.winner]} wins the hand."
+        yield f"  The hand is {'a tie' if result.players else 'dead'}: no score."
+    else:
+        outcome = result.outcome.replace("_", " ").capitalize()
+        yield f"  {outcome}: {names[result.winner]} wins the hand."
     for shown in result.players:
         layoffs = f", lays off {spread(shown.layoffs)}" if shown.layoffs else ""
         yield (

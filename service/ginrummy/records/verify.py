@@ -3,19 +3,20 @@
 from typing import IO, Any, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from ginrummy.engine import endings
 from ginrummy.engine import game as engine
 from ginrummy.engine.cards import DECK
 from ginrummy.engine.errors import IllegalMove, InvalidSetup
-from ginrummy.engine.events import Fact
+from ginrummy.engine.events import Fact, TimedOut
 from ginrummy.engine.moves import Move, MoveType
 from ginrummy.engine.rules import make_rules
 from ginrummy.engine.shuffle import commitment
 from ginrummy.engine.state import Game
 from ginrummy.jsontext import MalformedJson, parse_json
 from ginrummy.records.record import (
-    FORMAT,
+    LATEST_FORMAT,
     Record,
     RecordedMove,
     checksum,
@@ -45,13 +46,13 @@ def read_record(source: IO[bytes]) -> tuple[Record, dict[str, Any]]:
     try:
         document = parse_json(raw)
     except MalformedJson as error:
-        raise Unreadable(f"The file {error}") from None
+        raise Unreadable(f"Cannot read the file. {error}") from None
     if not isinstance(document, dict) or type(document.get("format")) is not int:
         raise Unreadable("The file is not a game record: it has no format number.")
-    if not 1 <= document["format"] <= FORMAT:
+    if not 1 <= document["format"] <= LATEST_FORMAT:
         raise Unreadable(
-            f"The record has format {document['format']}, and this release reads format "
-            f"{FORMAT}. Upgrade gin-rummy."
+            f"The record has format {document['format']}, and this release reads formats 1 to "
+            f"{LATEST_FORMAT}. Upgrade gin-rummy."
         )
     try:
         return msgspec.convert(document, Record), document
@@ -67,22 +68,31 @@ def verify(record: Record, document: dict[str, Any], expected_commitment: str | 
     if expected_commitment is not None and actual != expected_commitment.strip().lower():
         raise Mismatch(f"The seed hashes to {actual}, not to the commitment that you gave.")
 
-    game, facts = _set_up(record)
+    game, facts = set_up(record)
     _compare_deals(record, facts)
     for index, move in enumerate(record.moves):
         try:
-            game, caused = _apply(game, move)
+            game, caused = apply_recorded(game, move)
         except (IllegalMove, ValueError) as error:
             raise Mismatch(f"moves[{index}] ({move.type} by seat {move.seat}): {error}") from None
-        replayed = moves_in(caused)[0]
+        replayed = next(moves_in(((fact, None) for fact in caused), record.players))
         if move.type != "forfeit":
+            replayed = replace(replayed, by=move.by, at=move.at, event_id=move.event_id)
             _compare(f"moves[{index}]", move, replayed)
         _compare_deals(record, caused)
+        if _follows_a_timeout(move, record.moves[index - 1] if index else None):
+            facts.append(TimedOut(move.seat))
+        facts += caused
+    may_be_called_off = record.end_reason == ("abandoned" if game.hand is None else None)
+    if game.ending is None and (may_be_called_off or record.end_reason == "aborted"):
+        game, caused = endings.call_off(game, record.end_reason)
         facts += caused
     if game.ending is None:
         raise Mismatch(f"The game is not over after the record's {len(record.moves)} moves.")
 
     again = make_record(record.game_id, game, record.players, facts)
+    if record.scores.end_bonuses is None:  # older records do not itemise them
+        again = replace(again, scores=replace(again.scores, end_bonuses=None))
     for part in ("deals", "scores", "end_reason"):
         _compare(part, getattr(record, part), getattr(again, part))
     if checksum(document) != record.checksum:
@@ -90,7 +100,8 @@ def verify(record: Record, document: dict[str, Any], expected_commitment: str | 
     return facts
 
 
-def _set_up(record: Record) -> tuple[Game, list[Fact]]:
+def set_up(record: Record) -> tuple[Game, list[Fact]]:
+    """The game before its first move."""
     seats = len(record.players)
     for deal in record.preset_deals:
         named = {deal.upcard, *deal.stock}.union(*deal.hands)
@@ -101,16 +112,26 @@ def _set_up(record: Record) -> tuple[Game, list[Fact]]:
         game = engine.new_game(rules, seats, record.seed, record.first_dealer, record.preset_deals)
     except InvalidSetup as error:
         raise Mismatch(f"The game could not have been set up. {error}") from None
-    called_off = record.end_reason == "abandoned"
-    return (game, []) if called_off else engine.start(game, record.entropy)
+    if record.format == 1:
+        game = replace(game, sheet=replace(game.sheet, reach=(), entries=()))
+    return engine.start(game, record.entropy) if record.deals else (game, [])
 
 
-def _apply(game: Game, move: RecordedMove) -> tuple[Game, list[Fact]]:
+def _follows_a_timeout(move: RecordedMove, previous: RecordedMove | None) -> bool:
+    same_turn = previous and previous.by == "clock" and previous.type.startswith("draw_")
+    return move.type == "forfeit" or (move.by == "clock" and not same_turn)
+
+
+def apply_recorded(game: Game, move: RecordedMove) -> tuple[Game, list[Fact]]:
     if move.type == "forfeit":
         engine.check_open(game)
         return endings.resign(game, move.seat, "forfeit")
+    return engine.apply(game, move.seat, as_move(move))
+
+
+def as_move(move: RecordedMove) -> Move:
     card = None if move.type.startswith("draw_") else move.card
-    return engine.apply(game, move.seat, Move(cast("MoveType", move.type), card, move.melds))
+    return Move(cast("MoveType", move.type), card, move.melds)
 
 
 def _compare_deals(record: Record, facts: list[Fact]) -> None:

@@ -1,0 +1,25 @@
+"""Times are epoch milliseconds. Code is handed a `Now`, so that a test can move time."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Annotated
+
+from msgspec import Meta
+
+Now = Callable[[], int]
+Moment = Annotated[datetime, Meta(tz=True)]
+
+SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
+
+
+def system_now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def moment(ms: int) -> datetime:
+    return datetime.fromtimestamp(ms / 1000, UTC)
+
+
+def moment_or_none(ms: int | None) -> datetime | None:
+    return None if ms is None else moment(ms)
