@@ -7,7 +7,7 @@ from ginrummy.engine.errors import IllegalMove, InvalidSetup
 from ginrummy.engine.events import Event
 from ginrummy.engine.moves import Move
 from ginrummy.engine.view import View
-from ginrummy.library import Game, best_melds
+from ginrummy.library import Game, best_melds, env
 
 __all__ = [
     "BOTS",
@@ -20,5 +20,6 @@ __all__ = [
     "Policy",
     "View",
     "best_melds",
+    "env",
     "parse_card",
 ]

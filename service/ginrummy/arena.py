@@ -11,7 +11,7 @@ from math import sqrt
 from statistics import variance
 from typing import Any, NamedTuple
 
-from ginrummy.bots import LEVELS, Policy
+from ginrummy.bots import LEVELS, ROSTER, Policy
 from ginrummy.bots.expert import decide
 from ginrummy.bots.simple import simple
 from ginrummy.engine.errors import IllegalMove
@@ -72,7 +72,8 @@ def play_round(contest: Contest, number: int) -> Round:
         game = Game(contest.preset, seats=seats, seed=seed, **contest.options)
         while (seat := game.turn) is not None:
             name = contest.entrants[(seat + shift) % seats]
-            move = load_policy(name)(game.view(seat), game.events(seat))
+            events = game.events(seat, whole_game=name in ROSTER and ROSTER[name].thinks_long)
+            move = load_policy(name)(game.view(seat), events)
             if not isinstance(move, Move):
                 raise BadEntrant(f"{name} returned {move!r}, which is not a Move.")
             try:

@@ -1,41 +1,65 @@
-from ginrummy import bots
+from collections import Counter
+
+import pytest
+
+from ginrummy import Game, bots
+from ginrummy.bots.reasons import explain
 from ginrummy.engine import game as engine
-from ginrummy.engine.events import Discarded
-from ginrummy.engine.moves import DRAW_STOCK, PASS
+from ginrummy.engine.events import Discarded, DrewDiscard
+from ginrummy.engine.melds import least_deadwood
+from ginrummy.engine.moves import DISCARD, DRAW_STOCK, PASS
 from ginrummy.engine.view import view_for
 from tests.harness.games import dealt
 
 OTHER = "AC 3C 5C 7C 9C 2H 4H 6H TH JS"
 
 
-def hint_after_drawing(hand, draw, turns_played=0, **options):
+def view_after_drawing(hand, draw, **options):
     game = dealt(hand, OTHER, upcard="QH", stock=draw, **options)
     for move in (PASS, PASS, DRAW_STOCK):
         game, _ = engine.apply(game, game.turn, move)
-    return bots.hint(view_for(game, 0), [Discarded(n % 2, "QH") for n in range(turns_played)])
+    return view_for(game, 0)
+
+
+def hint_after_drawing(hand, draw, turns_played=0, **options):
+    events = [Discarded(n % 2, "QH") for n in range(turns_played)]
+    return bots.advise(view_after_drawing(hand, draw, **options), events)
+
+
+def text(reasons):
+    return " ".join(map(str, reasons))
 
 
 def test_a_draw_worth_keeping_is_named_with_its_unseen_cards():
-    hint = hint_after_drawing("AS 2S 3S KC KD KH 7D 8D 4C 9S", "JC")
-    assert hint.reason.startswith("Discard JC")
-    assert "Keep 7D 8D: two unseen cards (6D 9D) complete the run." in hint.reason
+    view = view_after_drawing("AS 2S 3S KC KD KH 7D 8D 4C 9S", "JC")
+    assert bots.advise(view, []).move == DISCARD["JC"]
+    reasons = text(explain(view, [], DISCARD["4C"], DISCARD["8D"]))
+    assert reasons.startswith("Discard 4C rather than 8D.")
+    assert "Keep 7D 8D: two unseen cards (6D 9D) complete the run." in reasons
+
+
+def test_what_the_opponent_took_is_the_evidence():
+    view = view_after_drawing("AS 2S 3S KC KD KH 6D 4D 4C 9S", "JC")
+    events = [DrewDiscard(1, "9D"), DrewDiscard(1, "9H")]
+    assert "They took 9D 9H, so 9S may" in text(explain(view, events, DISCARD["JC"], DISCARD["9S"]))
 
 
 def test_an_upcard_that_melds_is_taken():
     game = dealt("AS 2S 3S KC KD KH 7D 8D 4C 9S", OTHER, upcard="9D")
-    assert bots.hint(view_for(game, 0), []).reason == "Take 9D: it melds with 7D 8D."
+    reasons = bots.advise(view_for(game, 0), []).reasons
+    assert text(reasons) == "Take 9D rather than pass. It melds with 7D 8D."
 
 
 def test_the_first_upcard_is_taken_when_it_only_partly_fits():
     game = dealt("AS 2S 3S KC QD 9H 7D 4D 4C 9S", OTHER, upcard="3D")
-    assert "The first upcard is free" in bots.hint(view_for(game, 0), []).reason
+    assert "The first upcard is free" in text(bots.advise(view_for(game, 0), []).reasons)
 
 
 def test_the_same_hand_knocks_early_and_waits_late():
     hand = "AS 2S 3S KC KD KH 7H 8H 9H 5D"
     early, late = hint_after_drawing(hand, "JC"), hint_after_drawing(hand, "JC", turns_played=18)
-    assert early.reason.startswith("Knock with JC, leaving 5 deadwood")
-    assert late.reason.startswith("Do not knock yet")
+    assert text(early.reasons).startswith("Knock with JC, leaving 5 deadwood")
+    assert "play on, rather than knock with 5" in text(late.reasons)
 
 
 def test_big_gin_is_chosen_only_when_it_pays():
@@ -46,4 +70,66 @@ def test_big_gin_is_chosen_only_when_it_pays():
 
 def test_many_gin_cards_are_a_reason_to_wait_even_early():
     hint = hint_after_drawing("3S 4S 5S 7H 8H 9H 8D 9D TD 2C", "KC", turns_played=6)
-    assert hint.reason.startswith("Do not knock yet: six unseen cards would give you gin")
+    assert hint.move.type == "discard"
+    assert "six unseen cards (7D JD 6H TH 2S 6S) give you gin" in text(hint.reasons)
+
+
+@pytest.fixture(scope="module")
+def hints():
+    found = []
+    for seed in range(12):
+        game = Game(
+            "tournament" if seed % 3 else "straight",
+            seed=str(seed),
+            max_hands=4,
+            max_turns=200 if seed % 2 else 12,
+        )
+        while (seat := game.turn) is not None:
+            view, events = game.view(seat), game.events(seat)
+            found.append((view, events, advice := bots.advise(view, events)))
+            game.play(advice.move)
+    return found
+
+
+def test_the_evidence_is_true(hints):
+    for view, events, advice in hints:
+        own = set(view.you.cards)
+        taken = {e.card for e in events if e.type == "drew_discard" and e.seat != view.you.seat}
+        for reason in advice.reasons:
+            params = reason.params
+            if "they_took" in reason.code:
+                assert set(params["cards"]) <= taken
+            if "unseen" in str(reason):
+                assert not set(params["cards"]) & (own | set(view.discard_pile))
+            if reason.code == "reason.less_deadwood":
+                assert params["deadwood"] == least_deadwood(own - {params["card"]})
+                assert (
+                    params["deadwood"]
+                    < params["instead"]
+                    == least_deadwood(own - {params["other"]})
+                )
+
+
+def test_no_draw_is_promised_when_no_turn_is_left(hints):
+    last = [
+        advice
+        for view, events, advice in hints
+        if advice.move.type == "discard"
+        and (
+            view.stock_count <= 3
+            or sum(e.type == "discarded" for e in events) >= view.rules.max_turns - 2
+        )
+    ]
+    assert len(last) > 5
+    assert not [advice for advice in last if "unseen" in text(advice.reasons)]
+
+
+def test_discard_hints_name_a_runner_up_and_vary(hints):
+    discards = [
+        advice.reasons for _, _, advice in hints if advice.reasons[0].code == "reason.discard"
+    ]
+    assert all(lead.params["card"] != lead.params["other"] for lead, *_ in discards)
+    deciding = Counter(reasons[1].code for reasons in discards)
+    print(deciding)
+    assert max(deciding.values()) < len(discards) / 2
+    assert deciding["reason.close_call"] < len(discards) / 10

@@ -9,6 +9,7 @@ from ginrummy.arena import BUILT_IN, Contest, Round, play_round, win_rate
 from ginrummy.engine.cards import in_order
 from ginrummy.engine.events import DrewDiscard, SecretDeal, SecretDraw
 from ginrummy.engine.view import event_for, view_for
+from ginrummy.messages import LANGUAGES
 from tests.harness.games import TABLES, cards_named_in, random_game, random_options
 
 
@@ -34,10 +35,12 @@ def test_bots_and_hints_give_only_legal_moves(preset, seats):
         view, events = sight(game, log)
         moves = {name: policy(view, events) for name, policy in BUILT_IN.items()}
         assert set(moves.values()) <= set(view.legal_moves)
-        hint = bots.hint(view, events)
+        hint = bots.advise(view, events)
         assert hint.move == moves["expert"]
-        assert hint.reason.endswith(".")
-        assert {hint.move.card} - {None} <= cards_named_in(hint.reason)
+        for language in LANGUAGES:
+            reason = " ".join(each.text(language) for each in hint.reasons)
+            assert reason.endswith(".")
+            assert {hint.move.card} - {None} <= cards_named_in(reason)
 
 
 @pytest.mark.parametrize("seats", [2, 4])
@@ -66,7 +69,7 @@ def test_rearranging_hidden_cards_changes_no_move_or_hint(seats):
             for fact in log[1:]
         ]
         rearranged += twin.hand.cards != hand.cards
-        for policy in (*bots.LEVELS.values(), bots.hint):
+        for policy in (*bots.LEVELS.values(), bots.advise):
             assert policy(*sight(game, log)) == policy(*sight(twin, twin_log))
     assert rearranged > 100
 

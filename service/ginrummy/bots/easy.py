@@ -14,7 +14,7 @@ def easy(view: View, events: Sequence[Event]) -> Move:
     if move := policy.obvious_move(view):
         return move
     if view.phase != "discard":
-        noticed = policy.upcard_melds(view) and policy.whim(view, 4) > 0
+        noticed = policy.upcard_melds(view) and policy.roll_die(view, 4) > 0
         tempted = POINTS[view.discard_pile[-1]] <= 4
         if (noticed or tempted) and policy.deadwood_after_taking(view) < you.deadwood_points:
             return DRAW_DISCARD
@@ -22,7 +22,7 @@ def easy(view: View, events: Sequence[Event]) -> Move:
 
     left = policy.discard_choices(view)
     best = min(left, key=left.__getitem__)
-    if left[best] == 0 or (left[best] <= view.knock_limit and policy.whim(view, 3) > 0):
+    if left[best] == 0 or (left[best] <= view.knock_limit and policy.roll_die(view, 3) > 0):
         return KNOCK[best]
 
     def is_paired(card: Card) -> bool:

@@ -11,12 +11,13 @@ from ginrummy.bots.prospects import Prospects, prospects
 from ginrummy.bots.style import style_for
 from ginrummy.engine.cards import POINTS, Card
 from ginrummy.engine.events import Event
-from ginrummy.engine.moves import DISCARD, DRAW_DISCARD, KNOCK, Move
+from ginrummy.engine.moves import DISCARD, DRAW_DISCARD, KNOCK, PASS, Move
 from ginrummy.engine.solver import ALL_CARDS, BIT, mask_of, solve
 from ginrummy.engine.view import View
 
 LOW_UPCARD = 4
 STALLING_ROUNDS = 15
+LAST_KNOCK_DEADWOOD = 3  # with more, a knock after the whole stock is usually undercut
 
 
 class Plan(NamedTuple):
@@ -26,12 +27,8 @@ class Plan(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """A move, with what was weighed for it. Hints are worded from this."""
-
     move: Move
-    plans: Sequence[Plan] = ()  # best first
-    unseen: int = 0
-    knock_facts: dict[str, float] | None = None  # only when there was a knock to weigh
+    plans: Sequence[Plan] = ()  # the discards that were weighed, best first
 
 
 def expert(view: View, events: Sequence[Event]) -> Move:
@@ -41,6 +38,9 @@ def expert(view: View, events: Sequence[Event]) -> Move:
 def decide(view: View, events: Sequence[Event], knock_turns: int | None = None) -> Decision:
     """With `knock_turns`, knock in that many first turns and never after, to test the timing."""
     you = policy.own_hand(view)
+    if policy.is_last_discard_offer(view):
+        is_low = policy.deadwood_after_taking(view) <= LAST_KNOCK_DEADWOOD
+        return Decision(DRAW_DISCARD if is_low else PASS)
     if move := policy.obvious_move(view):
         return Decision(move)
     if view.phase != "discard":
@@ -50,16 +50,18 @@ def decide(view: View, events: Sequence[Event], knock_turns: int | None = None) 
         cheap = POINTS[view.discard_pile[-1]] <= LOW_UPCARD and least < you.deadwood_points
         if not (view.phase == "upcard_offer" or cheap or policy.upcard_melds(view)):
             return Decision(policy.decline(view))
-        return _Position(view, events).take_or_decline(least)
+        return Position(view, events).take_or_decline(least)
 
     left = policy.discard_choices(view)
     best = min(left, key=left.__getitem__)
     if left[best] == 0:
         return Decision(KNOCK[best])
-    return _Position(view, events).discard_or_knock(left, best, knock_turns)
+    return Position(view, events).discard_or_knock(left, best, knock_turns)
 
 
-class _Position:
+class Position:
+    """What the expert makes of a seat's view and events."""
+
     def __init__(self, view: View, events: Sequence[Event]) -> None:
         self.view, self.style = view, style_for(view)
         self.you = you = policy.own_hand(view)
@@ -78,7 +80,7 @@ class _Position:
         unseen = ALL_CARDS & ~(self.held | mask_of(view.discard_pile) | self.memory.others_hold)
         in_reach = self.held if view.phase == "discard" else self.held | BIT[view.discard_pile[-1]]
         self.odds = Odds(
-            in_reach, unseen, view.rules.hand_size, late, self.memory, self.style.reading
+            in_reach, unseen, view.rules.hand_size, late, self.memory, self.style.inference
         )
 
     def take_or_decline(self, least: int) -> Decision:
@@ -106,30 +108,30 @@ class _Position:
         }
         bar = sum(self.style.taking[name] * value for name, value in facts.items())
         take = plans[0].worth - sum(map(mul, self.weights, now)) > bar
-        return Decision(DRAW_DISCARD if take else policy.decline(view), plans, self.odds.unseen)
+        return Decision(DRAW_DISCARD if take else policy.decline(view), plans)
 
     def discard_or_knock(
         self, left: dict[Card, int], best: Card, knock_turns: int | None
     ) -> Decision:
         plans = self._plans(self.held, left)
-        move, facts = DISCARD[plans[0].discard], None
+        move = DISCARD[plans[0].discard]
         if left[best] <= self.view.knock_limit:
-            facts = self._knock_facts(left[best], plans[0].prospects)
+            facts = self.knock_facts(left[best], plans[0].prospects)
             urge = sum(self.style.knocking[name] * value for name, value in facts.items())
             if urge > 0 if knock_turns is None else self.rounds < knock_turns:
                 move = KNOCK[best]
-        return Decision(move, plans, self.odds.unseen, facts)
+        return Decision(move, plans)
+
+    def plan(self, held: int, discard: Card) -> Plan:
+        bit = BIT[discard]
+        kept = prospects(held ^ bit, bit.bit_length() - 1, self.odds, self.view.knock_limit)
+        return Plan(sum(map(mul, self.weights, kept)), discard, kept)
 
     def _plans(self, held: int, left: dict[Card, int]) -> list[Plan]:
-        plans, worst = [], min(left.values()) + 9
-        for card, deadwood in left.items():
-            if deadwood <= worst:
-                bit = BIT[card]
-                kept = prospects(held ^ bit, bit.bit_length() - 1, self.odds, self.view.knock_limit)
-                plans.append(Plan(sum(map(mul, self.weights, kept)), card, kept))
-        return sorted(plans, reverse=True)
+        worst = min(left.values()) + 9
+        return sorted((self.plan(held, c) for c in left if left[c] <= worst), reverse=True)
 
-    def _knock_facts(self, deadwood: int, waiting: Prospects) -> dict[str, float]:
+    def knock_facts(self, deadwood: int, waiting: Prospects) -> dict[str, float]:
         view, rules, late = self.view, self.view.rules, self.lateness
         need = rival_need = 100.0
         if len(view.totals) == 2 and rules.columns == 1:

@@ -4,7 +4,7 @@ from itertools import combinations
 from math import exp
 
 from ginrummy.bots.memory import Memory
-from ginrummy.bots.style import Reading
+from ginrummy.bots.style import Inference
 from ginrummy.engine.cards import DECK, POINTS
 from ginrummy.engine.solver import above, below, same_ranks
 
@@ -35,7 +35,7 @@ class Odds:
     """For the cards in `mine`: `fit`, that the rival could meld one; `promise`, that we will."""
 
     def __init__(
-        self, mine: int, unseen: int, hand_size: int, lateness: float, memory: Memory, by: Reading
+        self, mine: int, unseen: int, hand_size: int, lateness: float, memory: Memory, by: Inference
     ) -> None:
         self.unseen = unseen
         cards = positions(unseen)
@@ -59,7 +59,7 @@ class Odds:
 
 
 def _rival_holds(
-    cards: list[int], unseen: int, hand_size: int, lateness: float, memory: Memory, by: Reading
+    cards: list[int], unseen: int, hand_size: int, lateness: float, memory: Memory, by: Inference
 ) -> list[float]:
     held = [0.0] * 52
     tilt = by.high_card_late * lateness

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from zlib import crc32
 
 from ginrummy.engine.cards import Card
-from ginrummy.engine.events import Event
+from ginrummy.engine.events import Event, HandDealt
 from ginrummy.engine.melds import deadwood_after_discard
-from ginrummy.engine.moves import BIG_GIN, DRAW_STOCK, PASS, Move
+from ginrummy.engine.moves import BIG_GIN, DRAW_DISCARD, DRAW_STOCK, KNOCK, PASS, Move
 from ginrummy.engine.solver import BIT, mask_of, meld_makers, solve
 from ginrummy.engine.view import OwnHand, View
 
@@ -21,13 +21,27 @@ def own_hand(view: View) -> OwnHand:
 
 
 def obvious_move(view: View) -> Move | None:
-    """The only legal move, or big gin where it pays at least as much as gin."""
+    """The only legal move, big gin where it pays as much as gin, or a knock on the last discard."""
     moves, rules = view.legal_moves, view.rules
     if moves[-1] == BIG_GIN:
         can_gin = min(discard_choices(view).values()) == 0
         if not can_gin or (rules.big_gin_bonus or 0) >= rules.gin_bonus:
             return BIG_GIN
+    if is_last_discard_offer(view):
+        return DRAW_DISCARD
+    if moves[0].type == "knock":  # the last discard was taken, so there is no discarding
+        left = discard_choices(view)
+        return KNOCK[min(left, key=left.__getitem__)]
     return moves[0] if len(moves) == 1 else None
+
+
+def is_last_discard_offer(view: View) -> bool:
+    return view.phase == "draw" and view.legal_moves[-1] == PASS
+
+
+def since_the_deal(events: Sequence[Event]) -> Sequence[Event]:
+    deals = (n for n in reversed(range(len(events))) if isinstance(events[n], HandDealt))
+    return events[next(deals, 0) :]
 
 
 def decline(view: View) -> Move:
@@ -35,9 +49,9 @@ def decline(view: View) -> Move:
 
 
 def discard_choices(view: View) -> dict[Card, int]:
-    """The deadwood that each legal discard leaves."""
+    """The deadwood that is left by each card that may be put away."""
     left = deadwood_after_discard(own_hand(view).cards)
-    return {m.card: left[m.card] for m in view.legal_moves if m.type == "discard" and m.card}
+    return {m.card: left[m.card] for m in view.legal_moves if m.card}
 
 
 def upcard_melds(view: View) -> bool:
@@ -50,7 +64,7 @@ def deadwood_after_taking(view: View) -> int:
     return min(solve(held ^ BIT[card])[0] for card in cards)
 
 
-def whim(view: View, sides: int) -> int:
+def roll_die(view: View, sides: int) -> int:
     """A die roll that depends only on the view, so a position always gives the same move."""
     position = "".join((*own_hand(view).cards, *view.discard_pile, str(view.stock_count)))
     return crc32(position.encode()) % sides

@@ -22,7 +22,7 @@ def simple(view: View, events: Sequence[Event]) -> Move:
     left = {card: points for card, points in left.items() if card not in repeats} or left
     least = min(left.values())
     equals = [card for card, points in left.items() if points == least]
-    card = equals[policy.whim(view, len(equals))]
+    card = equals[policy.roll_die(view, len(equals))]
     return KNOCK[card] if least <= view.knock_limit else DISCARD[card]
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ginrummy.engine.view import View
 
 
-class Reading(Struct, frozen=True):
+class Inference(Struct, frozen=True):
     """How the rival's play shifts the odds of holding an unseen card, mostly as log-odds."""
 
     high_card_late: float
@@ -24,7 +24,7 @@ class Reading(Struct, frozen=True):
 
 
 class Style(Struct, frozen=True):
-    reading: Reading
+    inference: Inference
     # For each of `prospects.Prospects`: its weight, and the changes late in a hand and near gin.
     keeping: dict[str, tuple[float, float, float]]
     taking: dict[str, float]

@@ -1,0 +1,1 @@
+"""Fitting every set of weights that the bots ship with: `make train`."""

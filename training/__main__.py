@@ -1,0 +1,55 @@
+"""python -m training [--seed N] [--effort SHARE] [--into FOLDER]"""
+
+import argparse
+import json
+import os
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+# Before numpy loads: the processes use the cores, and one thread always adds up in the same order.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+
+BOTS = Path(__file__).parents[1] / "service/ginrummy/bots"
+
+
+def main() -> None:
+    import numpy as np
+
+    from training import expert, master
+
+    parser = argparse.ArgumentParser(description="Fit the weights of the expert and the master.")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--effort", type=float, default=1, help="The share of the usual work.")
+    parser.add_argument("--into", type=Path, default=BOTS, help="Default: the package itself.")
+    asked, started = parser.parse_args(), time.monotonic()
+    terms, styles = {"seed": asked.seed, "effort": asked.effort}, range(len(expert.STYLES))
+    (asked.into / "evaluator").mkdir(parents=True, exist_ok=True)
+
+    def say(text: str) -> None:
+        print(f"{(time.monotonic() - started) / 60:5.1f} min  {text}", flush=True)
+
+    with ProcessPoolExecutor() as pool:
+        fitted = list(pool.map(partial(expert.fit, **terms), styles))
+        polished = map(expert.as_style, pool.map(partial(expert.polish, **terms), styles, fitted))
+        text = json.dumps(dict(zip(expert.STYLES, polished, strict=True)), indent=1)
+        (asked.into / "styles.json").write_text(text + "\n")
+        say(f"Wrote {asked.into / 'styles.json'}.")
+
+        # The master spars with the unpolished expert, so it never meets the one that ships.
+        reader, judge, doubters = master.fit_networks(
+            fitted[expert.TWO_SEATS], pool=pool, say=say, **terms
+        )
+    named = {"reader": reader, "judge": judge} | {
+        f"doubter{n}": each for n, each in enumerate(doubters)
+    }
+    layers = {
+        f"{name}.{depth}": layer for name, each in named.items() for depth, layer in enumerate(each)
+    }
+    np.savez_compressed(asked.into / "evaluator/weights.npz", **layers)
+    say(f"Wrote {asked.into / 'evaluator/weights.npz'}.")
+
+
+if __name__ == "__main__":
+    main()
