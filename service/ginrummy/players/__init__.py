@@ -1,0 +1,1 @@
+"""Players: signing in, their games and inbox, their statistics, and erasing them."""

@@ -1,0 +1,39 @@
+"""Wiring."""
+
+from functools import partial
+
+from ginrummy.api.callers import Identities
+from ginrummy.api.feature import Feature
+from ginrummy.api.service import Service
+from ginrummy.players import erasing
+from ginrummy.players.context import Players
+from ginrummy.players.games import PlayersGames
+from ginrummy.players.id_tokens import IdTokens
+from ginrummy.players.identities import PlayerIdentities
+from ginrummy.players.routes import routes
+from ginrummy.players.store import PlayerStore
+from ginrummy.store.schedule import Schedule
+from ginrummy.tables.context import Tables
+from ginrummy.times import SECOND
+
+
+def install(service: Service) -> None:
+    tables, now = service.get(Tables), service.now
+    store = service.provide(PlayerStore(service.backend, now))
+    identities = service.provide(PlayerIdentities(service, store), Identities)
+    id_tokens = {
+        app.name: IdTokens(app.provider, now) for app in service.settings.apps if app.provider
+    }
+    erasures = Schedule(service.backend, now, "erasures", lease_ms=5 * SECOND)
+    players = service.provide(Players(service, tables, store, identities, id_tokens, erasures))
+
+    tables.players = games = service.provide(PlayersGames(players))
+    tables.follow("players", games.follow, prompt=True)
+    tables.turn_followers.append(lambda table: table.has_players)
+    work = erasures.work(partial(erasing.carry_on, players), at_once=1)
+    work.sweep_ms = 10 * SECOND
+    service.web_work.append(work)
+    service.web_tasks.append(identities.listen)
+
+
+FEATURE = Feature(install, [routes])

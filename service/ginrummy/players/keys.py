@@ -1,0 +1,28 @@
+"""The Redis keys of a player. They are on one cluster slot."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ginrummy.store.keys import prefix
+
+
+class PlayerKeys(NamedTuple):
+    """In the order that this folder's scripts take them."""
+
+    player: str
+    tokens: str
+    games: str  # a summary of each
+    all: str  # this and the next three are lists of game ids, by their latest change
+    waiting: str
+    playing: str
+    finished: str
+    open: str  # this and the next two count against the limits, until their games expire
+    offering: str
+    invited: str
+    inbox: str
+
+
+@lru_cache(maxsize=4096)
+def of_player(player_id: str) -> PlayerKeys:
+    player = f"{prefix(player_id)}player:{player_id}"
+    return PlayerKeys(player, *(f"{player}:{name}" for name in PlayerKeys._fields[1:]))

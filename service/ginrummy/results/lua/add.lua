@@ -1,0 +1,14 @@
+-- Add a game's result unless it is there, and drop what is older than the feed keeps.
+local feed, seen = KEYS[1], KEYS[2]
+local game, result, kept_ms = ARGV[1], ARGV[2], ARGV[3]
+if redis.call('ZSCORE', seen, game) then
+  return redis.call('PEXPIRE', feed, kept_ms)  -- a write, so that a WAIT covers the first try too
+end
+local now = redis.call('TIME')[1] * 1000
+local oldest = string.format('%.0f', now - kept_ms)
+redis.call('XADD', feed, 'MINID', '~', oldest, '*', 'result', result)
+redis.call('ZADD', seen, now, game)
+for _, old in ipairs(redis.call('ZRANGE', seen, '-inf', oldest, 'BYSCORE', 'LIMIT', 0, 10)) do
+  redis.call('ZREM', seen, old)
+end
+for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, kept_ms) end

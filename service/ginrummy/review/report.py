@@ -1,0 +1,142 @@
+"""A review: as it is worked out and stored, and as it is sent."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ginrummy.engine.cards import Card, Cards
+from ginrummy.engine.melds import Melds, arrange
+from ginrummy.engine.moves import Move
+from ginrummy.messages import Message, Params, Worded
+
+Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
+
+MOST_MOVES = 2000  # about 40 hands. The rest of a longer game is left out.
+
+
+class Finding(Struct, frozen=True, array_like=True):
+    """One move. A move that was no choice has no `best`, and is kept only for its luck."""
+
+    event_id: int
+    hand_number: int
+    seat: int
+    cards: Cards
+    upcard: Card | None
+    stock_count: int
+    played: Move
+    luck: float = 0
+    best: Move | None = None
+    loss: float = 0
+    error: float = 0
+    grade: Grade = "best"
+    reasons: tuple[tuple[str, Params], ...] = ()
+
+
+class Part(Struct, frozen=True):
+    """The findings for some consecutive moves, and the luck of the deals among them by seat."""
+
+    findings: list[Finding]
+    deal_luck: list[tuple[int, int, float]]  # hand number, seat, points
+    next_move: int
+
+
+class Decision(Struct):
+    """`loss` is in expected points of that hand, judged from what the seat could know then.
+
+    `error` is its standard error. `cards` are those held before the move, with their best `melds`.
+    """
+
+    event_id: int
+    hand_number: int
+    seat: int
+    cards: Cards
+    melds: Melds
+    upcard: Card | None
+    stock_count: int
+    played: Move
+    best: Move
+    loss: float
+    error: float
+    grade: Grade
+    reasons: Annotated[
+        list[Worded], Meta(description="Why `best` is better. Empty if it was played.")
+    ]
+
+
+class PlayerReview(Struct):
+    """`luck` is what the deals and draws gave this seat, in points."""
+
+    seat: int
+    decisions: int
+    points_lost: float
+    luck: float
+
+
+class HandReview(Struct):
+    """The lists are by seat."""
+
+    hand_number: int
+    points_lost: list[float]
+    luck: list[float]
+
+
+class Review(Struct):
+    players: list[PlayerReview]
+    hands: list[HandReview]
+    decisions: list[Decision]
+    left_out: Annotated[Worded | None, Meta(description="What a very long game's review omits.")]
+
+
+class ReviewProgress(Struct):
+    progress: Annotated[float, Meta(description="From 0 to 1.")]
+
+
+def review_of(parts: Sequence[Part], language: str, *, is_cut_short: bool) -> Review:
+    findings = [finding for part in parts for finding in part.findings]
+    hands: dict[int, HandReview] = {}
+
+    def hand(number: int) -> HandReview:
+        return hands.setdefault(number, HandReview(number, [0, 0], [0, 0]))
+
+    for number, seat, luck in (each for part in parts for each in part.deal_luck):
+        hand(number).luck[seat] = round(luck, 2)
+    for each in findings:
+        totals = hand(each.hand_number)
+        totals.points_lost[each.seat] = round(totals.points_lost[each.seat] + each.loss, 2)
+        totals.luck[each.seat] = round(totals.luck[each.seat] + each.luck, 2)
+    decisions = [_decision(each, each.best, language) for each in findings if each.best]
+    players = [
+        PlayerReview(
+            seat=seat,
+            decisions=sum(each.seat == seat for each in decisions),
+            points_lost=round(sum(each.points_lost[seat] for each in hands.values()), 2),
+            luck=round(sum(each.luck[seat] for each in hands.values()), 2),
+        )
+        for seat in (0, 1)
+    ]
+    left_out = Message("review.cut_short", moves=MOST_MOVES, hand=max(hands, default=0))
+    return Review(
+        players,
+        list(hands.values()),
+        decisions,
+        left_out.worded(language) if is_cut_short else None,
+    )
+
+
+def _decision(finding: Finding, best: Move, language: str) -> Decision:
+    return Decision(
+        event_id=finding.event_id,
+        hand_number=finding.hand_number,
+        seat=finding.seat,
+        cards=finding.cards,
+        melds=arrange(finding.cards).melds,
+        upcard=finding.upcard,
+        stock_count=finding.stock_count,
+        played=finding.played,
+        best=best,
+        loss=finding.loss,
+        error=finding.error,
+        grade=finding.grade,
+        reasons=[Message(code, **params).worded(language) for code, params in finding.reasons],
+    )

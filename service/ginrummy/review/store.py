@@ -1,0 +1,79 @@
+"""Reviews in Redis, and the job that works them out a part at a time."""
+
+import zlib
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from ginrummy.api.service import Service
+from ginrummy.records import record
+from ginrummy.review.report import MOST_MOVES, Part
+from ginrummy.store.scripts import Script
+from ginrummy.tables import keys
+from ginrummy.tables.context import Tables
+from ginrummy.tables.errors import GameNotFound
+from ginrummy.times import MINUTE
+
+JOBS = "jobs:reviews"
+ASK_AGAIN_MS = 10 * MINUTE  # in case its job was set aside
+
+_REQUEST, _ADD_PART = Script(__package__, "request"), Script(__package__, "add_part")
+_decode = msgspec.msgpack.Decoder(Part).decode
+
+
+class Stored(NamedTuple):
+    progress: float
+    parts: list[Part]  # empty until the review is whole
+    is_cut_short: bool = False
+
+
+def channel_of(game_id: str) -> str:
+    return keys.of_game(game_id).game + ":review"
+
+
+class Reviews:
+    def __init__(self, service: Service) -> None:
+        self._backend, self._now, self._tables = service.backend, service.now, service.get(Tables)
+
+    def request(self, game_id: str) -> Stored:
+        found = self._backend.run(_REQUEST, _keys(game_id), game_id, self._now(), ASK_AGAIN_MS)
+        if found is None:
+            raise GameNotFound
+        done, total, parts = int(found[0]), int(found[1]), found[2]
+        whole = [_decode(zlib.decompress(part)) for part in parts]
+        return Stored(done / max(total, 1), whole, is_cut_short=total > MOST_MOVES)
+
+    def work_on(self, game_id: str, first_move: bytes) -> None:
+        from ginrummy.review.judging import parts_of  # only compute workers load the evaluator
+
+        with suppress(GameNotFound):
+            start = self._start_of_record(game_id)
+            part = next(parts_of(start, int(first_move)))
+            # One move more than is reviewed marks a review that is cut short.
+            total = len(start.moves)
+            done = total if part.next_move >= MOST_MOVES else part.next_move
+            packed = zlib.compress(msgspec.msgpack.encode(part))
+            arguments = game_id, first_move, done, total, packed, self._now(), channel_of(game_id)
+            self._backend.run(_ADD_PART, _keys(game_id), *arguments)
+
+    def _start_of_record(self, game_id: str) -> record.Record:
+        """No more of the log is read than a review can cover."""
+        table = self._tables.store.table(game_id)
+        players = [record.RecordedPlayer(seat.name, seat.bot) for seat in table.seats]
+        facts = [
+            logged.fact for logged in islice(self._tables.store.whole_log(table), 2 * MOST_MOVES)
+        ]
+        moves = record.moves_in(((fact, None) for fact in facts), players)
+        return replace(
+            record.outline(game_id, table.game, players, ()),
+            deals=tuple(islice(record.deals_in(facts), 1)),
+            moves=tuple(islice(moves, MOST_MOVES + 1)),
+        )
+
+
+def _keys(game_id: str) -> list[str]:
+    own = keys.of_game(game_id)
+    return [own.game, own.shard + JOBS]

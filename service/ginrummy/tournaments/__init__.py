@@ -1,0 +1,1 @@
+"""Swiss and knockout tournaments, same-deals contests and the daily deal."""

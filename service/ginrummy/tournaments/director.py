@@ -1,0 +1,152 @@
+"""Running a tournament, one small step at a time, on the compute workers.
+
+Each step ends in a compare-and-set, and what it did before that can be done again without harm.
+So a worker may die at any moment, and two may take the same step.
+"""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ginrummy.api.problems import Refused
+from ginrummy.store.errors import Conflict
+from ginrummy.store.schedule import Due, Schedule
+from ginrummy.store.together import together
+from ginrummy.tables import managing
+from ginrummy.tables.errors import GameNotFound
+from ginrummy.tables.opening import TAKEN, open_table
+from ginrummy.tables.table import Seat
+from ginrummy.tournaments import rounds
+from ginrummy.tournaments.context import Tournaments
+from ginrummy.tournaments.store import Saved
+from ginrummy.tournaments.tournament import OPEN_FOR_MS, Match, Note, Outcome, Tournament
+
+GAMES_A_STEP = 100
+
+
+def take_a_step(tournaments: Tournaments, schedule: Schedule, due: Due) -> None:
+    store = tournaments.store
+    try:
+        saved = store.read(due.member.decode())
+    except Refused:
+        return schedule.remove(due)
+    store.index(saved.tournament)
+    match saved.tournament.stage:
+        case "entries":
+            _start_when_due(tournaments, saved)
+        case "pairing":
+            rounds.pair(tournaments, saved)
+        case "dealing":
+            _deal(tournaments, saved)
+        case "playing" if (ends_at := saved.tournament.ends_at) is not None:
+            if tournaments.service.now() < ends_at:
+                return store.rest(saved, ends_at)
+            store.save(saved, replace(saved.tournament, stage="closing", cursor=0))
+        case "playing":
+            rounds.rank(tournaments, saved)
+        case "closing":
+            _close(tournaments, saved)
+        case "done":
+            store.rest(saved, None)
+    return None
+
+
+def started(tournament: Tournament) -> Tournament:
+    stage = "playing" if tournament.format == "same_deals" else "pairing"
+    return replace(tournament, status="running", stage=stage, round=1)
+
+
+def game_id_of(tournament: Tournament, match: Match) -> str:
+    """A contest lists an entrant's game by their number alone."""
+    return match.game_id or tournament.game_id(1, match.first or 0)
+
+
+def _start_when_due(tournaments: Tournaments, saved: Saved) -> None:
+    tournament = saved.tournament
+    due_at = tournament.starts_at or tournament.created_at + OPEN_FOR_MS
+    if tournaments.service.now() < due_at:
+        tournaments.store.rest(saved, due_at)
+    elif tournament.starts_at:
+        tournaments.store.save(saved, started(tournament))
+    else:
+        note = Note("tournament.never_started")
+        tournaments.store.save(
+            saved, replace(tournament, status="cancelled", stage="done", note=note)
+        )
+
+
+def _deal(tournaments: Tournaments, saved: Saved) -> None:
+    tournament, store = saved.tournament, tournaments.store
+    matches = store.games(tournament.id, tournament.cursor, GAMES_A_STEP)
+    numbers = [number for match in matches for number in (match.first, match.second)]
+    player_of = dict(zip(numbers, store.player_ids(tournament.id, numbers), strict=True))
+    known = tournaments.players.store.find_all(player_of.values())
+
+    def open_game(match: Match) -> None:
+        players = [known.get(player_of[number]) for number in (match.first, match.second)]
+        if not all(players):  # erased since the pairing, so the other wins without playing
+            winner = next((seat for seat, player in enumerate(players) if player), None)
+            return store.record(tournament.id, game_id_of(tournament, match), Outcome(winner, 0))
+        with suppress(Conflict, GameNotFound):  # it has been dealt
+            open_table(
+                tournaments.tables,
+                game_id_of(tournament, match),
+                tournament.rules,
+                [
+                    Seat(player.name, None, TAKEN, player_id=player.id)
+                    for player in players
+                    if player
+                ],
+                may_be_repeated=True,
+                clock=tournament.clock,
+                owner=tournament.owner,
+                rated=tournament.rated,
+                tournament_id=tournament.id,
+            )
+        return None
+
+    together(open_game, matches)
+    withdrawn = store.withdrawn(tournament.id)  # read last, as a withdrawal may have come too early
+    for match in matches:
+        for number in withdrawn.intersection((match.first, match.second)):
+            managing.resign_player(
+                tournaments.tables, game_id_of(tournament, match), player_of[number] or ""
+            )
+    cursor = tournament.cursor + len(matches)
+    stage = "playing" if cursor >= tournament.round_ends[-1] else "dealing"
+    try:
+        store.save(saved, replace(tournament, cursor=cursor, stage=stage))
+    except Conflict:
+        if store.read(tournament.id).tournament.status == "cancelled":
+            _abort_all(tournaments, tournament, matches)
+
+
+def _close(tournaments: Tournaments, saved: Saved) -> None:
+    """Abort the games that still go on, wait for their news, and then name the winner."""
+    tournament, store = saved.tournament, tournaments.store
+    if matches := store.games(tournament.id, tournament.cursor, GAMES_A_STEP):
+        _abort_all(tournaments, tournament, matches)
+        store.save(saved, replace(tournament, cursor=tournament.cursor + len(matches)))
+    elif store.outcome_count(tournament.id) < store.game_count(tournament.id):
+        store.rest(saved, None)  # each result wakes the director
+    elif tournament.status == "cancelled":
+        store.save(saved, replace(tournament, stage="done"))
+    else:
+        lines, _ = store.standings(tournament.id, 0, 1, None) or ([], 0)
+        best = [line.player_id for line in lines if line.row.points is not None]
+        winner = store.number_of(tournament.id, best[0]) if best else None
+        store.save(saved, replace(tournament, status="finished", stage="done", winner=winner))
+
+
+def _abort_all(tournaments: Tournaments, tournament: Tournament, matches: list[Match]) -> None:
+    def abort(game_id: str) -> None:
+        try:
+            managing.abort_game(tournaments.tables, game_id)
+        except GameNotFound:
+            tournaments.store.record(tournament.id, game_id, Outcome(None, 0, is_complete=False))
+        except Refused:
+            pass  # it has just ended, and its news is on the way
+
+    game_ids = [game_id_of(tournament, match) for match in matches]
+    ended = tournaments.store.outcomes(tournament.id, game_ids)
+    together(abort, (game_id for game_id in game_ids if game_id not in ended))

@@ -1,0 +1,112 @@
+"""Entering and leaving a tournament, and following its games in the news."""
+
+from contextlib import suppress
+from hashlib import sha256
+
+from ginrummy.api.apps import App
+from ginrummy.api.callers import Identity
+from ginrummy.api.problems import Refused
+from ginrummy.messages import Message
+from ginrummy.store.errors import Conflict
+from ginrummy.tables import managing
+from ginrummy.tables.errors import GameNotFound
+from ginrummy.tables.news import News
+from ginrummy.tables.opening import TAKEN, open_table, replay
+from ginrummy.tables.table import Seat, Unfiltered, default_name
+from ginrummy.tournaments.context import Tournaments
+from ginrummy.tournaments.tournament import Outcome, Row, Tournament
+
+_CLOSED, _FULL = -1, -2
+
+
+def enter(tournaments: Tournaments, tournament: Tournament, player: Identity) -> Unfiltered | None:
+    """Entering again changes nothing. In a contest, return the player's game."""
+    store, now = tournaments.store, tournaments.service.now()
+    if (number := store.number_of(tournament.id, player.id)) is None:
+        if tournament.signed_in_only and player.is_guest:
+            raise Refused("not_allowed", Message("signed_in_only"))
+        store.note_entry(player.id, tournament.id)
+        number = (
+            _CLOSED
+            if now >= (tournament.ends_at or now + 1)
+            else store.enter(tournament, player.id)
+        )
+    if number == _CLOSED:
+        is_early = tournament.format == "same_deals" and tournament.status == "open"
+        raise Refused(
+            "entries_closed", Message("contest_not_started" if is_early else "entries_closed")
+        )
+    if number == _FULL:
+        raise Refused("tournament_full", Message("tournament_full", limit=tournament.max_players))
+    if (name := tournaments.tables.players.name_in(player.app, player.id)) is None:
+        store.leave(tournament, player.id, erase=True)  # erased while this request was under way
+        raise Refused("player_not_found")
+    if tournament.format != "same_deals":
+        return None
+    return _own_game(tournaments, tournament, number, Seat(name, None, TAKEN, player_id=player.id))
+
+
+def _own_game(tournaments: Tournaments, contest: Tournament, number: int, seat: Seat) -> Unfiltered:
+    tables, game_id = tournaments.tables, contest.game_id(1, number)
+    with suppress(GameNotFound):
+        return replay(tables, game_id, 0)
+    if not contest.takes_entries or tournaments.store.outcomes(contest.id, [game_id]):
+        raise GameNotFound  # a deleted game is no second chance
+    try:
+        table = open_table(
+            tables,
+            game_id,
+            contest.rules,
+            [seat, Seat(default_name(1, contest.bot), contest.bot, TAKEN)],
+            seed=sha256(f"{contest.secret} deals".encode()).hexdigest(),
+            first_dealer=1,
+            may_be_repeated=True,
+            clock=contest.clock,
+            owner=contest.owner,
+            tournament_id=contest.id,
+            sealed_until=contest.ends_at,
+        )
+    except Conflict:
+        return replay(tables, game_id, 0)
+    return Unfiltered(table, 0)
+
+
+def game_of_entrant(tournament: Tournament, number: int, row: Row) -> str | None:
+    return tournament.game_id(1, number) if tournament.format == "same_deals" else row.game_id
+
+
+def withdraw(tournaments: Tournaments, tournament: Tournament, player_id: str) -> None:
+    """After the start, the player resigns their game, and is not paired again."""
+    if tournament.is_over:
+        raise Refused("tournament_over")
+    store = tournaments.store
+    number = store.leave(tournament, player_id, erase=False)
+    lines, _ = store.standings(tournament.id, 0, 1, player_id) or ([], 0)
+    if number and lines and (game_id := game_of_entrant(tournament, number, lines[0].row)):
+        managing.resign_player(tournaments.tables, game_id, player_id)
+
+
+def erase_entries(tournaments: Tournaments, app: App, player_id: str) -> None:
+    for id in tournaments.store.entries_of(player_id):
+        with suppress(Refused):  # it has expired
+            tournaments.store.leave(tournaments.store.read(id).tournament, player_id, erase=True)
+
+
+def follow(tournaments: Tournaments, news: News) -> None:
+    if not (news.end and news.tournament_id):
+        return
+    store, end = tournaments.store, news.end
+    try:
+        tournament = store.read(news.tournament_id).tournament
+    except Refused:
+        return
+    margin, line = end.totals[0] - end.totals[1], None
+    outcome = Outcome(end.winner, margin if end.was_played else 0)
+    if tournament.ends_at is not None:
+        # Stopping while ahead must not keep the lead, and after the close the deals are public.
+        is_complete = end.reason in ("max_hands", "target_score") and news.at < tournament.ends_at
+        outcome = Outcome(end.winner, margin, is_complete)
+        if number := store.number_of(tournament.id, news.seats[0].player_id or ""):
+            points, wins = margin if is_complete else None, int(end.winner == 0)
+            line = number, Row(points, played=1, wins=wins, margin=margin, is_out=not is_complete)
+    store.record(tournament.id, news.game_id, outcome, line)

@@ -1,0 +1,24 @@
+-- Store a tournament's next state, if its state is still the one that was read.
+local tournament, _, _, _, _, games, rows, standings, director = unpack(KEYS)
+local id, expected, state, takes_entries = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
+local due_at, expires_at = ARGV[5], ARGV[6]
+if (redis.call('HGET', tournament, 'state') or '') ~= expected then return 0 end
+redis.call('HSET', tournament, 'state', state, 'takes_entries', takes_entries)
+
+-- The other arguments are triples: what to write, and two values.
+for i = 7, #ARGV, 3 do
+  local what, name, value = ARGV[i], ARGV[i + 1], ARGV[i + 2]
+  if what == 'field' then
+    redis.call('HSET', tournament, name, value)
+  elseif what == 'game' then
+    redis.call('RPUSH', games, value)
+  elseif redis.call('HEXISTS', rows, name) == 1 then  -- an erased player's row stays gone
+    if what == 'row' then redis.call('HSET', rows, name, value) else redis.call('ZADD', standings, value, name) end
+  end
+end
+
+if expires_at ~= '' then
+  for i = 1, 8 do redis.call('PEXPIREAT', KEYS[i], expires_at) end
+end
+schedule(director, id, due_at)
+return 1

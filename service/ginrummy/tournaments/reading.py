@@ -1,0 +1,153 @@
+"""Building the replies about a tournament."""
+
+from bisect import bisect_right
+from contextlib import suppress
+
+from ginrummy.api.apps import App
+from ginrummy.api.callers import Caller
+from ginrummy.api.paging import cursor_of, position_of
+from ginrummy.api.problems import Refused
+from ginrummy.messages import Message
+from ginrummy.store.together import together
+from ginrummy.times import moment_or_none
+from ginrummy.tournaments import replies
+from ginrummy.tournaments.context import Tournaments
+from ginrummy.tournaments.director import game_id_of
+from ginrummy.tournaments.entering import game_of_entrant
+from ginrummy.tournaments.making import is_maker
+from ginrummy.tournaments.tournament import Status, Tournament
+
+
+def view_of(
+    tournaments: Tournaments, tournament: Tournament, caller: Caller, language: str
+) -> replies.TournamentView:
+    store, note, own = tournaments.store, tournament.note, None
+    if caller.player:
+        with suppress(Refused, IndexError):
+            own = standings_of(tournaments, tournament, 1, None, caller.player.id).standings[0]
+    return replies.TournamentView(
+        id=tournament.id,
+        name=tournament.name,
+        format=tournament.format,
+        status=tournament.status,
+        round=tournament.round,
+        winner_id=store.player_ids(tournament.id, [tournament.winner])[0]
+        if tournament.winner
+        else None,
+        rules=tournament.rules,
+        clock=tournament.clock,
+        rated=tournament.rated,
+        signed_in_only=tournament.signed_in_only,
+        max_players=tournament.max_players,
+        entrants=store.entrant_count(tournament.id),
+        starts_at=moment_or_none(tournament.starts_at),
+        ends_at=moment_or_none(tournament.ends_at),
+        rounds=tournament.rounds,
+        hands=tournament.hands,
+        bot=tournament.bot,
+        daily=tournament.is_daily,
+        note=Message(note.code, **note.params).worded(language) if note else None,
+        you=own,
+        is_maker=is_maker(tournament, caller),
+    )
+
+
+def list_of(
+    tournaments: Tournaments,
+    app: App,
+    caller: Caller,
+    language: str,
+    status: Status | None,
+    limit: int,
+    cursor: str | None,
+) -> replies.TournamentList:
+    store, before = tournaments.store, position_of(cursor, "[0-9]{13}:[a-z2-7]{20}")
+    found = [each for id in app.ids for each in store.listed(id, status, before, limit + 1)]
+    positions = sorted(found, reverse=True)[:limit]
+
+    def view(position: str) -> replies.TournamentView | None:
+        try:
+            tournament = store.read(position.partition(":")[2]).tournament
+        except Refused:
+            return None  # it has expired
+        return view_of(tournaments, tournament, caller, language)
+
+    views = [each for each in together(view, positions) if each and status in (None, each.status)]
+    return replies.TournamentList(views, cursor_of(positions[-1]) if len(found) > limit else None)
+
+
+def standings_of(
+    tournaments: Tournaments,
+    tournament: Tournament,
+    limit: int,
+    cursor: str | None,
+    around: str | None,
+) -> replies.Standings:
+    found = tournaments.store.standings(tournament.id, int(position_of(cursor) or 0), limit, around)
+    if found is None:
+        raise Refused("player_not_found", Message("player_not_ranked"))
+    lines, size = found
+    known = tournaments.players.store.find_all(line.player_id for line in lines)
+    standings = [
+        replies.Standing(
+            rank=row.rank or place,
+            player_id=player_id,
+            name=known[player_id].name,
+            points=row.points,
+            played=row.played,
+            wins=row.wins,
+            byes=row.byes,
+            opponents_points=row.opponents_points,
+            margin=row.margin,
+            out=row.is_out,
+            withdrawn=has_withdrawn,
+            game_id=game_of_entrant(tournament, number, row),
+        )
+        for place, number, player_id, row, has_withdrawn in lines
+        if player_id in known
+    ]
+    has_more = lines and lines[-1].place < size
+    return replies.Standings(standings, cursor_of(lines[-1].place) if has_more else None)
+
+
+def games_of(
+    tournaments: Tournaments,
+    tournament: Tournament,
+    round: int | None,
+    limit: int,
+    cursor: str | None,
+) -> replies.TournamentGames:
+    store, id, is_contest = tournaments.store, tournament.id, tournament.format == "same_deals"
+    ends = [store.game_count(id)] if is_contest else list(tournament.round_ends)
+    if tournament.stage == "dealing":
+        ends[-1] = tournament.cursor  # the rest cannot be read yet
+    bounds = [0, *ends]
+    first, end = 0, bounds[-1]
+    if round:
+        first, end = bounds[min(round - 1, len(ends))], bounds[min(round, len(ends))]
+    first = max(first, int(position_of(cursor) or 0))
+    matches = store.games(id, first, min(limit, end - first))
+    game_ids = [game_id_of(tournament, match) for match in matches]
+    outcomes = store.outcomes(id, game_ids)
+    ids = store.player_ids(id, [each for match in matches for each in (match.first, match.second)])
+    known = tournaments.players.store.find_all(ids)
+
+    games = []
+    for index, game_id in enumerate(game_ids):
+        seats, outcome = (
+            [known.get(each) for each in ids[2 * index : 2 * index + 2]],
+            outcomes.get(game_id),
+        )
+        winner = seats[outcome.winner] if outcome and outcome.winner is not None else None
+        people = seats[:1] if is_contest else seats
+        games.append(
+            replies.TournamentGame(
+                id=game_id,
+                round=bisect_right(bounds, first + index),
+                player_ids=[player.id if player else None for player in people],
+                player_names=[player.name if player else None for player in people],
+                status="finished" if outcome else "playing",
+                winner_id=winner.id if winner else None,
+            )
+        )
+    return replies.TournamentGames(games, cursor_of(first + limit) if first + limit < end else None)

@@ -1,0 +1,135 @@
+"""The director's steps for a Swiss or knockout: pairing a round, and ranking its results."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ginrummy.store.together import together
+from ginrummy.tournaments import pairing, standings
+from ginrummy.tournaments.context import Tournaments
+from ginrummy.tournaments.store import Saved
+from ginrummy.tournaments.tournament import Match, Note, Outcome, Row, Tournament
+
+
+class _Field(NamedTuple):
+    """Everything that has happened among the entrants."""
+
+    seeds: list[int]
+    rounds: list[list[Match]]
+    outcomes: dict[str, Outcome]
+    gone: set[int]  # withdrawn or erased
+
+    def ranked(self, tournament: Tournament) -> dict[int, Row]:
+        if tournament.format == "swiss":
+            return standings.swiss_standings(self.seeds, self.rounds, self.outcomes)
+        return standings.knockout_standings(self.seeds, self.rounds, self.outcomes, self.gone)
+
+    def survivors(self) -> list[int | None]:
+        """The places of a knockout's next round."""
+        if not self.rounds:
+            return pairing.bracket(self.seeds)
+        seed_of = {each: place for place, each in enumerate(self.seeds)}
+        return [standings.advancing(match, self.outcomes, seed_of) for match in self.rounds[-1]]
+
+
+def pair(tournaments: Tournaments, saved: Saved) -> None:
+    tournament, store = saved.tournament, tournaments.store
+    field = _read_field(tournaments, tournament, tournament.round - 1)
+    if tournament.round == 1:
+        if len(field.seeds) < 2:
+            note = Note("too_few_entrants", {"count": len(field.seeds)})
+            return store.save(
+                saved, replace(tournament, status="cancelled", stage="done", round=0, note=note)
+            )
+        tournament = _with_round_count(tournament, len(field.seeds))
+
+    pairs = _pairs(tournament, field)
+    if pairs is None:
+        played = tournament.round - 1
+        note = Note("tournament.no_more_pairs", {"count": played})
+        return _finish(
+            tournaments, saved, replace(tournament, round=played, rounds=played, note=note), field
+        )
+    matches = [
+        Match(
+            first, second, tournament.game_id(tournament.round, place) if first and second else None
+        )
+        for place, (first, second) in enumerate(pairs)
+    ]
+    games, dealt = [match for match in matches if match.game_id], store.game_count(tournament.id)
+    field.rounds.append(matches)
+    return store.save(
+        saved,
+        replace(
+            tournament,
+            stage="dealing",
+            round_ends=(*tournament.round_ends, dealt + len(games)),
+            cursor=dealt,
+            ranked_changes=-1,
+        ),
+        fields={"seeds": field.seeds, f"round:{tournament.round}": matches},
+        games=games,
+        standings=field.ranked(tournament),
+    )
+
+
+def rank(tournaments: Tournaments, saved: Saved) -> None:
+    """Bring the standings up to date. When the round is over, go on to the next or finish."""
+    tournament, store = saved.tournament, tournaments.store
+    if tournament.ranked_changes == saved.changes:
+        return store.rest(saved, None)
+    field = _read_field(tournaments, tournament, tournament.round)
+    if len(field.outcomes) < tournament.round_ends[-1]:
+        ranked = replace(tournament, ranked_changes=saved.changes)
+        return store.save(saved, ranked, standings=field.ranked(tournament), pause=True)
+    if tournament.round == tournament.rounds:
+        return _finish(tournaments, saved, tournament, field)
+    return store.save(saved, replace(tournament, stage="pairing", round=tournament.round + 1))
+
+
+def _read_field(tournaments: Tournaments, tournament: Tournament, round_count: int) -> _Field:
+    store, id = tournaments.store, tournament.id
+    entrants = store.entrants(id)
+    if round_count:
+        seeds = store.seeds(id)
+    else:
+        app, pool = tournaments.service.apps.by_id(tournament.owner), tournament.rules.preset
+        rating_in = tournaments.players.rating_in
+        ratings = together(
+            lambda player: rating_in(app, pool, player) if app else 0, entrants.values()
+        )
+        seeds = [
+            number for _, number in sorted(zip((-each for each in ratings), entrants, strict=True))
+        ]
+    gone = store.withdrawn(id) | (set(seeds) - entrants.keys())
+    return _Field(seeds, store.rounds(id, round_count), store.outcomes(id), gone)
+
+
+def _with_round_count(tournament: Tournament, entrants: int) -> Tournament:
+    enough_for_a_winner, most = (entrants - 1).bit_length(), pairing.most_swiss_rounds(entrants)
+    if tournament.rounds is None:
+        return replace(tournament, rounds=enough_for_a_winner)
+    if tournament.rounds <= most:
+        return tournament
+    note = Note(
+        "tournament.shortened", {"asked": tournament.rounds, "entrants": entrants, "count": most}
+    )
+    return replace(tournament, rounds=most, note=note)
+
+
+def _pairs(tournament: Tournament, field: _Field) -> list[tuple[int | None, int | None]] | None:
+    if tournament.format == "knockout":
+        places = [None if each in field.gone else each for each in field.survivors()]
+        return list(zip(places[::2], places[1::2], strict=True))
+    playing = [each for each in field.ranked(tournament) if each not in field.gone]
+    met = standings.opponents_of(field.rounds)
+    pairs = pairing.swiss_pairs(playing, met) if len(playing) > 1 else None
+    return None if pairs is None else list(pairs)
+
+
+def _finish(tournaments: Tournaments, saved: Saved, tournament: Tournament, field: _Field) -> None:
+    ranked = field.ranked(tournament)
+    contenders = field.survivors() if tournament.format == "knockout" else list(ranked)
+    winner = next((each for each in contenders if each and each not in field.gone), None)
+    finished = replace(tournament, status="finished", stage="done", winner=winner)
+    tournaments.store.save(saved, finished, standings=ranked)

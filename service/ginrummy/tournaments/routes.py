@@ -1,0 +1,214 @@
+"""The routes of tournaments. In each, the id may be `daily`."""
+
+from typing import Any, get_args
+
+from flask import Response, request
+
+from ginrummy.api.callers import caller, calling_app, calling_player
+from ginrummy.api.fields import Digits, Name, Nested, Request, Switch, Time, Whole, Word
+from ginrummy.api.language import language
+from ginrummy.api.openapi import REPLAYED
+from ginrummy.api.paging import PageQuerySchema, RankingQuerySchema
+from ginrummy.api.repeats import idempotency_key
+from ginrummy.api.replies import no_content, reply
+from ginrummy.api.routes import Routes
+from ginrummy.api.service import use
+from ginrummy.bots import ROSTER
+from ginrummy.tables.replies import game_of
+from ginrummy.tables.requests import ClockRequestSchema, RulesRequestSchema
+from ginrummy.tournaments import entering, making, reading, replies
+from ginrummy.tournaments import tournament as limits
+from ginrummy.tournaments.context import Tournaments
+from ginrummy.tournaments.tournament import Format, Status, Tournament
+
+routes = Routes("tournaments", "Tournaments, and the daily deal, whose id is `daily`.")
+
+_ONE = "/tournaments/<tournament_id>"
+_MISSING = "tournament_not_found"
+
+
+class TournamentRequestSchema(Request):
+    name = Name(80, required=True)
+    format = Word(get_args(Format), required=True)
+    rules = Nested(RulesRequestSchema)
+    clock = Nested(ClockRequestSchema)
+    rated = Switch()
+    signed_in_only = Switch(about="Guests may not enter.")
+    max_players = Whole(2, limits.MOST_CONTEST_ENTRANTS, about="4096 at most, except in a contest.")
+    starts_at = Time(about="Default: when its maker starts it, or for a contest now.")
+    rounds = Whole(1, limits.MOST_ROUNDS, about="`swiss`. Default: enough for one unbeaten player.")
+    hands = Whole(1, limits.MOST_HANDS, about="`same_deals`. Default: 5.")
+    bot = Word(ROSTER, about="`same_deals`. Default: expert.")
+    ends_at = Time(about="`same_deals`, where it is required.")
+
+
+class TournamentListQuerySchema(PageQuerySchema):
+    status = Word(get_args(Status), about="Default: all.")
+
+
+class RoundQuerySchema(PageQuerySchema):
+    round = Digits(1, 1000, about="Default: every round.")
+
+
+def _find(tournament_id: str) -> Tournament:
+    return making.find(use(Tournaments), calling_app(), tournament_id).tournament
+
+
+def _view(tournament: Tournament) -> replies.TournamentView:
+    return reading.view_of(use(Tournaments), tournament, caller(), language())
+
+
+@routes.operation(
+    "POST",
+    "/tournaments",
+    needs="app",
+    rate_limited=True,
+    headers=["IdempotencyKey"],
+    errors=["token_required", "not_allowed", "idempotency_key_reused"],
+)
+@routes.body(TournamentRequestSchema, {"name": "Friday night", "format": "swiss", "rounds": 4})
+@routes.reply(201, replies.TournamentView, headers=REPLAYED)
+def create_tournament(asked: dict[str, Any]) -> Response:
+    """Make a tournament
+
+    It needs the API key or, on a service without keys, a player's token. Once it has started it
+    runs by itself. Its games have two seats.
+    """
+    key = idempotency_key()
+    tournament, replayed = making.make(use(Tournaments), calling_app(), caller(), asked, key)
+    response = reply(_view(tournament), 201, replayed=replayed)
+    response.headers["Location"] = f"{request.script_root}/v1/tournaments/{tournament.id}"
+    return response
+
+
+@routes.operation("GET", "/tournaments", needs="app")
+@routes.query(TournamentListQuerySchema)
+@routes.reply(200, replies.TournamentList)
+def list_tournaments(
+    limit: int, status: Status | None = None, cursor: str | None = None
+) -> Response:
+    """List the app's tournaments
+
+    The latest made first.
+    """
+    tournaments, app = use(Tournaments), calling_app()
+    return reply(reading.list_of(tournaments, app, caller(), language(), status, limit, cursor))
+
+
+@routes.operation("GET", _ONE, needs="app", errors=[_MISSING])
+@routes.reply(200, replies.TournamentView)
+def get_tournament(tournament_id: str) -> Response:
+    """Read a tournament
+
+    `daily` is today's same-deals contest, by UTC. With a player's token, `you` has their line in
+    the standings and their latest game.
+    """
+    return reply(_view(_find(tournament_id)))
+
+
+@routes.operation(
+    "DELETE",
+    _ONE,
+    needs="app",
+    rate_limited=True,
+    errors=[_MISSING, "not_allowed", "tournament_over"],
+)
+@routes.reply(204, description="It is cancelled.")
+def cancel_tournament(tournament_id: str) -> Response:
+    """Cancel a tournament
+
+    For its maker. Games that are still going on are aborted.
+    """
+    making.cancel(use(Tournaments), calling_app(), caller(), tournament_id)
+    return no_content()
+
+
+@routes.operation(
+    "POST",
+    f"{_ONE}/start",
+    needs="app",
+    rate_limited=True,
+    errors=[_MISSING, "not_allowed", "tournament_over", "too_few_entrants"],
+)
+@routes.reply(200, replies.TournamentView)
+def start_tournament(tournament_id: str) -> Response:
+    """Start a tournament now
+
+    For its maker. Entries close, and the first round is dealt a moment later. Asking again is
+    harmless.
+    """
+    return reply(_view(making.start(use(Tournaments), calling_app(), caller(), tournament_id)))
+
+
+@routes.operation(
+    "POST",
+    f"{_ONE}/entries",
+    needs="player",
+    rate_limited=True,
+    errors=[
+        _MISSING,
+        "not_allowed",
+        "entries_closed",
+        "tournament_full",
+        "player_not_found",
+        "game_not_found",
+    ],
+)
+@routes.reply(200, replies.Entry)
+def enter_tournament(tournament_id: str) -> Response:
+    """Enter a tournament
+
+    Entering twice enters once. In a same-deals contest the reply has your game, and entering
+    again gives the same game.
+    """
+    tournament = _find(tournament_id)
+    state = entering.enter(use(Tournaments), tournament, calling_player())
+    return reply(replies.Entry(_view(tournament), game_of(state) if state else None))
+
+
+@routes.operation(
+    "DELETE",
+    f"{_ONE}/entries/me",
+    needs="player",
+    rate_limited=True,
+    errors=[_MISSING, "tournament_over"],
+)
+@routes.reply(204, description="You are not, or no longer, playing in it.")
+def withdraw_from_tournament(tournament_id: str) -> Response:
+    """Withdraw from a tournament
+
+    After the start you resign your game, keep your line in the standings, and cannot come back.
+    """
+    entering.withdraw(use(Tournaments), _find(tournament_id), calling_player().id)
+    return no_content()
+
+
+@routes.operation(
+    "GET", f"{_ONE}/standings", needs="app", errors=[_MISSING, "player_not_found", "token_required"]
+)
+@routes.query(RankingQuerySchema)
+@routes.reply(200, replies.Standings)
+def get_standings(
+    tournament_id: str, limit: int, cursor: str | None = None, around: str | None = None
+) -> Response:
+    """Read the standings
+
+    The best first. Before the start they list the entrants.
+    """
+    centre = None if cursor else calling_player().id if around == "me" else around
+    return reply(
+        reading.standings_of(use(Tournaments), _find(tournament_id), limit, cursor, centre)
+    )
+
+
+@routes.operation("GET", f"{_ONE}/games", needs="app", errors=[_MISSING])
+@routes.query(RoundQuerySchema)
+@routes.reply(200, replies.TournamentGames)
+def list_tournament_games(
+    tournament_id: str, limit: int, round: int | None = None, cursor: str | None = None
+) -> Response:
+    """List a tournament's games
+
+    By round, and within a knockout's round from the top of the bracket. A bye is no game.
+    """
+    return reply(reading.games_of(use(Tournaments), _find(tournament_id), round, limit, cursor))

@@ -1,0 +1,233 @@
+"""Stored tournaments. One tournament's keys are on one cluster slot, with its director's timer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, get_args
+
+import msgspec
+
+from ginrummy.api.apps import key_of
+from ginrummy.api.problems import Refused
+from ginrummy.api.tokens import ID
+from ginrummy.store.backend import Backend
+from ginrummy.store.errors import Conflict
+from ginrummy.store.keys import prefix
+from ginrummy.store.scripts import Script
+from ginrummy.store.trips import Argument
+from ginrummy.times import DAY, Now
+from ginrummy.tournaments.tournament import KEPT_MS, Match, Outcome, Row, Status, Tournament
+
+DIRECTOR = "tournaments"
+RANK_AGAIN_MS = 700  # so that a round's results are ranked a few at a time
+
+_SAVE, _REST, _ENTER, _LEAVE, _RECORD, _STANDINGS, _INDEX = (
+    Script(__package__, name)
+    for name in ("save", "rest", "enter", "leave", "record", "standings", "index")
+)
+_LISTS = ("all", *get_args(Status))
+_LISTED_MS = 500 * DAY  # longer than any tournament can wait, run and then be kept
+_encode, _decode = msgspec.json.encode, msgspec.json.decode
+
+
+class _Keys(NamedTuple):
+    """In the order that this folder's scripts take them."""
+
+    tournament: str
+    numbers: str  # by player id
+    entrants: str  # player ids by number
+    withdrawn: str
+    outcomes: str  # by game id
+    games: str
+    rows: str
+    standings: str
+    director: str
+
+
+def _keys(id: str) -> _Keys:
+    if not ID.fullmatch(id):
+        raise Refused("tournament_not_found")
+    own = f"{prefix(id)}tournament:{id}"
+    names = (f"{own}:{name}" for name in _Keys._fields[1:-1])
+    return _Keys._make((own, *names, prefix(id) + DIRECTOR))
+
+
+class Saved(NamedTuple):
+    tournament: Tournament
+    state: bytes  # as stored, for the compare-and-set
+    changes: int  # counts results and withdrawals
+
+
+class Line(NamedTuple):
+    place: int
+    number: int
+    player_id: str
+    row: Row
+    has_withdrawn: bool
+
+
+class TournamentStore:
+    def __init__(self, backend: Backend, now: Now) -> None:
+        self._backend, self._now = backend, now
+
+    def read(self, id: str) -> Saved:
+        state, changes = self._backend.command("HMGET", _keys(id).tournament, "state", "changes")
+        if state is None:
+            raise Refused("tournament_not_found")
+        return Saved(_decode(state, type=Tournament), state, int(changes or 0))
+
+    def save(
+        self,
+        before: Saved | None,
+        after: Tournament,
+        *,
+        fields: Mapping[str, object] = {},
+        games: Sequence[Match] = (),
+        standings: Mapping[int, Row] = {},
+        pause: bool = False,
+    ) -> None:
+        """Store all of it, or raise Conflict. The director looks next, with `pause` a bit later."""
+        writes: list[Argument] = []
+        for name, value in fields.items():
+            writes += "field", name, _encode(value)
+        for match in games:
+            writes += "game", "", _encode(match)
+        for place, (number, row) in enumerate(standings.items()):
+            writes += "row", number, _encode(row), "place", number, -place
+        now, is_done = self._now(), after.stage == "done"
+        states = before.state if before else b"", _encode(after), int(after.takes_entries)
+        times = now + RANK_AGAIN_MS * pause, now + KEPT_MS if is_done else ""
+        if not self._backend.run(
+            _SAVE, _keys(after.id), after.id, *states, *times, *writes, durable=True
+        ):
+            raise Conflict
+
+    def rest(self, saved: Saved, until: int | None) -> None:
+        id, soon = saved.tournament.id, self._now() + RANK_AGAIN_MS
+        self._backend.run(_REST, _keys(id), id, saved.state, saved.changes, until or "", soon)
+
+    def enter(self, tournament: Tournament, player_id: str) -> int:
+        is_contest = tournament.format == "same_deals"
+        row = _encode(Row(points=None if is_contest else 0))
+        arguments = player_id, tournament.max_players, row, "yes" * is_contest
+        number: int = self._backend.run(_ENTER, _keys(tournament.id), *arguments, durable=True)
+        return number
+
+    def leave(self, tournament: Tournament, player_id: str, *, erase: bool) -> int | None:
+        flags = "yes" * erase, "yes" * (tournament.format != "same_deals")
+        arguments = tournament.id, player_id, *flags, self._now()
+        number = self._backend.run(_LEAVE, _keys(tournament.id), *arguments, durable=True)
+        return None if number is None else int(number)
+
+    def record(
+        self, id: str, game_id: str, outcome: Outcome, line: tuple[int, Row] | None = None
+    ) -> None:
+        now, own = self._now(), ("", b"", "")
+        if line:
+            own = str(line[0]), _encode(line[1]), str(outcome.margin) * outcome.is_complete
+        arguments = id, game_id, _encode(outcome), now, now + RANK_AGAIN_MS, *own
+        self._backend.run(_RECORD, _keys(id), *arguments, durable=True)
+
+    def number_of(self, id: str, player_id: str) -> int | None:
+        number = self._backend.command("HGET", _keys(id).numbers, player_id)
+        return None if number is None else int(number)
+
+    def entrant_count(self, id: str) -> int:
+        return int(self._backend.command("HLEN", _keys(id).numbers))
+
+    def entrants(self, id: str) -> dict[int, str]:
+        flat = self._backend.command("HGETALL", _keys(id).entrants)
+        return {int(number): player.decode() for number, player in _pairs(flat)}
+
+    def player_ids(self, id: str, numbers: Sequence[int | None]) -> list[str | None]:
+        wanted = [number or 0 for number in numbers]
+        found = self._backend.command("HMGET", _keys(id).entrants, *wanted) if wanted else []
+        return [each and each.decode() for each in found]
+
+    def withdrawn(self, id: str) -> set[int]:
+        return set(map(int, self._backend.command("SMEMBERS", _keys(id).withdrawn)))
+
+    def seeds(self, id: str) -> list[int]:
+        stored = self._backend.command("HGET", _keys(id).tournament, "seeds")
+        return _decode(stored or b"[]", type=list[int])
+
+    def rounds(self, id: str, count: int) -> list[list[Match]]:
+        names = [f"round:{number}" for number in range(1, count + 1)]
+        stored = self._backend.command("HMGET", _keys(id).tournament, *names) if names else []
+        return [_decode(each, type=list[Match]) for each in stored]
+
+    def games(self, id: str, first: int, count: int) -> list[Match]:
+        rows = (
+            self._backend.command("LRANGE", _keys(id).games, first, first + count - 1)
+            if count > 0
+            else []
+        )
+        return [_decode(row, type=Match) for row in rows]
+
+    def game_count(self, id: str) -> int:
+        return int(self._backend.command("LLEN", _keys(id).games))
+
+    def outcome_count(self, id: str) -> int:
+        return int(self._backend.command("HLEN", _keys(id).outcomes))
+
+    def outcomes(self, id: str, game_ids: Sequence[str] | None = None) -> dict[str, Outcome]:
+        """Those of some games, or of all."""
+        key = _keys(id).outcomes
+        if game_ids is None:
+            flat = self._backend.command("HGETALL", key)
+            return {game.decode(): _decode(raw, type=Outcome) for game, raw in _pairs(flat)}
+        found = self._backend.command("HMGET", key, *game_ids) if game_ids else []
+        return {
+            game: _decode(raw, type=Outcome)
+            for game, raw in zip(game_ids, found, strict=True)
+            if raw
+        }
+
+    def standings(
+        self, id: str, first: int, limit: int, around: str | None
+    ) -> tuple[list[Line], int] | None:
+        """Some lines, and how many there are in all. None if `around` has no line."""
+        if (found := self._backend.run(_STANDINGS, _keys(id), first, limit, around or "")) is None:
+            return None
+        first, size, rows = found
+        return [
+            Line(place, int(number), player.decode(), _decode(row, type=Row), bool(withdrawn))
+            for place, (number, player, row, withdrawn) in enumerate(rows, first + 1)
+        ], size
+
+    def index(self, tournament: Tournament) -> None:
+        names = [key_of(tournament.owner, f"tournaments/{name}") for name in _LISTS]
+        position, oldest = f"{tournament.created_at:013d}:{tournament.id}", self._now() - _LISTED_MS
+        self._backend.run(
+            _INDEX, names, position, _LISTS.index(tournament.status) + 1, oldest, durable=True
+        )
+
+    def listed(
+        self, app_id: str | None, status: Status | None, before: str | None, limit: int
+    ) -> list[str]:
+        """Positions in an app's list, the latest first. A position ends with the id."""
+        key, start = (
+            key_of(app_id, f"tournaments/{status or 'all'}"),
+            f"({before}" if before else "+",
+        )
+        found = self._backend.command("ZRANGE", key, start, "-", "BYLEX", "REV", "LIMIT", 0, limit)
+        return [position.decode() for position in found]
+
+    def note_entry(self, player_id: str, id: str) -> None:
+        """Kept so that an erasure can find the player's tournaments."""
+        key, now = _entries_key(player_id), self._now()
+        self._backend.command("ZADD", key, now, id, durable=True)
+        self._backend.command("ZREMRANGEBYSCORE", key, "-inf", now - _LISTED_MS)
+        self._backend.command("PEXPIRE", key, _LISTED_MS)
+
+    def entries_of(self, player_id: str) -> Iterator[str]:
+        """Each is forgotten once the caller has dealt with it."""
+        while found := self._backend.command("ZRANGE", _entries_key(player_id), 0, 0):
+            yield found[0].decode()
+            self._backend.command("ZREM", _entries_key(player_id), found[0])
+
+
+def _entries_key(player_id: str) -> str:
+    return f"{prefix(player_id)}entries:{player_id}"
+
+
+def _pairs(flat: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    return zip(flat[::2], flat[1::2], strict=True)

@@ -1,0 +1,195 @@
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ginrummy.players import games as limits
+from tests.harness.client import Client
+from tests.harness.people import every_page, everything_in, guest, guests
+from tests.harness.processes import Service, eventually, run_command
+
+
+def test_a_challenge_waits_and_is_accepted_with_no_code(client):
+    north, south, stranger = guests(client, 3)
+    table = north.challenge(south, accepted=False, first_dealer=1, private=True)
+    assert south.notices() == [("challenged", table.id)]
+    assert [seat["joined"] for seat in south.games("?status=waiting")[0]["players"]] == [
+        True,
+        False,
+    ]
+    assert (
+        stranger.post(f"{table.path}/join").code == stranger.resign(table.id).code == "not_seated"
+    )
+    assert stranger.get(table.path).code == client.get(table.path).code == "game_is_private"
+    joined = south.post(f"{table.path}/join")
+    assert (joined["seat"], joined["token"], joined["game"]["players"][1]["player_id"]) == (
+        1,
+        south.token,
+        south.id,
+    )
+    assert south.post(f"{table.path}/join").headers["Idempotent-Replayed"] == "true"
+    assert [kind for kind, _ in north.notices()] == ["game_started", "your_turn"]
+
+
+def test_a_challenge_is_declined_or_lapses(traveller):
+    north, south = guests(Client(traveller.url), 2)
+    declined, ignored = (north.challenge(south, accepted=False, join_seconds=60) for _ in range(2))
+    assert south.resign(declined.id)["game"]["end_reason"] == "abandoned"
+    traveller.advance(61)
+    eventually(lambda: ("game_ended", ignored.id) in north.notices())
+    assert south.post(f"{ignored.path}/join").code == "game_finished"
+    assert north.profile()["stats"]["games"] == 0
+    assert run_command("verify", "-", stdin=ignored.get("/record").body).returncode == 0
+
+
+def test_the_inbox_says_your_turn_only_to_someone_who_is_away(client):
+    north, south = guests(client, 2)
+    table = north.challenge(south, first_dealer=1)
+    last = south.get("/v1/players/me/inbox")["last_notice_id"]
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(south.notices, f"?after={last}&wait=30")
+        table.move(0, "pass")
+        assert waiting.result() == [("your_turn", table.id)]
+    heard = north.notices()
+    with table.stream(0) as stream:
+        next(stream)
+        table.move(1, "pass")
+        eventually(lambda: north.games()[0]["your_turn"])
+    table.move(0, "resign")
+    assert north.notices()[len(heard) :] == [("game_ended", table.id)]
+    again = south.post(f"{table.path}/rematch")["game"]["id"]
+    assert north.notices()[-1] == ("rematch_offered", table.id)
+    assert north.post(f"/v1/games/{again}/join")["game"]["status"] == "playing"
+    assert table.view()["rematch"]["status"] == "started"
+
+
+def test_lists_page_and_outlive_their_games(own_store):
+    with Service(own_store.url, GIN_GAME_TTL=3) as service:
+        player = guest(Client(service.url))
+        ids = [player.post("/v1/games")["game"]["id"] for _ in range(7)]
+        player.resign(ids[0])
+        assert [
+            game["id"] for game in every_page(player, "/v1/players/me/games?limit=2", "games")
+        ] == [ids[0], *ids[:0:-1]]
+        assert "cursor" in player.get("/v1/players/me/games?cursor=nonsense").json["errors"]
+        eventually(lambda: player.get(f"/v1/games/{ids[0]}").code == "game_not_found")
+        eventually(lambda: player.games("?status=playing") == [])
+        assert [
+            (game["winner"], game["end_reason"]) for game in player.games("?status=finished")
+        ] == [(1, "resignation")] + [(None, None)] * 6
+
+
+def test_a_join_by_code_ties_the_seat_to_the_player(apps):
+    table, player = apps.shop.table(players=[{"open": True}] * 2), apps.guest("West")
+
+    def join(via, seat):
+        return via.post(f"{table.path}/join", {"join_code": table.codes[seat]})
+
+    assert join(apps.guest(app="rival"), 0).code == "not_allowed"
+    assert join(player, 1)["game"]["players"][1]["name"] == "West"
+    assert (join(player, 0).code, player.games()[0]["seat"]) == ("seat_taken", 1)
+
+
+def test_what_a_player_may_not_ask_for(apps):
+    north, south, foreign = apps.guest(), apps.guest(), apps.guest(app="rival")
+    for players, field in (
+        ([{"player_id": "me"}, {"player_id": north.id}], "players"),
+        ([{"player_id": "me"}, {"player_id": foreign.id}], "players.1.player_id"),
+        ([{"player_id": south.id}, {"bot": "easy"}], "players"),
+    ):
+        assert list(north.post("/v1/games", {"players": players}).json["errors"]) == [field]
+    trusted = {"metadata": {"stake": "9"}}
+    assert (
+        north.post("/v1/games", trusted).code
+        == north.post("/v1/matchmaking", trusted).code
+        == "not_allowed"
+    )
+    assert north.post("/v1/games", {"players": [{}, {"bot": "easy"}], **trusted}).status == 201
+    seated = apps.shop.post(
+        "/v1/games", {"players": [{"player_id": north.id}, {"player_id": south.id}], **trusted}
+    )
+    assert (seated["game"]["status"], len(seated["credentials"])) == ("playing", 2)
+
+
+def test_open_games_and_challenges_are_limited(client):
+    north, south = guests(Client(client.url, checked=False), 2)
+    for _ in range(limits.MOST_CHALLENGES_SENT):
+        table = north.challenge(south, accepted=False)
+    assert (
+        north.post("/v1/games", {"players": [{}, {"player_id": south.id}]}).code
+        == "too_many_challenges"
+    )
+    for _ in range(limits.MOST_OPEN_GAMES - limits.MOST_CHALLENGES_SENT):
+        assert north.post("/v1/games").status == 201
+    assert (north.post("/v1/games").code, south.post("/v1/games").status) == ("too_many_games", 201)
+    south.resign(table.id)
+    assert north.post("/v1/games").status == 201
+
+
+def test_200_players_who_each_ask_twice_at_once_make_100_games(client):
+    players, pool_name = guests(Client(client.url, checked=False), 200), str(uuid.uuid4())
+
+    def ask(player):
+        return player.post("/v1/matchmaking", {"pool": pool_name}, key=str(uuid.uuid4()))["game"][
+            "id"
+        ]
+
+    with ThreadPoolExecutor(200) as pool:
+        ids = list(pool.map(ask, [player for player in players for _ in range(2)]))
+    assert (ids[::2], len(set(ids))) == (ids[1::2], 100)
+    seated = [
+        seat["player_id"] for id in set(ids) for seat in client.get(f"/v1/games/{id}")["players"]
+    ]
+    assert sorted(seated) == sorted(player.id for player in players)
+    players[0].resign(ids[0])
+    assert ask(players[0]) != ids[0]
+
+
+def test_asking_again_with_the_waiting_seats_token_gives_the_same_seat(client):
+    body = {"pool": str(uuid.uuid4())}
+    first = client.post("/v1/matchmaking", body)
+    assert client.post("/v1/matchmaking", body, token=first["token"]).json == first.json
+
+
+@pytest.mark.parametrize("by_backend", [False, True])
+def test_after_an_erasure_nothing_names_the_player(apps, by_backend):
+    name, external_id = f"Name {uuid.uuid4().hex}", str(uuid.uuid4())
+    player, rival = apps.user(external_id, name), apps.guest("Rival")
+    apps.receiver.status = 500  # so that webhooks about the player wait in the outbox
+    played = [player.challenge(rival, rated=True) for _ in range(60 if by_backend else 1)]
+    for table in played:
+        table.move(1, "resign")
+    live, offered = player.challenge(rival, rated=True), player.challenge(rival, accepted=False)
+    player.post("/v1/matchmaking", {"pool": name[-9:]})
+    player.post("/v1/tournaments/daily/entries")
+    eventually(lambda: rival.profile()["ratings"].get("classic", {}).get("games") == len(played))
+    assert name in everything_in(apps.store)
+
+    erased = (
+        apps.shop.call("DELETE", f"/v1/players/{player.id}")
+        if by_backend
+        else player.call("DELETE", "/v1/players/me")
+    )
+    assert (erased.status, player.get("/v1/players/me").code) == (204, "invalid_token")
+    eventually(
+        lambda: name not in (stored := everything_in(apps.store)) and external_id not in stored
+    )
+    apps.receiver.status = 204
+    assert (rival.get(live.path)["winner"], rival.get(offered.path)["end_reason"]) == (
+        1,
+        "abandoned",
+    )
+    eventually(lambda: rival.profile()["ratings"]["classic"]["games"] == len(played) + 1)
+    for path in (
+        "/v1/players/me/games",
+        "/v1/leaderboards/classic",
+        "/v1/tournaments/daily/standings",
+        played[0].path,
+    ):
+        assert player.id.encode() not in rival.get(path).body
+    assert player.id not in str(every_page(apps.shop, "/v1/results", "results"))
+    for table in (played[0], live):
+        assert (
+            run_command("verify", "-", stdin=rival.get(f"{table.path}/record").body).returncode == 0
+        )
+    assert apps.user(external_id).id != player.id

@@ -1,0 +1,110 @@
+"""Every route against every kind of caller."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.harness.client import Client
+from tests.harness.spec import DOCUMENT
+
+CALLERS = ("nobody", "seat", "player", "another player", "key", "rival key", "rival player")
+# The game is private, with `player` in seat 0 and the token `seat` in seat 1. `player` is also the
+# one in the address. A 409 means that the caller was let in, and the game's state refused.
+EXPECTED = {
+    "createGame":             (401, 401, 201, 201, 201, 201, 201),
+    "getGame":                (403, 200, 200, 403, 200, 403, 403),
+    "deleteGame":             (401, 401, 401, 401, 204, 401, 401),
+    "makeMove":               (401, 200, 200, 403, 401, 401, 403),
+    "makeMoves":              (401, 200, 200, 403, 401, 401, 403),
+    "getScores":              (403, 200, 200, 403, 200, 403, 403),
+    "getRecord":              (403, 409, 409, 403, 409, 403, 403),
+    "getReview":              (403, 409, 409, 403, 409, 403, 403),
+    "listEvents":             (403, 200, 200, 403, 200, 403, 403),
+    "streamEvents":           (403, 200, 200, 403, 200, 403, 403),
+    "getHint":                (401, 409, 200, 403, 401, 401, 403),
+    "joinGame":               (422, 422, 200, 403, 422, 422, 403),
+    "requestRematch":         (401, 401, 409, 403, 401, 401, 403),
+    "abortGame":              (401, 401, 401, 401, 200, 401, 401),
+    "replaceSeatToken":       (401, 401, 401, 401, 200, 401, 401),
+    "findMatch":              (401, 401, 200, 200, 200, 200, 200),
+    "analyseHand":            (401, 401, 200, 200, 200, 200, 200),
+    "listPresets":            (200, 200, 200, 200, 200, 200, 200),
+    "createPlayer":           (401, 401, 401, 401, 201, 201, 401),
+    "getOwnProfile":          (401, 401, 200, 200, 401, 401, 200),
+    "changeOwnProfile":       (401, 401, 200, 200, 401, 401, 200),
+    "eraseSelf":              (401, 401, 204, 204, 401, 401, 204),
+    "signOutEverywhere":      (401, 401, 204, 204, 401, 401, 204),
+    "listOwnGames":           (401, 401, 200, 200, 401, 401, 200),
+    "readInbox":              (401, 401, 200, 200, 401, 401, 200),
+    "getProfile":             (200, 200, 200, 200, 200, 404, 404),
+    "erasePlayer":            (401, 401, 401, 401, 204, 404, 401),
+    "listResults":            (401, 401, 401, 401, 200, 200, 401),
+    "listRatingChanges":      (200, 200, 200, 200, 200, 404, 404),
+    "getLeaderboard":         (401, 401, 200, 200, 200, 200, 200),
+    "createTournament":       (401, 401, 403, 403, 201, 201, 403),
+    "listTournaments":        (401, 401, 200, 200, 200, 200, 200),
+    "getTournament":          (401, 401, 200, 200, 200, 404, 404),
+    "cancelTournament":       (401, 401, 403, 403, 204, 404, 404),
+    "startTournament":        (401, 401, 403, 403, 200, 404, 404),
+    "enterTournament":        (401, 401, 200, 200, 401, 401, 404),
+    "withdrawFromTournament": (401, 401, 204, 204, 401, 401, 404),
+    "getStandings":           (401, 401, 200, 200, 200, 404, 404),
+    "listTournamentGames":    (401, 401, 200, 200, 200, 404, 404),
+    "getHealth":              (200, 200, 200, 200, 200, 200, 200),
+    "getReadiness":           (200, 200, 200, 200, 200, 200, 200),
+    "getMetrics":             (401, 401, 401, 401, 200, 200, 401),
+}  # fmt: skip
+ROUTES = {
+    operation["operationId"]: (method.upper(), path)
+    for path, operations in DOCUMENT["paths"].items()
+    for method, operation in operations.items()
+    if method != "parameters"
+}
+CONTEST = {
+    "name": "x",
+    "format": "same_deals",
+    "ends_at": (datetime.now(UTC) + timedelta(1)).isoformat(),
+}
+BODIES = {
+    "makeMove": {"type": "resign"},
+    "analyseHand": {"cards": ["AS"]},
+    "createPlayer": {"external_id": "caller"},
+    "createTournament": CONTEST,
+}
+
+
+def test_every_route_has_a_row():
+    assert ROUTES.keys() == EXPECTED.keys()
+
+
+def status_for(apps, operation, caller):
+    shop = Client(apps.service.url, apps.shop.headers, checked=False)
+    player = apps.guest()
+    table = shop.table(
+        players=[{"player_id": player.id}, {}], private=True, hints=True, first_dealer=1
+    )
+    method, path = ROUTES[operation]
+    contest = shop.post("/v1/tournaments", CONTEST)["id"] if "{tournament_id}" in path else ""
+    path = path.format(
+        game_id=table.id, player_id=player.id, pool="classic", seat=0, tournament_id=contest
+    )
+    tokens = {
+        "seat": lambda: table.tokens[1],
+        "player": lambda: player.token,
+        "another player": lambda: apps.guest().token,
+        "rival player": lambda: apps.guest(app="rival").token,
+    }
+    token = tokens[caller]() if caller in tokens else None
+    via = {"key": apps.shop, "rival key": apps.rival}.get(caller, apps.nobody)
+    if operation == "makeMoves":
+        entry = {"game_id": table.id, "token": token, "move": {"type": "resign"}}
+        return via.post(path, {"moves": [entry]})["results"][0]["status"]
+    if operation == "streamEvents":
+        method = "HEAD"
+    return via.call(method, path, BODIES.get(operation), token=token).status
+
+
+@pytest.mark.parametrize("operation", EXPECTED)
+def test_who_may_call(apps, operation):
+    found = {caller: status_for(apps, operation, caller) for caller in CALLERS}
+    assert found == dict(zip(CALLERS, EXPECTED[operation], strict=True))
