@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 NPM_INSTALL := npm install --no-package-lock --no-audit --no-fund
 
-.PHONY: run test test-system lint bench soak strength openapi redis
+.PHONY: run test test-system lint bench soak strength train openapi redis
 
 run: .venv/.run redis
 	@exec $(BIN)/gin-rummy serve
 
 test: .venv/.test redis
-	$(BIN)/pytest -q --ignore tests/system --ignore tests/browser
+	$(BIN)/pytest -q -n 4 --dist loadfile --ignore tests/system --ignore tests/browser
 
 # Also needs node, nginx, Chromium, openssl and Docker Compose: see docs/development.md.
 test-system: .venv/.dev node_modules/.installed redis
@@ -35,8 +35,12 @@ soak: .venv/.bench redis
 strength: .venv/.run
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh benchmarks/strength.sh
 
+train: .venv/.train
+	$(BIN)/python -m training
+
 openapi: .venv/.run
 	$(BIN)/gin-rummy openapi > openapi/openapi.json
+	$(BIN)/gin-rummy openapi --mobile > openapi/openapi-mobile.json
 
 redis: .venv/.run
 	@$(BIN)/gin-rummy install-redis
@@ -47,7 +51,7 @@ redis: .venv/.run
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/.test .venv/.dev .venv/.bench: .venv/.%: .venv/.run
+.venv/.test .venv/.dev .venv/.bench .venv/.train: .venv/.%: .venv/.run
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@
 

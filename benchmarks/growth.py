@@ -10,9 +10,9 @@ from benchmarks import report
 from benchmarks.load import SCRIPTS, Line, whole_games, wrk
 from benchmarks.rig import one_worker, redis_server
 from benchmarks.scripts import Script, Step, move_request, script
+from ginrummy.api.tokens import new_id
 from ginrummy.engine.state import Deal
-from ginrummy.play.credentials import new_game_id
-from ginrummy.store import keys
+from ginrummy.tables import keys
 from tests.harness.client import Client, Table
 from tests.harness.processes import RedisServer, Service
 
@@ -30,7 +30,7 @@ def copy_game(redis: RedisServer, game_id: str, copies: int) -> list[str]:
     """Much quicker than playing each copy up to the same point."""
     source = keys.of_game(game_id)
     snapshot = redis.client.hget(source.game, "snapshot")
-    ids = [new_game_id() for _ in range(copies)]
+    ids = [new_id() for _ in range(copies)]
     with redis.client.pipeline(transaction=False) as pipeline:
         for id in ids:
             for old, new in zip(source.own, keys.of_game(id).own, strict=True):

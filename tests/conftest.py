@@ -1,8 +1,9 @@
 import pytest
 from hypothesis import settings
 
+from tests.harness.apps import Apps
 from tests.harness.client import Client
-from tests.harness.processes import RedisServer, Service
+from tests.harness.processes import RedisServer, Service, TimeTravellingService
 from tests.harness.topologies import TOPOLOGIES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -48,3 +49,16 @@ def own_store(start_store):
     """For tests whose service must be the only one on its store."""
     with start_store() as store:
         yield store
+
+
+@pytest.fixture
+def traveller(own_store):
+    """A service on a store of its own. `advance(seconds)` moves its time."""
+    with TimeTravellingService(own_store.url, WEB_CONCURRENCY=1, GIN_COMPUTE_WORKERS=0) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def apps(start_store, tmp_path_factory):
+    with start_store() as store, Apps(store, tmp_path_factory.mktemp("apps")) as running:
+        yield running

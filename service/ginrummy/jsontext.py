@@ -4,11 +4,15 @@ import json
 
 import msgspec
 
+from ginrummy.messages import Message
+
 _decode = msgspec.json.Decoder().decode
 
 
 class MalformedJson(ValueError):
-    """The text completes the sentence "The body ..." or "The file ..."."""
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
 
 
 def parse_json(raw: bytes) -> object:
@@ -20,17 +24,17 @@ def parse_json(raw: bytes) -> object:
             return _decode(_text_of(raw).encode())
     except msgspec.DecodeError as error:
         reason = str(error).removeprefix("JSON is malformed: ")
-        raise MalformedJson(f"is not valid JSON: {reason[:1].lower()}{reason[1:]}.") from None
+        raise MalformedJson(Message("not_json", reason=reason[:1].lower() + reason[1:])) from None
     except RecursionError:
-        raise MalformedJson("is nested too deeply.") from None
+        raise MalformedJson(Message("json_too_deep")) from None
 
 
 def _text_of(raw: bytes) -> str:
     if raw.startswith(b"\x1f\x8b"):
-        raise MalformedJson("is compressed with gzip. It must be plain JSON.")
+        raise MalformedJson(Message("json_compressed"))
     encoding = json.detect_encoding(raw)
     try:
         return raw.decode(encoding)
     except UnicodeDecodeError as error:
         name = encoding.removesuffix("-sig").upper()
-        raise MalformedJson(f"is not valid {name} (byte {error.start}). Use UTF-8.") from None
+        raise MalformedJson(Message("json_encoding", encoding=name, byte=error.start)) from None

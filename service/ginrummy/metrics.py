@@ -19,9 +19,17 @@ REQUESTS = Histogram(
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 60),
 )
 WAITING = Gauge("gin_waiting_clients", "Open streams and long polls.", multiprocess_mode="livesum")
+SET_ASIDE = Counter("gin_jobs_set_aside", "Work that kept failing, and was set aside.", ["job"])
 GAMES = Counter("gin_games", "Games created and finished.", ["stage"])
 TIMEOUTS = Counter("gin_turn_timeouts", "Turns whose clock ran out.")
 WEBHOOKS = Counter("gin_webhooks", "Webhooks delivered, failed for now, or dropped.", ["outcome"])
+BOT_FALLBACKS = Counter("gin_bot_fallbacks", "Turns that the expert played for a late master.")
+
+# A series that first appears with the value 1 shows no increase, so an alert would miss it.
+for _stage in ("created", "finished"):
+    GAMES.labels(_stage)
+for _outcome in ("delivered", "failed", "dropped"):
+    WEBHOOKS.labels(_outcome)
 
 
 def scrape() -> bytes:

@@ -3,8 +3,10 @@
 import json
 import re
 import socket
+import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 
 import pytest
 
@@ -140,3 +142,25 @@ def test_an_eviction_policy_that_drops_games_is_warned_of(service):
     with RedisServer("maxmemory-policy volatile-lru") as redis, Service(redis.url) as risky:
         eventually(lambda: "maxmemory-policy volatile-lru" in risky.output())
     assert "maxmemory-policy" not in service.output()
+
+
+def test_metrics_take_a_bearer_key_and_exist_from_the_start(locked):
+    bearer = {"Authorization": "Bearer two"}
+    for series in (
+        'gin_webhooks_total{outcome="dropped"}',
+        'gin_jobs_set_aside_total{job="bots"}',
+        'gin_request_seconds_count{operation="makeMove",status="503"}',
+    ):
+        assert locked.metric(series, **bearer) == 0
+    assert Client(locked.url).get("/metrics", token="three").code == "invalid_api_key"
+
+
+def test_an_idle_connection_outlives_the_read_timeout(locked):
+    connection = HTTPConnection("127.0.0.1", locked.port)
+    for pause in (1.6, 0):
+        connection.request("GET", "/healthz")
+        assert connection.getresponse().read() == b'{"status":"ok"}'
+        time.sleep(pause)
+    connection.sock.sendall(b"GET /healthz HT")
+    connection.sock.settimeout(10)
+    assert connection.sock.recv(1) == b""

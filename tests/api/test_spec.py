@@ -1,9 +1,9 @@
+import json
 import re
 
 import pytest
 from openapi_spec_validator import validate
 
-from ginrummy.api.problems import KINDS
 from ginrummy.config import SETTINGS
 from tests.harness.processes import ROOT
 from tests.harness.spec import DOCUMENT, check_schema
@@ -44,5 +44,35 @@ def test_the_docs_page_loads_only_from_the_service(client):
 
 def test_the_manual_lists_every_error_code_and_setting():
     api, operation = ((ROOT / "docs" / name).read_text() for name in ("api.md", "operation.md"))
-    assert [code for code in KINDS if f"`{code}`" not in api] == []
+    codes = DOCUMENT["components"]["schemas"]["ErrorCode"]["enum"]
+    assert [code for code in codes if f"`{code}`" not in api] == []
     assert [s.variable for s in SETTINGS if f"`{s.variable}`" not in operation] == []
+
+
+def test_the_mobile_document_is_served_and_has_only_plain_shapes(client):
+    text = (ROOT / "openapi/openapi-mobile.json").read_text()
+    mobile = client.get("/openapi-mobile.json").json
+    assert mobile == json.loads(text), "Run `make openapi`."
+    validate(mobile)
+    assert not re.search('"(anyOf|oneOf|enum)"|"additionalProperties": false', text)
+    assert not mobile["components"]["schemas"].keys() & {"Card", "Column", "Record", "MoveRequest"}
+
+
+def test_all_that_was_released_is_still_there():
+    released = json.loads((ROOT / "tests/fixtures/openapi-1.json").read_text())
+    for path, operations in released["paths"].items():
+        for method in operations.keys() - {"parameters"}:
+            for part in ("operationId", "tags"):
+                assert DOCUMENT["paths"][path][method][part] == operations[method][part]
+    for name, schema in released["components"]["schemas"].items():
+        now = DOCUMENT["components"]["schemas"][name]
+        assert set(schema.get("enum", ())) <= set(now.get("enum", ()))
+        for field, old in schema.get("properties", {}).items():
+            new = now["properties"][field]
+            assert set(old.get("enum", ())) <= set(new.get("enum", ())), (name, field)
+            assert old.get("$ref") == new.get("$ref"), (name, field)
+            assert old.get("type") == new.get("type") or field == "join_code", (name, field)
+        is_request = name.endswith("Request") or name == "Deal"
+        was, is_now = set(schema.get("required", ())), set(now.get("required", ()))
+        assert is_now <= was if is_request else was <= is_now, name
+        assert is_request or name == "PaginationMetadata" or "additionalProperties" not in now

@@ -108,7 +108,10 @@ class Table:
         self.codes = {c["seat"]: c["join_code"] for c in credentials if "join_code" in c}
 
     def get(self, suffix="", seat=None, **options):
-        return self.client.get(self.path + suffix, token=self.tokens.get(seat), **options)
+        """With no seat, players' tables are read as the first of them: they may be private."""
+        of_players = (token for token in self.tokens.values() if token.startswith("p_"))
+        token = next(of_players, None) if seat is None else self.tokens.get(seat)
+        return self.client.get(self.path + suffix, token=token, **options)
 
     def view(self, seat=None):
         reply = self.get("", seat)

@@ -60,6 +60,9 @@ def random_options(dice, seats):
         options["shutout_bonus"] = dice.choice((0, 100))
         options["next_dealer"] = dice.choice(("rotate", "winner", "loser"))
         options["columns"] = dice.choice((1, 3))
+        options["ties"] = dice.choice(("undercut", "no_score"))
+        for switch in ("bonuses_per_column", "last_discard_knock", "alternate_deal"):
+            options[switch] = dice.random() < 0.5
     return options
 
 

@@ -10,6 +10,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 import psutil
 import redis
@@ -17,17 +18,18 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from ginrummy.config import SETTINGS
-from ginrummy.store.binary import find_server
+from ginrummy.server.redis_program import find_server
 
 ROOT = Path(__file__).parents[2]
 GIN_RUMMY = (sys.executable, "-m", "ginrummy")
 _handed_out = set()
+_PARALLEL_RUN = int(os.environ.get("PYTEST_XDIST_WORKER", "gw7")[2:])
 
 
 def free_port():
     """A port below the ephemeral range, so that it stays free while its server restarts."""
     while True:
-        port = 10000 + int.from_bytes(os.urandom(2)) % 20000
+        port = 10000 + int.from_bytes(os.urandom(2)) % 2500 * 8 + _PARALLEL_RUN % 8
         with socket.socket() as probe, suppress(OSError):
             probe.bind(("127.0.0.1", port))
             if port not in _handed_out:
@@ -189,10 +191,46 @@ class Service(Process):
             connection.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
             answered = re.match(rb"HTTP/1.. 200", connection.recv(100))
         # Each worker opens its gauge file while it loads the application.
-        return answered and all(
-            any(self.folder.glob(f"gin-rummy-metrics-*/gauge_livesum_{worker.pid}.db"))
-            for worker in self.workers()
+        return (
+            answered
+            and len(self.workers()) >= int(self.env["WEB_CONCURRENCY"] or 1)
+            and all(
+                any(self.folder.glob(f"gin-rummy-metrics-*/gauge_livesum_{worker.pid}.db"))
+                for worker in self.workers()
+            )
         )
 
     def workers(self):
-        return [member for member in self.family()[1:] if "redis" not in member.name()]
+        """The web workers."""
+        return self._children(lambda words: "serve" in words)
+
+    def compute_workers(self):
+        return self._children(lambda words: "worker" in words)
+
+    def _children(self, matches):
+        found = []
+        for member in self.family()[1:]:
+            with suppress(psutil.Error):
+                found += [member] * matches(member.cmdline())
+        return found
+
+    def metric(self, name, **headers):
+        request = Request(f"{self.url}/metrics", headers=headers)
+        with urlopen(request, timeout=20) as reply:
+            return float(re.search(f"^{re.escape(name)} (.*)", reply.read().decode(), re.M)[1])
+
+
+class TimeTravellingService(Service):
+    """A service whose web workers are handed a clock that the test can put forward."""
+
+    def __init__(self, redis_url, **settings):
+        program = (sys.executable, "-m", "tests.harness.time_travel")
+        super().__init__(redis_url, program, ROOT, **settings)
+        self.ahead = 0
+        self.env["SECONDS_AHEAD_FILE"] = str(self.folder / "ahead")
+        self.advance(0)
+
+    def advance(self, seconds):
+        self.ahead += seconds
+        (self.folder / "next").write_text(str(self.ahead))
+        (self.folder / "next").replace(self.folder / "ahead")

@@ -27,11 +27,22 @@ def check_schema(name, value):
     _validator(f"#/components/schemas/{name}").validate(value)
 
 
+_TEMPLATES = {
+    template: re.compile(re.sub("{[^}]+}", "[^/]+", template))
+    for template in sorted(DOCUMENT["paths"], key=lambda template: template.count("{"))
+}
+
+
+def template_of(path):
+    address = path.partition("?")[0]
+    return next((name for name, form in _TEMPLATES.items() if form.fullmatch(address)), None)
+
+
 def check_reply(method, path, reply):
-    template = re.sub("^/v1/games/[^/]+", "/v1/games/{game_id}", path.partition("?")[0])
+    template = template_of(path)
     operation = DOCUMENT["paths"].get(template, {}).get(method.lower())
     if operation is None:
-        if reply.status >= 400:
+        if reply.status >= 400 and method != "HEAD":
             check_schema("Problem", reply.json)
         return
     response = operation["responses"].get(str(reply.status))

@@ -1,11 +1,14 @@
 """Redis away, hung, full or read-only: a clear 503, nothing half-applied, and recovery."""
 
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import pytest
 
-from ginrummy.store import keys
+from ginrummy.tables import keys
+from ginrummy.tables.outages import deadline_after
 from tests.harness.client import Client
 from tests.harness.processes import Service, eventually, free_port
 
@@ -95,3 +98,71 @@ def test_a_game_whose_log_was_evicted_ends_its_streams(table, own_redis):
         table.move(0, "pass")
         assert list(stream) == []
     assert table.get("/events").code == "game_not_found"
+
+
+def test_a_full_redis_still_exports_analyses_and_deletes(own_redis):
+    with Service(
+        own_redis.url, GIN_API_KEYS="key", GIN_RATE_LIMIT="6/hour", WEB_CONCURRENCY=1
+    ) as service:
+        client = Client(service.url, {"X-API-Key": "key"})
+        finished, playing = client.table(), client.table()
+        finished.move(0, "resign")
+        own_redis.client.config_set("maxmemory", 1)
+        assert_unavailable(client.post("/v1/games"), "out of memory")
+        assert (
+            finished.get("/record").status
+            == client.post("/v1/analysis", {"cards": ["AS"]}).status
+            == 200
+        )
+        assert [client.call("DELETE", each.path).status for each in (finished, playing)] == [
+            204
+        ] * 2
+        assert [client.post("/v1/analysis", {"cards": ["AS"]}).status for _ in range(2)] == [
+            200,
+            429,
+        ]
+        own_redis.client.config_set("maxmemory", 0)
+        eventually(lambda: len(client.get("/v1/results")["results"]) == 2)
+
+
+@pytest.mark.parametrize("outage", ["stopped", "full"])
+def test_an_outage_does_not_count_against_a_clock(own_redis, outage):
+    with Service(own_redis.url, WEB_CONCURRENCY=1, GIN_COMPUTE_WORKERS=0) as service:
+        clock = {"turn_seconds": 4, "on_timeout": "forfeit"}
+        mover, idler = (Client(service.url).table(first_dealer=1, clock=clock) for _ in range(2))
+        time.sleep(0.5)
+        service.stop() if outage == "stopped" else own_redis.client.config_set("maxmemory", 1)
+        time.sleep(4)
+        back_at = time.time()
+        service.start() if outage == "stopped" else own_redis.client.config_set("maxmemory", 0)
+        view = eventually(lambda: (view := mover.view())["version"] > 1 and view)
+        assert datetime.fromisoformat(view["turn_deadline"]).timestamp() >= back_at + 4
+        assert mover.move(0, "pass", expected_version=1).status == 200
+        assert mover.move(1, "pass", expected_version=2).code == "version_conflict"
+        eventually(lambda: idler.view()["end_reason"] == "forfeit")
+
+
+@pytest.mark.parametrize(
+    ("outages", "deadline"),
+    [
+        ([], 100),
+        ([(-50, 1)], 100),  # before the turn
+        ([(10, 50)], 140),  # over long before the deadline
+        ([(95, 200)], 230),  # little was left, so the grace applies
+        ([(10, 50), (130, 135)], 165),
+        ([(101, 200)], 100),
+    ],
+)
+def test_how_a_deadline_moves(outages, deadline):
+    in_ms = [(start * 1000, end * 1000) for start, end in outages]
+    assert deadline_after(in_ms, 100_000, 100_000, 0) == deadline * 1000
+
+
+def test_after_a_restore_a_tag_names_one_state(table, own_redis):
+    saved = {key: own_redis.client.dump(key) for key in own_redis.keys(f"*{table.id}*")}
+    table.move(0, "pass")
+    tag = table.get().headers["ETag"]
+    for key, value in saved.items():
+        own_redis.client.restore(key, 0, value, replace=True)
+    assert table.move(0, "draw_discard")["game"]["version"] == 2
+    assert table.get(headers={"If-None-Match": tag}).status == 200

@@ -1,7 +1,7 @@
 import subprocess
 from pathlib import Path
 
-from ginrummy.store.binary import find_server
+from ginrummy.server.redis_program import find_server
 from tests.harness.client import Client
 from tests.harness.processes import RedisServer, Service, eventually
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from ginrummy.records.verify import read_record, verify
-from ginrummy.store import keys
+from ginrummy.tables import keys
 from tests.harness.client import Client, choose_move
 from tests.harness.phones import PersistentClient, listen
 from tests.harness.processes import Service, eventually

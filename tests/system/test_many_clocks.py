@@ -1,10 +1,10 @@
 import re
 from datetime import datetime
 
+from ginrummy.play.context import now_ms
 from msgspec.structs import replace
 
-from ginrummy.play.context import now_ms
-from ginrummy.store import codec, keys
+from ginrummy.tables import codec, keys
 from tests.harness.client import Client
 from tests.harness.processes import Service, eventually
 

@@ -1,1 +1,1 @@
-"""HTTP: routes, problems and the OpenAPI document. No rules here."""
+"""HTTP plumbing: callers, bodies, problems, paging and the OpenAPI document. Knows no feature."""

@@ -1,18 +1,18 @@
 """The Flask application."""
 
-import json
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from flask import Flask, Request, Response
 from flask.sessions import NullSession, SessionInterface, SessionMixin
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from ginrummy.api.edge import Edge
-from ginrummy.api.openapi import Api
+from ginrummy import metrics
+from ginrummy.api.envelope import Envelope
 from ginrummy.api.pages import pages
 from ginrummy.api.problems import handle_error
-from ginrummy.api.routes import advice, events, games, health, seats
-from ginrummy.play.context import Context
+from ginrummy.api.routes import Routes
+from ginrummy.api.service import Service
 
 
 class _NoSessions(SessionInterface):
@@ -27,33 +27,31 @@ class _NoSessions(SessionInterface):
         """Flask does not call this for a null session."""
 
 
-def _assemble() -> tuple[Flask, Api]:
+def create_app(
+    service: Service, all_routes: Sequence[Routes], documents: Mapping[str, Callable[[], str]]
+) -> Flask:
+    """`documents` gives the text of each OpenAPI document by its file name."""
     app = Flask("ginrummy", static_folder=None)
     app.url_map.merge_slashes = False  # its redirect would be the one reply that is no problem
-    api = Api(app)
-    for module in (games, seats, events, advice, health):
-        api.register_blueprint(module.routes)
-    return app, api
-
-
-@cache
-def openapi_text() -> str:
-    return json.dumps(_assemble()[1].document(), indent=2, ensure_ascii=False) + "\n"
-
-
-def create_app(context: Context) -> Flask:
-    app, _ = _assemble()
-    app.extensions["ginrummy"] = context
+    app.extensions["ginrummy"] = service
     app.session_interface = _NoSessions()
     app.register_blueprint(pages)
+    for routes in all_routes:
+        app.register_blueprint(routes)
+    for operation in (each for routes in all_routes for each in routes.operation_ids):
+        metrics.REQUESTS.labels(operation, 201 if operation.startswith("create") else 200)
+        for failure in (500, 503):  # an alert misses the first failure of a series that is new
+            metrics.REQUESTS.labels(operation, failure)
     app.register_error_handler(Exception, handle_error)
+    for name, text in documents.items():
+        app.add_url_rule(f"/{name}", name, partial(_send_json, text))
 
-    @app.get("/openapi.json")
-    def openapi() -> Response:
-        return Response(openapi_text(), content_type="application/json")
-
-    wsgi_app = Edge(app.wsgi_app, context.settings)
-    hops = context.settings.trusted_proxies
+    wsgi_app = Envelope(app.wsgi_app, service.settings)
+    hops = service.settings.trusted_proxies
     proxied = ProxyFix(wsgi_app, x_for=hops, x_proto=hops, x_prefix=hops) if hops else wsgi_app
     app.wsgi_app = proxied  # type: ignore[method-assign]
     return app
+
+
+def _send_json(text: Callable[[], str]) -> Response:
+    return Response(text(), content_type="application/json")

@@ -1,141 +1,180 @@
 """The OpenAPI document: what flask-smorest gathers from the routes, and the shared parts."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
 import flask_smorest
 from flask import Flask
 
-from ginrummy.api.examples import reply_examples
-from ginrummy.api.incoming import MAX_KEY_LENGTH, SECRET_KEY_LENGTH
-from ginrummy.api.problems import KINDS
-from ginrummy.schemas.base import COMPONENTS, Ref
-from ginrummy.schemas.events import EVENTS, WEBHOOKS
-from ginrummy.schemas.replies import ProblemSchema
+from ginrummy.api.fields import CardInput, Word
+from ginrummy.api.problems import MEDIA_TYPE, STATUSES, Problem, Refused, problem_of
+from ginrummy.api.repeats import MAX_KEY_LENGTH, SECRET_KEY_LENGTH
+from ginrummy.api.replies import encode
+from ginrummy.api.reply_schemas import SCHEMAS, Schema, name_of, reply_schemas
+from ginrummy.api.routes import Routes
+from ginrummy.api.samples import SAMPLE_ID, sample
+from ginrummy.engine.cards import DECK
+from ginrummy.jsontext import parse_json
+from ginrummy.messages import ENGLISH, Message, word
 
-_SCHEMAS = "#/components/schemas/"
-_DESCRIPTION = (
-    "Create games of Gin Rummy, make moves and read scores. Seats count from 0 and hands from 1. "
-    "Errors are RFC 9457 problem documents with a stable `code`. Later releases may add fields, "
-    "event types and codes, so ignore those that you do not know."
-)
+_DESCRIPTION = """\
+Create games of Gin Rummy, make moves and read scores. Seats count from 0 and hands from 1.
+
+**To try it here:** send `POST /v1/games`, and copy `game.id` and the first `token` from the reply.
+Press **Authorize** and paste the token as `seatToken`. It is then sent as
+`Authorization: Bearer <token>`. Now send `POST /v1/games/{game_id}/moves` with that id.
+
+Errors are RFC 9457 problem documents with a stable `code`. Later releases may add fields, event
+types and codes, so ignore those that you do not know.
+"""
+_CARDS: dict[str, Schema] = {
+    "Card": {"type": "string", "enum": list(DECK), "description": "Rank, then suit."},
+    "CardInput": {
+        "anyOf": [{"$ref": SCHEMAS + "Card"}, {"type": "string"}],
+        "description": "A card as `TH`, or spelt like `10h`, `0H`, `HT`, `T♥` or `10 of Hearts`.",
+    },
+}
 
 
-def _key_schema(shortest: int) -> dict[str, object]:
-    return {"type": "string", "minLength": shortest, "maxLength": MAX_KEY_LENGTH}
+def _header(name: str, description: str, **keywords: object) -> Schema:
+    schema = {"type": "string", **keywords}
+    return {"name": name, "in": "header", "schema": schema, "description": description}
 
 
-_HEADER_PARAMETERS = {
-    "IdempotencyKey": (
+_HEADERS = {
+    "IdempotencyKey": _header(
         "Idempotency-Key",
-        _key_schema(1),
-        "A repeat applies nothing, and gets the first time's events with the current view.",
+        "A repeat applies nothing, and is answered like the first time.",
+        minLength=1,
+        maxLength=MAX_KEY_LENGTH,
     ),
-    "SecretIdempotencyKey": (
+    "SecretIdempotencyKey": _header(
         "Idempotency-Key",
-        _key_schema(SECRET_KEY_LENGTH),
         "For 10 minutes a repeat gets the same tokens, so make it random and keep it secret.",
+        minLength=SECRET_KEY_LENGTH,
+        maxLength=MAX_KEY_LENGTH,
     ),
-    "IfNoneMatch": ("If-None-Match", {"type": "string"}, "The `ETag` of the view you have."),
-    "LastEventId": (
+    "IfNoneMatch": _header("If-None-Match", "The `ETag` of the view you have."),
+    "LastEventId": _header(
         "Last-Event-ID",
-        {"type": "string", "pattern": "^[0-9]*$"},
         "The last event you have. It takes the place of `after`.",
+        pattern="^[0-9]*$",
     ),
 }
-_REPLY_HEADERS = {
-    "createGame": ("Location", "Idempotent-Replayed"),
-    "getGame": ("ETag",),
-    **dict.fromkeys(("makeMove", "joinGame", "findMatch"), ("Idempotent-Replayed",)),
-}
-_HEADER_MEANINGS = {
-    "Location": "The new game's address.",
-    "ETag": "Names this version of this viewer's view.",
-    "Idempotent-Replayed": "`true` if this request had been applied before.",
+_SECURITY = {
+    "seatToken": {"type": "http", "scheme": "bearer", "description": "A seat's or player's token."},
+    "apiKey": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
 }
 
 
-class Api(flask_smorest.Api):  # type: ignore[misc]
-    DEFAULT_ERROR_RESPONSE_NAME = None
-
-    def __init__(self, app: Flask) -> None:
-        app.config.update(
-            API_TITLE="Gin Rummy", API_VERSION=version("gin-rummy"), OPENAPI_VERSION="3.1.0"
-        )
-        super().__init__(app, spec_kwargs={"info": {"description": _DESCRIPTION}})
-        self.ma_plugin.converter.add_attribute_function(_describe_ref)
-        self._add_components()
-
-    def _register_error_handlers(self) -> None:
-        """`problems` handles them all."""
-
-    def _register_responses(self) -> None:
-        """Each operation lists its own problems."""
-
-    def document(self) -> dict[str, Any]:
-        document: dict[str, Any] = self.spec.to_dict()
-        document["servers"] = [{"url": "."}]  # wherever this document is served from
-        examples = reply_examples()
-        for path in document["paths"].values():
-            for parameter in path.get("parameters", ()):
-                parameter.update(description="The game's id.", example=examples["Game"]["id"])
-            for method in path.keys() - {"parameters"}:
-                _finish_success(path[method], examples)
-        document["webhooks"] = {kind: _webhook(kind, s.__name__) for kind, s in WEBHOOKS.items()}
-        return document
-
-    def _add_components(self) -> None:
-        components = self.spec.components
-        for name, schema in COMPONENTS.items():
-            components.schema(name, schema)
-        components.schema("ErrorCode", {"type": "string", "enum": list(KINDS)})
-        components.schema("Problem", schema=ProblemSchema)
-        for shape in (*EVENTS.values(), *WEBHOOKS.values()):
-            components.schema(shape.__name__, schema=shape)
-        mapping = {kind: _SCHEMAS + shape.__name__ for kind, shape in EVENTS.items()}
-        union = {
-            "oneOf": [{"$ref": target} for target in mapping.values()],
-            "discriminator": {"propertyName": "type", "mapping": mapping},
-        }
-        components.schema("Event", union)
-
-        for name, (header, shape_of, meaning) in _HEADER_PARAMETERS.items():
-            parameter = {"name": header, "schema": shape_of, "description": meaning}
-            components.parameter(name, "header", parameter)
-        seconds = {"schema": {"type": "integer"}, "description": "Seconds to wait."}
-        components.header("RetryAfter", seconds)
-        components.security_scheme("seatToken", {"type": "http", "scheme": "bearer"})
-        components.security_scheme(
-            "apiKey", {"type": "apiKey", "in": "header", "name": "X-API-Key"}
-        )
+def reply_header(name: str, description: str) -> dict[str, Schema]:
+    return {name: {"description": description, "schema": {"type": "string"}}}
 
 
-def _describe_ref(converter: object, field: object, ret: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(field, Ref):
+REPLAYED = reply_header("Idempotent-Replayed", "`true` if this request had been applied before.")
+
+
+def make_document(
+    all_routes: Sequence[Routes], examples: Mapping[str, object], webhooks: Mapping[str, type]
+) -> Schema:
+    """`examples` are real replies by schema name. `webhooks` are message structs by type."""
+    app = Flask(__name__)
+    app.config.update(
+        API_TITLE="Gin Rummy", API_VERSION=version("gin-rummy"), OPENAPI_VERSION="3.1.0"
+    )
+    api = flask_smorest.Api(app, spec_kwargs={"info": {"description": _DESCRIPTION}})
+    api.ma_plugin.converter.add_attribute_function(_describe_field)
+    for routes in all_routes:
+        api.register_blueprint(routes)
+
+    document: Schema = api.spec.to_dict()
+    document["servers"] = [{"url": "."}]  # wherever this document is served from
+    document["webhooks"] = {kind: _webhook(kind, name_of(body)) for kind, body in webhooks.items()}
+    name_of(Problem)
+    requests = document["components"]["schemas"]
+    del requests["Error"]  # flask-smorest's own; every error here is a Problem
+    codes = sorted(STATUSES, key=lambda code: (STATUSES[code], code))
+    schemas = reply_schemas() | _CARDS | requests | {"ErrorCode": {"type": "string", "enum": codes}}
+    seconds = {"schema": {"type": "integer"}, "description": "Seconds to wait."}
+    document["components"] = {
+        "schemas": dict(sorted(schemas.items())),
+        "parameters": _HEADERS,
+        "headers": {"RetryAfter": seconds},
+        "securitySchemes": _SECURITY,
+    }
+    real: Any = parse_json(encode(examples))
+    for address, path in document["paths"].items():
+        for parameter in path.get("parameters", ()):
+            _describe_path_parameter(parameter)
+        for operation in operations_of(path):
+            _finish(operation, address, schemas, real)
+    return document
+
+
+def operations_of(path: Schema) -> Iterator[Schema]:
+    return (operation for method, operation in path.items() if method != "parameters")
+
+
+def _describe_field(converter: object, field: object, ret: Schema) -> Schema:
+    if isinstance(field, Word):
+        return {"enum": [*field.choices, *[None] * field.allow_none]}
+    if isinstance(field, CardInput):
         ret.pop("type", None)
         ret.pop("anyOf", None)
-        target = {"$ref": _SCHEMAS + field.component}
+        target = {"$ref": SCHEMAS + "CardInput"}
         return {"anyOf": [target, {"type": "null"}]} if field.allow_none else target
-    return {}
+    return {"enum": [*ret["enum"], None]} if "enum" in ret and "null" in ret["type"] else {}
 
 
-def _finish_success(operation: dict[str, Any], examples: dict[str, Any]) -> None:
-    success = operation["responses"][min(operation["responses"])]
-    if content := success.get("content", {}).get("application/json"):
-        success["description"] = f"{operation['summary']}: done."
-        content["example"] = examples[content["schema"]["$ref"].removeprefix(_SCHEMAS)]
-    for name in _REPLY_HEADERS.get(operation["operationId"], ()):
-        header = {"description": _HEADER_MEANINGS[name], "schema": {"type": "string"}}
-        success.setdefault("headers", {})[name] = header
+def _describe_path_parameter(parameter: Schema) -> None:
+    thing, _, is_id = parameter["name"].partition("_")
+    if is_id:
+        parameter.update(description=f"The {thing}'s id.", example=SAMPLE_ID)
 
 
-def _webhook(kind: str, schema_name: str) -> dict[str, object]:
-    content = {"application/json": {"schema": {"$ref": _SCHEMAS + schema_name}}}
+def _finish(operation: Schema, address: str, schemas: dict[str, Schema], real: Schema) -> None:
+    headers = [{"$ref": f"#/components/parameters/{name}"} for name in operation.pop("x-headers")]
+    codes = {"malformed_request", "head_too_large", *operation.pop("x-errors")}
+    if "requestBody" in operation:
+        codes |= {"malformed_json", "request_timeout", "body_too_large", "invalid_request"}
+    if operation.get("parameters") or headers:
+        codes.add("invalid_request")
+    if "{" in address:
+        codes.add("not_found")
+    operation["parameters"] = headers + operation.get("parameters", [])
+
+    responses = {s: each for s, each in operation["responses"].items() if s[0] in "23"}
+    for response in responses.values():
+        if content := response.get("content", {}).get("application/json"):
+            content["example"] = sample(content["schema"], schemas, real)
+    for status in sorted({STATUSES[code] for code in codes}):
+        responses[str(status)] = _problem_response(
+            sorted(c for c in codes if STATUSES[c] == status)
+        )
+    operation["responses"] = responses
+
+
+def _problem_response(codes: list[str]) -> Schema:
+    titles = {code: word(f"title.{code}", {}, ENGLISH) for code in codes}
+    example = problem_of(Refused(codes[0], Message(f"title.{codes[0]}")), ENGLISH)
+    content = {"schema": {"$ref": SCHEMAS + "Problem"}, "example": parse_json(encode(example))}
+    response: Schema = {
+        "description": " ".join(f"`{code}`: {title}." for code, title in titles.items()),
+        "content": {MEDIA_TYPE: content},
+    }
+    if example.status in (429, 503):
+        response["headers"] = {"Retry-After": {"$ref": "#/components/headers/RetryAfter"}}
+    return response
+
+
+def _webhook(kind: str, schema_name: str) -> Schema:
+    content = {"application/json": {"schema": {"$ref": SCHEMAS + schema_name}}}
     operation = {
         "operationId": "on" + schema_name.removesuffix("Webhook"),
         "summary": kind.replace("_", " ").capitalize(),
-        "description": "Sent to `GIN_WEBHOOK_URL`, signed as Standard Webhooks specifies.",
+        "description": "Sent to the app's webhook address, signed as Standard Webhooks specifies.",
         "requestBody": {"required": True, "content": content},
-        "responses": {"2XX": {"description": "Received. Anything else is retried."}},
+        "responses": {"2XX": {"description": "Received. Other answers but 410 are retried."}},
     }
     return {"post": operation}

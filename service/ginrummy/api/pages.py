@@ -27,7 +27,7 @@ def table() -> Response:
     return _send(_WEB, "index.html")
 
 
-@pages.get("/web/<name>")
+@pages.get("/web/<path:name>")
 def web_file(name: str) -> Response:
     return _send(_WEB, name)
 

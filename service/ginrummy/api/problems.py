@@ -1,76 +1,121 @@
 """Every error as an RFC 9457 problem document."""
 
 import logging
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Annotated
 
 import msgspec
 from flask import Response, request
+from msgspec import Meta, Struct
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
+from ginrummy.api.language import language
 from ginrummy.engine.errors import IllegalMove, InvalidSetup
-from ginrummy.play.refusal import Refused, invalid_request
-from ginrummy.store.errors import GameNotFound, StoreUnavailable
+from ginrummy.engine.omitted import Omitted
+from ginrummy.messages import Message, Params, Worded, word
+from ginrummy.store.errors import StoreUnavailable
 
 MEDIA_TYPE = "application/problem+json"
+MOST_FIELDS_NAMED = 100
+_FIELDS_IN_DETAIL = 5
 
 log = logging.getLogger(__name__)
 
+# By code. Each feature declares its own, and a code's title is the message `title.<code>`.
+STATUSES: dict[str, int] = {}
 
-class Kind(NamedTuple):
-    status: int
+
+def declare_problems(status: int, *codes: str) -> None:
+    STATUSES.update(dict.fromkeys(codes, status))
+
+
+declare_problems(400, "malformed_json", "malformed_request")
+declare_problems(401, "token_required", "invalid_token", "invalid_api_key")
+declare_problems(403, "not_allowed")
+declare_problems(404, "not_found")
+declare_problems(405, "method_not_allowed")
+declare_problems(408, "request_timeout")
+declare_problems(413, "body_too_large")
+declare_problems(422, "invalid_request", "idempotency_key_reused")
+declare_problems(429, "rate_limited")
+declare_problems(431, "head_too_large")
+declare_problems(500, "internal_error")
+declare_problems(503, "store_unavailable", "too_many_streams")
+
+
+class Problem(Struct, omit_defaults=True):
+    """An error. Branch on `code`. `detail` says what was wrong, and what would work.
+
+    `invalid_request` adds `errors` and `faults`, both by field. `version_conflict` adds the
+    current `version`.
+    """
+
+    type: str
     title: str
+    status: int
+    code: Annotated[str, Meta(title="ErrorCode")]
+    detail: str
+    params: Params
+    errors: Omitted[dict[str, list[str]]] = None
+    faults: Omitted[dict[str, list[Worded]]] = None
+    version: Omitted[int] = None
 
 
-KINDS = {
-    "malformed_json": Kind(400, "The body is not JSON"),
-    "malformed_request": Kind(400, "The request is not valid HTTP"),
-    "token_required": Kind(401, "A seat's token is required"),
-    "invalid_token": Kind(401, "The token is wrong"),
-    "invalid_api_key": Kind(401, "The API key is missing or wrong"),
-    "invalid_join_code": Kind(403, "The join code is wrong"),
-    "hints_disabled": Kind(403, "This game has no hints"),
-    "game_not_found": Kind(404, "No such game"),
-    "not_found": Kind(404, "No such route"),
-    "method_not_allowed": Kind(405, "The route does not take this method"),
-    "request_timeout": Kind(408, "The body came too slowly"),
-    "game_not_started": Kind(409, "The game has not started"),
-    "game_finished": Kind(409, "The game is over"),
-    "version_conflict": Kind(409, "The game has moved on"),
-    "not_your_turn": Kind(409, "It is not your turn"),
-    "move_not_in_rules": Kind(409, "This game's rules have no such move"),
-    "wrong_phase": Kind(409, "The move does not fit the phase"),
-    "card_not_in_hand": Kind(409, "You do not hold that card"),
-    "cannot_discard_drawn_card": Kind(409, "The card just taken must be kept"),
-    "invalid_melds": Kind(409, "The declared melds are not valid"),
-    "deadwood_too_high": Kind(409, "Too much deadwood to knock"),
-    "seat_taken": Kind(409, "The seat is taken"),
-    "game_not_finished": Kind(409, "The game is not over yet"),
-    "body_too_large": Kind(413, "The body is too large"),
-    "invalid_request": Kind(422, "The request is not valid"),
-    "idempotency_key_reused": Kind(422, "The idempotency key belongs to another request"),
-    "rate_limited": Kind(429, "Too many requests"),
-    "head_too_large": Kind(431, "The address or headers are too large"),
-    "internal_error": Kind(500, "The service failed"),
-    "store_unavailable": Kind(503, "The store is not available"),
-    "too_many_streams": Kind(503, "Too many waiting clients"),
-}
+class Refused(Exception):
+    """`code` is the API's error code. By default the message has the same code."""
+
+    def __init__(self, code: str, message: Message | None = None, *, retry_after: int = 0) -> None:
+        super().__init__(code)
+        self.code, self.message, self.retry_after = code, message or Message(code), retry_after
+        self.faults: Mapping[str, Sequence[Message]] = {}
+        self.version: int | None = None
 
 
-def document(code: str, detail: str, **extra: object) -> dict[str, object]:
-    status, title = KINDS[code]
-    kind = f"urn:gin-rummy:problem:{code}"
-    return {"type": kind, "title": title, "status": status, "code": code, "detail": detail, **extra}
+def invalid_request(faults: Mapping[str, Sequence[Message]]) -> Refused:
+    named = dict(islice(faults.items(), MOST_FIELDS_NAMED))
+    more = Message("more_faults", count=len(faults) - _FIELDS_IN_DETAIL)
+    refusal = Refused("invalid_request", more)
+    refusal.faults = named
+    return refusal
+
+
+def invalid_field(field: str, code: str, **params: int | str | tuple[str, ...]) -> Refused:
+    return invalid_request({field: [Message(code, **params)]})
+
+
+def problem_of(refusal: Refused, language: str) -> Problem:
+    code, message = refusal.code, refusal.message
+    problem = Problem(
+        type=f"urn:gin-rummy:problem:{code}",
+        title=word(f"title.{code}", {}, language),
+        status=STATUSES[code],
+        code=code,
+        detail=message.text(language),
+        params=message.params,
+        version=refusal.version,
+    )
+    if refusal.faults:
+        faults = {name: [m.worded(language) for m in each] for name, each in refusal.faults.items()}
+        errors = {name: [fault.text for fault in each] for name, each in faults.items()}
+        parts = [f"{name}: {' '.join(texts)}" for name, texts in errors.items()]
+        if len(parts) > _FIELDS_IN_DETAIL:
+            parts[_FIELDS_IN_DETAIL:] = [problem.detail]
+        first_field, [first, *_] = next(iter(faults.items()))
+        problem.params = {**first.params, "field": first_field}
+        problem.detail, problem.errors, problem.faults = " ".join(parts), errors, faults
+    return problem
 
 
 def handle_error(error: Exception) -> Response:
-    refusal = _as_refusal(error)
+    refusal = as_refusal(error)
     request.environ["ginrummy.problem"] = refusal.code
-    body = msgspec.json.encode(document(refusal.code, refusal.detail, **refusal.extra))
-    response = Response(body, KINDS[refusal.code].status, content_type=MEDIA_TYPE)
+    problem = problem_of(refusal, language())
+    response = Response(msgspec.json.encode(problem), problem.status, content_type=MEDIA_TYPE)
     response.headers["Cache-Control"] = "no-store"
     if refusal.retry_after:
         response.headers["Retry-After"] = str(refusal.retry_after)
-    if response.status_code == 401:
+    if problem.status == 401:
         scheme = "ApiKey" if refusal.code == "invalid_api_key" else "Bearer"
         response.headers["WWW-Authenticate"] = scheme
     if isinstance(error, MethodNotAllowed):
@@ -78,26 +123,23 @@ def handle_error(error: Exception) -> Response:
     return response
 
 
-def _as_refusal(error: Exception) -> Refused:
+def as_refusal(error: Exception) -> Refused:
     match error:
         case Refused():
             return error
         case IllegalMove():
-            return Refused(error.code, error.detail)
+            return Refused(error.code, error.message)
         case InvalidSetup():
-            return invalid_request({field: [reason] for field, reason in error.errors.items()})
-        case GameNotFound():
-            return Refused("game_not_found", "No game has this id. It may have expired.")
+            return invalid_request({field: [fault] for field, fault in error.faults.items()})
         case StoreUnavailable():
-            advice = "Send the request again shortly, with the same Idempotency-Key if it had one."
-            return Refused("store_unavailable", f"{error} {advice}", retry_after=1)
+            return Refused("store_unavailable", error.message, retry_after=1)
         case NotFound():
-            return Refused("not_found", "Nothing is at this address. /docs lists the routes.")
+            return Refused("not_found")
         case MethodNotAllowed():
-            allowed = ", ".join(sorted(error.valid_methods or ()))
-            return Refused("method_not_allowed", f"This route takes {allowed}.")
+            allowed = tuple(sorted(error.valid_methods or ()))
+            return Refused("method_not_allowed", Message("method_not_allowed", methods=allowed))
         case HTTPException(code=int(status)) if status < 500:
-            return Refused("malformed_request", error.description or error.name)
-    request_id = request.environ.get("ginrummy.request_id")
+            return Refused("malformed_request", Message("not_http", cause=error.name))
+    request_id = request.environ.get("ginrummy.request_id", "")
     log.error("A request failed.", exc_info=error, extra={"request_id": request_id})
-    return Refused("internal_error", f"This is a fault in the service. Its log has {request_id}.")
+    return Refused("internal_error", Message("internal_error", request_id=request_id))

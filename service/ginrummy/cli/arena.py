@@ -1,13 +1,15 @@
 """The arena command."""
 
 import json
+import os
 from math import ceil
 
 import click
 
-from ginrummy.config import usable_cores
+from ginrummy.bots import ROSTER, check_can_play
 from ginrummy.engine.errors import InvalidSetup
 from ginrummy.engine.rules import OPTIONS, make_rules
+from ginrummy.machine import usable_cores
 
 
 def _option(text: str) -> tuple[str, object]:
@@ -39,8 +41,8 @@ def arena(
 ) -> None:
     """Play two to four policies against each other on mirrored deals.
 
-    An entrant is easy, medium, expert, simple (the EAAI-21 yardstick), expert@N (knocks only in
-    its first N turns), or your own function as file.py:name or module:name.
+    An entrant is easy, medium, expert, master, simple (the EAAI-21 yardstick), expert@N (knocks
+    only in its first N turns), or your own function as file.py:name or module:name.
     """
     from tqdm import tqdm
 
@@ -50,6 +52,8 @@ def arena(
     count = ceil(games / seats)
     try:
         rules = make_rules(preset, seats, **contest.options)
+        check_can_play([name if name in ROSTER else None for name in entrants])
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the processes use the cores
         for name in entrants:
             load_policy(name)
         played = play_rounds(contest, count, processes)

@@ -4,12 +4,12 @@ import click
 
 from ginrummy.cli.arena import arena
 from ginrummy.cli.play import play
-from ginrummy.cli.records import replay, verify
-from ginrummy.cli.service import install_redis, openapi, serve
+from ginrummy.cli.records import replay, review, verify
+from ginrummy.cli.service import install_redis, openapi, serve, worker
 
 
 @click.group(
-    commands=[serve, play, verify, replay, arena, openapi, install_redis],
+    commands=[serve, worker, play, verify, replay, review, arena, openapi, install_redis],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="gin-rummy", prog_name="gin-rummy")

@@ -60,8 +60,14 @@ def _play(client: "Client", request: object) -> None:
     client.headers["Authorization"] = f"Bearer {created['credentials'][0]['token']}"
     game = client.call(path)
     names = [player["name"] for player in game["players"]]
-    _narrate(client.call(f"{path}/events")["events"], names)
+    _narrate(client.call(f"{path}/events?limit={game['last_event_id']}")["events"], names)
     while game["status"] == "playing":
+        if not game["legal_moves"]:  # a master's moves come after the reply
+            heard, wait = game["last_event_id"], f"after_version={game['version']}&wait=5"
+            game = client.call(f"{path}?{wait}")
+            news = client.call(f"{path}/events?after={heard}")["events"]
+            _narrate(news[: game["last_event_id"] - heard], names)
+            continue
         line = _ask(game)
         try:
             if line == "h":

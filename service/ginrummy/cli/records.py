@@ -1,12 +1,14 @@
 """Commands for record files."""
 
 import click
+import msgspec
 
 from ginrummy.engine.events import Fact, HandEnded
-from ginrummy.engine.scoring import blank_sheet, enter
+from ginrummy.engine.scoring import enter
+from ginrummy.messages import ENGLISH, LANGUAGES, Message
 from ginrummy.records import verify as checking
 from ginrummy.records.record import Record
-from ginrummy.records.telling import printable, tell, tell_totals
+from ginrummy.records.telling import printable, tell_all, tell_totals
 
 
 class _Unreadable(click.ClickException):
@@ -46,17 +48,48 @@ def verify(file: str, commitment: str | None) -> None:
 
 @click.command()
 @click.argument("file")
+@click.option("--json", "as_json", is_flag=True, help="Print it as the API's /review gives it.")
+@click.option("--language", type=click.Choice(LANGUAGES), default=ENGLISH, help="Of the reasons.")
+def review(file: str, as_json: bool, language: str) -> None:
+    """Say what each move of a two-seat game cost. FILE may be - for standard input."""
+    from tqdm import tqdm
+
+    from ginrummy.review.judging import parts_of
+    from ginrummy.review.report import MOST_MOVES, review_of
+    from ginrummy.review.telling import tell_review
+
+    record, _ = _checked(file)
+    if len(record.players) != 2:
+        raise click.ClickException(str(Message("review_needs_two_seats")))
+    parts = []
+    with tqdm(total=min(len(record.moves), MOST_MOVES), unit="move", disable=None) as progress:
+        for part in parts_of(record):
+            parts.append(part)
+            progress.update(part.next_move - progress.n)
+    found = review_of(parts, language, is_cut_short=len(record.moves) > MOST_MOVES)
+    if as_json:
+        click.echo(msgspec.json.encode(found))
+    else:
+        click.echo(
+            "\n".join(map(printable, tell_review(found, [each.name for each in record.players])))
+        )
+
+
+@click.command()
+@click.argument("file")
 def replay(file: str) -> None:
     """Print a game's record hand by hand. FILE may be - for standard input."""
     record, facts = _checked(file)
     names = [player.name for player in record.players]
     lines = [f"{' v '.join(names)}: {record.rules.preset}, to {record.rules.target_score}."]
-    sheet = blank_sheet(record.rules, len(names))
+    sheet, untold = checking.set_up(record)[0].sheet, []
     for fact in facts:
-        lines += tell(fact, names)
+        untold.append(fact)
         if isinstance(fact, HandEnded) and fact.result.winner is not None:
+            lines += tell_all(untold, names)
+            untold = []
             sheet = enter(sheet, record.rules, fact.result)
             totals = zip(names, sheet.totals, strict=True)
             lines.append(f"  Totals: {', '.join(f'{name} {total}' for name, total in totals)}.")
-    lines.append(tell_totals(record.scores, names))
+    lines += *tell_all(untold, names), tell_totals(record.scores, names)
     click.echo("\n".join(map(printable, lines)))

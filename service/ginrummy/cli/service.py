@@ -1,45 +1,73 @@
 """Commands for running the service."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
 from ginrummy.config import SETTINGS, InvalidSetting, load_settings
-from ginrummy.store.binary import NoRedisServer, install_server
-from ginrummy.store.private import PrivateRedisError
-
-_FLAGS: list[click.Parameter] = [
-    click.Option(
-        [setting.flag],
-        help=f"{setting.help} [{setting.variable}; default: {setting.default or 'none'}]",
-    )
-    for setting in SETTINGS
-]
+from ginrummy.server.redis_program import NoRedisServer, install_server
 
 
-@click.command(params=_FLAGS)
+def _flags() -> list[click.Parameter]:
+    return [
+        click.Option(
+            [setting.flag],
+            help=f"{setting.help} [{setting.variable}; default: {setting.default or 'none'}]",
+        )
+        for setting in SETTINGS
+    ]
+
+
+@contextmanager
+def _in_one_line() -> Iterator[None]:
+    try:
+        yield
+    except (InvalidSetting, NoRedisServer) as error:
+        raise click.ClickException(str(error)) from None
+
+
+@click.command(params=_flags())
 def serve(**flags: str | None) -> None:
     """Run the service until Ctrl-C or SIGTERM."""
-    from ginrummy.server import master
+    with _in_one_line():
+        settings = load_settings(flags, os.environ)
+        if os.name != "posix":
+            raise InvalidSetting("The service needs Linux or macOS. On Windows, use WSL or Docker.")
+        # gunicorn reads these as it is imported, and fails on values that we take as unset.
+        os.environ.update(WEB_CONCURRENCY=str(settings.workers), PORT=str(settings.port))
+        from ginrummy.server import master
 
-    try:
-        master.serve(load_settings(flags, os.environ), click.echo)
-    except (InvalidSetting, PrivateRedisError) as error:
-        raise click.ClickException(str(error)) from None
+        given = {each.variable: text for each in SETTINGS if (text := flags[each.name])}
+        master.serve(settings, given, click.echo)
+
+
+@click.command(params=_flags())
+@click.option("--metrics-port", type=click.IntRange(1, 65535), help="Serve metrics on this port.")
+@click.option("--parent", type=int, hidden=True)
+def worker(parent: int | None, metrics_port: int | None, **flags: str | None) -> None:
+    """Run one more compute worker, for bots, reviews and tournaments. It needs REDIS_URL.
+
+    Give it the same settings as the service. It uses one core.
+    """
+    from ginrummy.server import compute
+
+    with _in_one_line():
+        compute.work(load_settings(flags, os.environ), click.echo, parent, metrics_port)
 
 
 @click.command()
 def install_redis() -> None:
     """Fetch a Redis server into your cache folder, unless there is one. Needs no root."""
-    try:
+    with _in_one_line():
         click.echo(f"Redis server: {install_server(click.echo)}")
-    except NoRedisServer as error:
-        raise click.ClickException(str(error)) from None
 
 
 @click.command()
-def openapi() -> None:
+@click.option("--mobile", is_flag=True, help="The one for Kotlin, Swift, Dart and C# generators.")
+def openapi(mobile: bool) -> None:
     """Print the OpenAPI document."""
-    from ginrummy.api.app import openapi_text
+    from ginrummy.server.wiring import openapi_text
 
-    click.echo(openapi_text().encode(), nl=False)
+    click.echo(openapi_text(mobile=mobile).encode(), nl=False)

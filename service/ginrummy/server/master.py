@@ -1,4 +1,4 @@
-"""The master process: it binds the port, keeps the private Redis alive, and forks the workers.
+"""The master process: it binds the port, forks the web workers, and keeps its children alive.
 
 Workers patch the standard library for gevent after the fork. Whatever uses sockets, TLS or locks
 (Flask, redis-py, the application) must not be imported before then, so it is imported in `load`.
@@ -10,47 +10,65 @@ import resource
 import shutil
 import socket
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
 from ginrummy import logs
 from ginrummy.config import InvalidSetting, Settings
+from ginrummy.machine import usable_memory_mib
+from ginrummy.server.children import ComputeChildren
+from ginrummy.server.private_redis import PrivateRedis, PrivateRedisError
 from ginrummy.store.address import RedisAddress
-from ginrummy.store.private import PrivateRedis, PrivateRedisError
+from ginrummy.times import Now, system_now
 
 DRAIN_SECONDS = 15
 BACKLOG = 4096
 SPARE_CONNECTIONS = 4000  # for ordinary requests, when the waiting clients are at their cap
+OTHER_FILES = 1200  # mostly webhooks under way
+_LONGEST_TEMPORARY_FOLDER = 50  # a unix socket's whole path must fit in 100 bytes
 
 log = logging.getLogger(__name__)
 
 
-def serve(settings: Settings, say: Callable[[str], None]) -> None:
+def serve(
+    settings: Settings,
+    variables: Mapping[str, str],
+    say: Callable[[str], None],
+    now: Now = system_now,
+) -> None:
+    """`variables` are the settings as text, to hand on to the compute workers."""
     master_pid, cleanup = os.getpid(), ExitStack()
     try:
         listener = _listen(settings)
+        is_short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_TEMPORARY_FOLDER
+        scratch = tempfile.mkdtemp(prefix="gin-rummy-metrics-", dir=None if is_short else "/tmp")
+        cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
+
         private, address = None, settings.redis_url
         if address is None:
-            private = PrivateRedis(settings.data_dir)
+            memory = settings.max_memory or usable_memory_mib() // 2
+            private = PrivateRedis(settings.data_dir, memory, Path(scratch))
             private.start()
             cleanup.callback(private.stop)
             address = RedisAddress("single", socket_path=str(private.socket_path))
-
-        metrics_folder = tempfile.mkdtemp(prefix="gin-rummy-metrics-")
-        cleanup.callback(shutil.rmtree, metrics_folder, ignore_errors=True)
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics_folder
+            variables = {**variables, "REDIS_URL": "unix://" + quote(str(private.socket_path))}
+        compute = ComputeChildren(settings.compute_workers, variables)
+        cleanup.callback(compute.stop)
 
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{host}:{listener.getsockname()[1]}"
         say(f"Gin Rummy is listening on {url} (play at /, read the API at /docs).")
         say(f"Games are stored in {private.folder if private else address}.")
-        application = _Application(_within_file_limit(settings), address, listener.detach())
-        _Master(application, private).run()
+        application = _Application(_within_file_limit(settings), address, listener.detach(), now)
+        _Master(application, private, compute).run()
     finally:
         if os.getpid() == master_pid:  # a worker leaves through here too
             cleanup.close()
@@ -58,9 +76,14 @@ def serve(settings: Settings, say: Callable[[str], None]) -> None:
 
 def _listen(settings: Settings) -> socket.socket:
     """Bound here, since gunicorn would retry for seconds and then explain at length."""
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    is_ipv6 = ":" in settings.host
     try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=BACKLOG)
+        return socket.create_server(
+            (settings.host, settings.port),
+            family=socket.AF_INET6 if is_ipv6 else socket.AF_INET,
+            backlog=BACKLOG,
+            dualstack_ipv6=is_ipv6 and socket.has_dualstack_ipv6(),
+        )
     except (OSError, TypeError) as error:
         reason = str(error).partition(" (while")[0]
         raise InvalidSetting(
@@ -70,7 +93,7 @@ def _listen(settings: Settings) -> socket.socket:
 
 def _within_file_limit(settings: Settings) -> Settings:
     """Raise the limit on open files as far as needed, and lower the stream cap to what fits."""
-    wanted = settings.max_streams + SPARE_CONNECTIONS + 1000
+    wanted = settings.max_streams + SPARE_CONNECTIONS + OTHER_FILES
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft != resource.RLIM_INFINITY and soft < wanted:
         with suppress(ValueError, OSError):
@@ -84,18 +107,24 @@ def _within_file_limit(settings: Settings) -> Settings:
 
 
 class _Application(BaseApplication):
-    def __init__(self, settings: Settings, address: RedisAddress, listener_fd: int) -> None:
+    def __init__(
+        self, settings: Settings, address: RedisAddress, listener_fd: int, now: Now
+    ) -> None:
+        self.now = now
         self.settings, self.address, self.listener_fd = settings, address, listener_fd
         super().__init__()
 
     def load_config(self) -> None:
+        files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        connections = self.settings.max_streams + SPARE_CONNECTIONS
         options = {
             "bind": [f"fd://{self.listener_fd}"],
             "backlog": BACKLOG,
             "workers": self.settings.workers,
             "worker_class": "ginrummy.server.worker.Worker",
-            "worker_connections": self.settings.max_streams + SPARE_CONNECTIONS,
-            "keepalive": self.settings.read_timeout,  # also bounds the wait for a request's head
+            "worker_connections": min(connections, files * 9 // 10) if files > 0 else connections,
+            # Only the wait for a request's head. Our worker does the waiting between requests.
+            "keepalive": self.settings.read_timeout,
             "graceful_timeout": DRAIN_SECONDS,
             "forwarded_allow_ips": "",  # GIN_TRUSTED_PROXIES decides instead
             "control_socket_disable": True,
@@ -106,14 +135,9 @@ class _Application(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from ginrummy.api.app import create_app
-        from ginrummy.play.background import start_background_work
-        from ginrummy.play.context import Context
+        from ginrummy.server.wiring import start_web_worker
 
-        context = Context(self.settings, self.address)
-        app = create_app(context)
-        start_background_work(context)
-        return app
+        return start_web_worker(self.settings, self.address, self.now)
 
 
 def _forget_gauges(master: object, worker: Any) -> None:
@@ -123,16 +147,19 @@ def _forget_gauges(master: object, worker: Any) -> None:
 
 
 class _Master(Arbiter):
-    def __init__(self, application: _Application, private: PrivateRedis | None) -> None:
+    def __init__(
+        self, application: _Application, private: PrivateRedis | None, compute: ComputeChildren
+    ) -> None:
         super().__init__(application)
-        self._private = private
+        self._private, self._compute = private, compute
 
     def manage_workers(self) -> None:
         try:
-            if self._private and self._private.revive():
-                log.warning("The private Redis had stopped, and was started again.")
+            if self._private:
+                self._private.revive()
         except PrivateRedisError as error:
             log.error("%s", error)
+        self._compute.keep_running()
         super().manage_workers()
 
     def handle_int(self) -> None:

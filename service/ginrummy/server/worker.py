@@ -1,4 +1,4 @@
-"""gunicorn's gevent worker, with prompt draining, send time-outs and problem documents."""
+"""gunicorn's gevent worker, made fair between connections, prompt to drain, and tidy in errors."""
 
 import gc
 import socket
@@ -11,33 +11,51 @@ import msgspec
 from gunicorn.http import errors
 from gunicorn.workers.ggevent import GeventWorker
 
+from ginrummy.messages import ENGLISH, Message
+from ginrummy.store.together import let_others_run
+
 IDLE_GRACE_SECONDS = 0.5
+MOST_UNREAD_BYTES = 2**20
 
 
 class Worker(GeventWorker):
     def run(self) -> None:
-        self._idle: set[socket.socket] = set()
+        self._service = self.wsgi.extensions["ginrummy"]  # type: ignore[attr-defined]
+        self._idle: dict[socket.socket, None] = {}  # the longest idle first
+        self._connections = 0
         # What is loaded by now lives for ever, so collections need not walk it.
         gc.freeze()
+        gc.set_threshold(20_000, 20, 20)  # a batch's objects die by themselves, a moment later
         super().run()
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:
-        self._idle.add(client)
+        self._connections += 1
+        if self._connections >= self.worker_connections and self._idle:
+            self._close(next(iter(self._idle)))  # kept-alive connections must not lock others out
+        self._idle[client] = None
         try:
             super().handle(listener, client, addr)
         finally:
-            self._idle.discard(client)
+            self._idle.pop(client, None)
+            self._connections -= 1
 
     def handle_request(self, listener_name: Any, req: Any, sock: Any, addr: Any) -> Any:
-        self._idle.discard(sock)
+        """StopIteration is how gunicorn is told to close the connection."""
+        self._idle.pop(sock, None)
         # A client that stops reading must not hold its connection for ever.
         sock.settimeout(self.cfg.keepalive + 5)
         try:
-            return super().handle_request(listener_name, req, sock, addr)
+            super().handle_request(listener_name, req, sock, addr)
+            self._skip_unread_body(req)
+            self._idle[sock] = None
+            # A client that sends requests without a pause would otherwise never let go.
+            let_others_run()
+            sock.settimeout(self._service.settings.keep_alive)
+            if not (start_of_next := req.unreader.read()):
+                raise StopIteration
+            req.unreader.unread(start_of_next)
         except TimeoutError:
-            raise StopIteration from None  # how gunicorn is told to close the connection
-        finally:
-            self._idle.add(sock)
+            raise StopIteration from None
 
     def handle_exit(self, sig: Any, frame: Any) -> None:
         super().handle_exit(sig, frame)
@@ -48,30 +66,55 @@ class Worker(GeventWorker):
 
     def handle_error(self, req: Any, client: Any, addr: Any, exc: Any) -> None:
         """Answer what never reached the application. gunicorn would log the offending header."""
-        from ginrummy.api.problems import KINDS, MEDIA_TYPE, document
+        from ginrummy.api.problems import MEDIA_TYPE, Refused, problem_of
 
         if isinstance(exc, errors.LimitRequestLine | errors.LimitRequestHeaders):
-            code, detail = "head_too_large", "An address may have 4 KiB, and a header 8 KiB."
+            refusal = Refused("head_too_large")
         elif isinstance(exc, errors.ParseException):
-            code, detail = "malformed_request", f"This is not valid HTTP ({type(exc).__name__})."
+            refusal = Refused("malformed_request", Message("not_http", cause=type(exc).__name__))
         else:
             self.log.error("A connection failed.", exc_info=exc)
-            code, detail = "internal_error", "This is a fault in the service."
-        status, body = HTTPStatus(KINDS[code].status), msgspec.json.encode(document(code, detail))
+            refusal = Refused("internal_error", Message("title.internal_error"))
+        problem = problem_of(refusal, ENGLISH)
+        status, body = HTTPStatus(problem.status), msgspec.json.encode(problem)
         head = (
             f"HTTP/1.1 {status.value} {status.phrase}\r\nConnection: close\r\n"
-            f"Content-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}\r\n\r\n"
+            f"Content-Type: {MEDIA_TYPE}\r\nContent-Language: {ENGLISH}\r\n"
+            f"Content-Length: {len(body)}\r\n\r\n"
         )
         with suppress(OSError):
             client.sendall(head.encode() + body)
 
+    def _skip_unread_body(self, req: Any) -> None:
+        """gunicorn would read it to its end, however long, and let nothing else run meanwhile."""
+        try:
+            if getattr(req.body, "failed", False):
+                raise StopIteration
+            if not req.body.read(1):
+                return
+            with gevent.Timeout(self.cfg.keepalive, TimeoutError):
+                for _ in range(MOST_UNREAD_BYTES // 4096):
+                    if not req.body.read(4096):
+                        return
+                    let_others_run()
+        except (OSError, errors.ParseException):
+            pass
+        raise StopIteration
+
     def _drain(self) -> None:
         """Requests under way finish. Streams end, and idle connections are closed."""
-        if app := getattr(self, "wsgi", None):
-            app.extensions["ginrummy"].drain()
+        if not hasattr(self, "_service"):
+            return
+        from ginrummy.server.wiring import drain
+
+        drain(self._service)
         while True:
             gevent.sleep(IDLE_GRACE_SECONDS)
-            for client in list(getattr(self, "_idle", ())):
-                # Through a copy, so that its reader sees a plain end of input and no error.
-                with suppress(OSError), client.dup() as copy:
-                    copy.shutdown(socket.SHUT_RD)
+            for client in list(self._idle):
+                self._close(client)
+
+    def _close(self, client: socket.socket) -> None:
+        del self._idle[client]
+        # Through a copy, so that its reader sees a plain end of input and no error.
+        with suppress(OSError), client.dup() as copy:
+            copy.shutdown(socket.SHUT_RD)

@@ -1,1 +1,1 @@
-"""Everything that lives in Redis. Nothing is imported here: see `ginrummy.server.master`."""
+"""Redis plumbing that knows no game. Nothing is imported here: see `ginrummy.server.master`."""

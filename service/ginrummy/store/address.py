@@ -1,5 +1,6 @@
 """Reading REDIS_URL. Standard library only, so that settings can be checked before any fork."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -15,8 +16,10 @@ _SCHEMES: dict[str, Topology] = {
     "redis+sentinel": "sentinel",
     "rediss+sentinel": "sentinel",
 }
-_TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs")
-_OTHER_OPTIONS = ("db", "password", "sentinel_username", "sentinel_password")
+_TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+_TLS_OPTIONS = (*_TLS_FILES, "ssl_cert_reqs", "ssl_check_hostname")
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+_OTHER_OPTIONS = ("db", "max_connections", "password", "sentinel_username", "sentinel_password")
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class RedisAddress:
     socket_path: str | None = None
     service: str = ""
     db: int = 0
-    tls: dict[str, str] | None = None
+    max_connections: int | None = None
+    tls: dict[str, str | bool] | None = None
     login: dict[str, str] = field(default_factory=dict, repr=False)
     sentinel_login: dict[str, str] = field(default_factory=dict, repr=False)
 
@@ -51,11 +55,14 @@ def parse_redis_url(url: str) -> RedisAddress:
         raise ValueError(f"takes only these options: {', '.join(known)}")
     username, _, password = map(unquote, user_info.partition(":"))
     login = _login(username, password or options.get("password"))
+    most = _max_connections(options.get("max_connections"))
     if scheme == "unix":
         if not path:
             raise ValueError("needs the socket's path: unix:///run/redis.sock")
         db = _database(options.get("db", ""))
-        return RedisAddress(topology, socket_path=unquote(slash + path), db=db, login=login)
+        return RedisAddress(
+            topology, socket_path=unquote(slash + path), db=db, max_connections=most, login=login
+        )
 
     service = ""
     if topology == "sentinel":
@@ -74,10 +81,45 @@ def parse_redis_url(url: str) -> RedisAddress:
         nodes,
         service=unquote(service),
         db=db,
-        tls={key: options[key] for key in _TLS_OPTIONS if key in options} if secure else None,
+        max_connections=most,
+        tls=_tls(options) if secure else None,
         login=login,
         sentinel_login=_login(options.get("sentinel_username"), options.get("sentinel_password")),
     )
+
+
+def check_tls_files(address: RedisAddress) -> None:
+    """A wrong path would otherwise show only as a Redis that never answers."""
+    for option, path in (address.tls or {}).items():
+        if option in _TLS_FILES:
+            if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+                raise ValueError(f"has an {option} that is not a readable file")
+            with open(path, "rb") as file:
+                if b"-----BEGIN " not in file.read():
+                    raise ValueError(f"has an {option} that is not in PEM format")
+
+
+def _tls(options: dict[str, str]) -> dict[str, str | bool]:
+    tls: dict[str, str | bool] = {key: options[key] for key in _TLS_FILES if key in options}
+    if "ssl_keyfile" in tls and "ssl_certfile" not in tls:
+        raise ValueError("has an ssl_keyfile, which needs an ssl_certfile")
+    if required := options.get("ssl_cert_reqs", "").lower().removeprefix("cert_"):
+        if required not in ("required", "optional", "none"):
+            raise ValueError("has an ssl_cert_reqs that is not required, optional or none")
+        tls["ssl_cert_reqs"] = required
+    if check := options.get("ssl_check_hostname", "").lower():
+        if check not in _YES + _NO:
+            raise ValueError("has an ssl_check_hostname that is not true or false")
+        if check in _YES and required == "none":
+            raise ValueError("has ssl_check_hostname on, which needs a certificate check")
+        tls["ssl_check_hostname"] = check in _YES
+    return tls
+
+
+def _max_connections(text: str | None) -> int | None:
+    if text is not None and not (text.isdecimal() and int(text) >= 2):
+        raise ValueError("has a max_connections that is not a number from 2 up")
+    return None if text is None else int(text)
 
 
 def _login(username: str | None, password: str | None) -> dict[str, str]:

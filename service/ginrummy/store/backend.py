@@ -1,151 +1,116 @@
-"""Running Lua scripts on Redis. Every failure comes out as StoreUnavailable."""
+"""Running commands and scripts on Redis. Every failure comes out as StoreUnavailable."""
 
 import logging
 import time
-from collections.abc import Callable, Sequence
-from hashlib import sha1
-from importlib.resources import files
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import Any
 
-import hiredis
+import gevent
 import redis
 from redis import exceptions
 
+from ginrummy.store import keys
 from ginrummy.store.address import RedisAddress
-from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.errors import StoreForbids, StoreFull, StoreUnavailable
+from ginrummy.store.scripts import Script
 from ginrummy.store.topology import connect
+from ginrummy.store.trips import Argument, Command, TooFewReplicas, Trips
 
-Argument = bytes | str | int
-Command = tuple[Argument, ...]
-
-REPLICA_WAIT_MS = 1000
 REDIRECT_SECONDS = 1.5
+TRIPS_AT_ONCE = 4
 FAILURES = (redis.RedisError, exceptions.RedisClusterException, OSError)
-# What a connection can raise, with TLS above all, if another greenlet closes it while in use.
-CLOSED_IN_USE = (ValueError, AttributeError)
 
 log = logging.getLogger(__name__)
-# redis-py would first pass each argument through its own encoder, for nothing.
-_pack = cast("Callable[[Command], bytes]", hiredis.pack_command)
-
-
-class Script:
-    def __init__(self, name: str) -> None:
-        self.source = files(__package__).joinpath("lua", f"{name}.lua").read_bytes()
-        self.sha = sha1(self.source, usedforsecurity=False).hexdigest().encode()
 
 
 class Backend:
+    """With `durable`, what a call wrote has reached the replicas when it returns."""
+
     def __init__(self, address: RedisAddress, wait_replicas: int = 0) -> None:
         self.topology = connect(address)
+        self.is_cluster = address.topology == "cluster"
         self.wait_replicas = wait_replicas
+        # One connection is the subscriber's, and durable trips have connections of their own.
+        allowed = ((address.max_connections or 99) - 1) // (2 if wait_replicas else 1)
+        self._trips_at_once = max(1, min(TRIPS_AT_ONCE, allowed))
+        self._trips: dict[tuple[redis.ConnectionPool, bool], Trips] = {}
         self._complained_at = 0.0
 
     def run(
-        self, script: Script, keys: Sequence[str], *args: Argument, durable: bool = False
+        self, script: Script, names: Sequence[str], *args: Argument, durable: bool = False
     ) -> Any:
-        """Run a script. With `durable`, what it wrote has reached the replicas on return."""
-        call = (len(keys), *keys, *args)
-        # WAIT covers only the writes of its own connection, so it travels with the script.
-        wait: list[Command] = []
-        if durable and self.wait_replicas:
-            wait.append((b"WAIT", self.wait_replicas, REPLICA_WAIT_MS))
+        source = script.sharded if self.is_cluster else script.plain
         try:
             try:
-                replies = self._send(keys[0], [(b"EVALSHA", script.sha, *call), *wait])
+                call = (b"EVALSHA", source.sha, len(names), *names, *args)
+                return self._send(names[0], call, durable)
             except exceptions.NoScriptError:
-                replies = self._send(keys[0], [(b"EVAL", script.source, *call), *wait])
-        except FAILURES as error:
-            raise self._unavailable(error) from None
-        if wait and replies[1] < self.wait_replicas:
-            raise StoreUnavailable("Too few Redis replicas confirmed the change in time.")
-        return replies[0]
-
-    def command(self, key: str, *command: Argument) -> Any:
-        """Run one command on the server that holds `key`."""
-        try:
-            return self._send(key, [command])[0]
+                return self._send(names[0], (b"EVAL", source.text, *call[2:]), durable)
         except FAILURES as error:
             raise self._unavailable(error) from None
 
-    def sweep(self, keys: Sequence[str], name: str, *args: Argument) -> dict[str, Any]:
-        """Run a command on each key, in one trip a server. Keys that fail are left out."""
-        by_pool: dict[redis.ConnectionPool, list[str]] = {}
-        replies: dict[str, Any] = {}
-        try:
-            for key in keys:
-                by_pool.setdefault(self.topology.pool_for(key), []).append(key)
-        except FAILURES as error:
-            self._unavailable(error)
-        for pool, held in by_pool.items():
-            try:
-                answers = _exchange(pool, [(name, key, *args) for key in held])
-            except FAILURES as error:
-                self._unavailable(error)
-                continue
-            for key, answer in zip(held, answers, strict=True):
-                if isinstance(answer, redis.RedisError):
-                    self._unavailable(answer)
-                else:
-                    replies[key] = answer
-        return replies
+    def command(self, name: str, key: str, *args: Argument, durable: bool = False) -> Any:
+        """Run a command whose first argument is its key."""
+        return self.command_beside(key, (name, key, *args), durable)
 
-    def _send(self, key: str, commands: list[Command]) -> list[Any]:
+    def command_beside(self, key: str, command: Command, durable: bool = False) -> Any:
+        """Run any command on the server that holds `key`."""
+        try:
+            return self._send(key, command, durable)
+        except FAILURES as error:
+            raise self._unavailable(error) from None
+
+    def shards_by_server(self) -> list[list[str]]:
+        """The shards' prefixes, grouped by the primary that holds them."""
+        groups: dict[redis.ConnectionPool, list[str]] = {}
+        try:
+            for shard in keys.of_every_shard(""):
+                groups.setdefault(self.topology.pool_for(shard), []).append(shard)
+        except FAILURES as error:
+            raise self._unavailable(error) from None
+        return list(groups.values())
+
+    def _send(self, key: str, command: Command, durable: bool) -> Any:
         """Follow a cluster's redirections. Those commands did not run, so sending again is safe."""
         give_up_at = time.monotonic() + REDIRECT_SECONDS
         while True:
-            replies = _exchange(self.topology.pool_for(key), commands)
-            if type(ask := replies[0]) is exceptions.AskError:  # not MOVED, which is a subclass
-                importing = self.topology.pool_at(ask.host, ask.port)
-                replies = _exchange(importing, [(b"ASKING",), *commands])[1:]
-            moving = isinstance(replies[0], exceptions.AskError | exceptions.TryAgainError)
+            [reply] = self._trips_to(self.topology.pool_for(key), durable).send([command])
+            if not isinstance(reply, Exception):
+                return reply
+            if type(reply) is exceptions.AskError:  # not MOVED, which is a subclass
+                importing = self._trips_to(self.topology.pool_at(reply.host, reply.port), durable)
+                _, reply = importing.send([(b"ASKING",), command])
+                if not isinstance(reply, Exception):
+                    return reply
+            moving = isinstance(reply, exceptions.AskError | exceptions.TryAgainError)
             if not moving or time.monotonic() > give_up_at:
-                break
-            self.topology.suspect()
-            time.sleep(0.02)
-        for reply in replies:
-            if isinstance(reply, redis.RedisError):
                 raise reply
-        return replies
+            self.topology.mark_stale()
+            gevent.sleep(0.02)
+
+    def _trips_to(self, pool: redis.ConnectionPool, durable: bool) -> Trips:
+        waits = durable and self.wait_replicas > 0
+        if (trips := self._trips.get((pool, waits))) is None:
+            trips = Trips(pool, self._trips_at_once, self.wait_replicas * waits)
+            self._trips[pool, waits] = trips
+        return trips
 
     def _unavailable(self, error: Exception) -> StoreUnavailable:
-        if isinstance(error, exceptions.OutOfMemoryError) or "OOM command" in str(error):
-            reason = "Redis is out of memory and takes no changes."
-        elif isinstance(error, exceptions.ReadOnlyError) or "READONLY" in str(error):
-            reason = "Redis is read-only at the moment."
-        elif isinstance(error, exceptions.MovedError):
-            reason = "Redis has the game on another node. A cluster needs redis+cluster://."
+        # Inside a script, Redis's error code is only in the text.
+        text, failure = str(error), StoreUnavailable()
+        if isinstance(error, TooFewReplicas):
+            failure = StoreUnavailable("replicas_behind")
+        elif isinstance(error, exceptions.OutOfMemoryError) or "OOM command" in text:
+            failure = StoreFull()
+        elif isinstance(error, exceptions.NoPermissionError) or "ACL failure" in text:
+            failure = StoreForbids()
         else:
-            reason = "Redis is not available."
-        self.topology.suspect()
+            self.topology.mark_stale()
+            if isinstance(error, exceptions.ReadOnlyError) or "READONLY" in text:
+                failure = StoreUnavailable("redis_read_only")
+            elif isinstance(error, exceptions.MovedError) and not self.is_cluster:
+                failure = StoreUnavailable("redis_is_a_cluster")
         if time.monotonic() - self._complained_at > 1:
             self._complained_at = time.monotonic()
-            log.warning("%s (%s: %.200s)", reason, type(error).__name__, error)
-        return StoreUnavailable(reason)
-
-
-def _exchange(pool: redis.ConnectionPool, commands: Sequence[Command]) -> list[Any]:
-    """One round trip. Error replies are returned in their place, so that none is left unread."""
-    packed = b"".join(map(_pack, commands))
-    try:
-        return _round_trip(pool, packed, len(commands))
-    except CLOSED_IN_USE as error:
-        raise redis.ConnectionError(f"closed while in use: {error}") from error
-
-
-def _round_trip(pool: redis.ConnectionPool, packed: bytes, count: int) -> list[Any]:
-    connection = pool.get_connection()
-    try:
-        connection.send_packed_command([packed], check_health=False)
-        replies = []
-        for _ in range(count):
-            try:
-                replies.append(connection.read_response())
-            except redis.ResponseError as error:
-                replies.append(error)
-    except BaseException:
-        connection.disconnect()
-        raise
-    finally:
-        pool.release(connection)
-    return replies
+            log.warning("%s (%s: %.200s)", failure, type(error).__name__, text)
+        return failure

@@ -1,13 +1,14 @@
-"""Idempotency keys of requests that hand out tokens."""
+"""Idempotency keys of requests that make something."""
 
 from typing import NamedTuple
 
 from ginrummy.store import keys
-from ginrummy.store.backend import Backend, Script
+from ginrummy.store.backend import Backend
+from ginrummy.store.scripts import Script
 
 CLAIM_SECONDS = 600
 
-_CLAIM, _STEER = Script("claim"), Script("steer")
+_CLAIM, _REPOINT = Script(__package__, "claim"), Script(__package__, "repoint")
 
 
 class Claim(NamedTuple):
@@ -21,13 +22,16 @@ class Claims:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
 
-    def stake(self, name: str, fingerprint: str, salt: str) -> Claim:
+    def claim(self, name: str, fingerprint: str, salt: str) -> Claim:
         """Return the claim of the first request to use this name."""
         key = f"{keys.prefix(name)}claim:{name}"
         fields = self._backend.run(_CLAIM, [key], fingerprint, salt, CLAIM_SECONDS, durable=True)
         return Claim(key, *(field.decode() for field in fields))
 
-    def steer(self, claim: Claim, away_from: str, game_id: str) -> str:
-        """Agree with any repeats of the request on which game to try next."""
-        agreed: bytes = self._backend.run(_STEER, [claim.key], away_from, game_id, durable=True)
-        return agreed.decode()
+    def release(self, claim: Claim) -> None:
+        self._backend.command("DEL", claim.key)
+
+    def repoint(self, key: str, away_from: str, game_id: str) -> str:
+        """Agree with any repeats of a request on which game to try next."""
+        agreed = self._backend.run(_REPOINT, [key], away_from, game_id, CLAIM_SECONDS, durable=True)
+        return str(agreed.decode())

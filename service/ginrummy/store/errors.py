@@ -1,13 +1,43 @@
 """What the store raises."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
+from ginrummy.messages import Message
+
+T = TypeVar("T")
+
 
 class StoreUnavailable(Exception):
-    """Redis cannot serve this now. A write may or may not have happened. The text is public."""
+    """Redis cannot serve this now. A write may or may not have happened."""
+
+    def __init__(self, cause: str = "redis_away") -> None:
+        self.message = Message(cause)
+        super().__init__(self.message)
 
 
-class GameNotFound(Exception):
-    """No such game, or it has expired or been deleted."""
+class StoreFull(StoreUnavailable):
+    """Redis has reached its memory limit. It still reads and deletes."""
+
+    def __init__(self) -> None:
+        super().__init__("redis_full")
+
+
+class StoreForbids(StoreUnavailable):
+    """The Redis user may not run this command."""
+
+    def __init__(self) -> None:
+        super().__init__("redis_forbids")
 
 
 class Conflict(Exception):
-    """The game changed since it was read. Nothing was written: read it and judge again."""
+    """Something changed since it was read. Nothing was written: read it and try again."""
+
+
+def retry_on_conflict(attempt: Callable[[], T]) -> T:
+    """Each conflict means that another request succeeded, so this does not go on for ever."""
+    while True:
+        try:
+            return attempt()
+        except Conflict:
+            continue

@@ -1,21 +1,42 @@
 """Whether Redis answers, and whether it is set up to keep games."""
 
+import logging
+
 from ginrummy.store import keys
 from ginrummy.store.backend import Backend
 from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.scripts import Script
+from ginrummy.store.together import together
 
-_PROBES = keys.of_every_shard("timers")
+_INSPECT = Script(__package__, "inspect")
+_ANY_KEY = keys.of_every_shard("timers")[0]
+
+log = logging.getLogger(__name__)
 
 
 def check_ready(backend: Backend) -> None:
     """One answering primary is enough: taking this instance out would not mend the others."""
-    if not backend.sweep(_PROBES, "EXISTS"):
-        raise StoreUnavailable("Redis is not available.")
+
+    def answers(shards: list[str]) -> bool:
+        try:
+            backend.command("EXISTS", shards[0] + "timers")
+        except StoreUnavailable:
+            return False
+        return True
+
+    if not any(together(answers, backend.shards_by_server())):
+        raise StoreUnavailable
 
 
-def risky_eviction_policy(backend: Backend) -> str | None:
-    """The policy, if it lets a full Redis drop games. INFO works where CONFIG is forbidden."""
-    report = backend.command(_PROBES[0], "INFO", "memory").decode()
-    memory = dict(line.split(":", 1) for line in report.splitlines() if ":" in line)
-    policy: str = memory.get("maxmemory_policy", "noeviction")
-    return None if policy == "noeviction" else policy
+def warn_of_risks(backend: Backend) -> None:
+    forbidden, policy = backend.run(_INSPECT, [_ANY_KEY])
+    if forbidden:
+        names = b", ".join(forbidden).decode()
+        log.error("The Redis user may not run %s. docs/redis.md gives the ACL it needs.", names)
+    if policy is None:
+        log.info("The Redis user may not run INFO. Check that maxmemory-policy is noeviction.")
+    elif policy != b"noeviction":
+        log.warning(
+            "Redis has maxmemory-policy %s and will drop games when full. Set noeviction.",
+            policy.decode(),
+        )

@@ -1,42 +1,70 @@
 """Work that falls due: one sorted set for each shard, scored by time, shared by all workers."""
 
-import random
-from collections.abc import Iterator
-from contextlib import suppress
+import logging
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ginrummy.store import keys
-from ginrummy.store.backend import Backend, Script
-from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.backend import Backend
+from ginrummy.store.errors import Conflict, StoreUnavailable
+from ginrummy.store.scripts import Script
+from ginrummy.store.together import together
+from ginrummy.store.watcher import Work
+from ginrummy.times import MINUTE, SECOND, Now
 
-_LEASE = Script("lease")
+_LEASE, _POSTPONE = Script(__package__, "lease"), Script(__package__, "postpone")
+
+log = logging.getLogger(__name__)
 
 
-class Job(NamedTuple):
+class Due(NamedTuple):
     key: str
     member: bytes
 
 
 class Schedule:
-    def __init__(self, backend: Backend, name: str) -> None:
-        self._backend = backend
-        self._keys = keys.of_every_shard(name)
+    """A member falls due again after its lease, unless it has been moved or removed."""
 
-    def due_shards(self, now: int) -> Iterator[str]:
-        counts = self._backend.sweep(self._keys, "ZCOUNT", "-inf", now)
-        due = [key for key, count in counts.items() if count]
-        random.shuffle(due)  # so that workers start on different shards
-        return iter(due)
+    def __init__(self, backend: Backend, now: Now, name: str, lease_ms: int = SECOND) -> None:
+        self._backend, self._now, self.name, self._lease_ms = backend, now, name, lease_ms
 
-    def lease(self, shard: str, now: int, lease_ms: int, limit: int) -> list[Job]:
-        """Take due jobs. Each falls due again after the lease unless it is dealt with."""
-        members = []
-        with suppress(StoreUnavailable):
-            members = self._backend.run(_LEASE, [shard], now, now + lease_ms, limit)
-        return [Job(shard, member) for member in members]
+    def entry(self, subject: str) -> Due:
+        """Where `subject` stands, in its own shard."""
+        return Due(keys.prefix(subject) + self.name, subject.encode())
 
-    def postpone(self, job: Job, until: int) -> None:
-        self._backend.command(job.key, "ZADD", job.key, "XX", until, job.member)
+    def set(self, due: Due, at: int) -> None:
+        self._backend.run(_POSTPONE, [due.key], due.member, at)
 
-    def remove(self, job: Job) -> None:
-        self._backend.command(job.key, "ZREM", job.key, job.member)
+    def set_unless_sooner(self, due: Due, at: int) -> None:
+        self._backend.run(_POSTPONE, [due.key], due.member, at, "unless sooner", durable=True)
+
+    def remove(self, due: Due) -> None:
+        self._backend.command("ZREM", due.key, due.member)
+
+    def first_time(self, key: str) -> int | None:
+        first = self._backend.command("ZRANGE", key, 0, 0, "WITHSCORES")
+        return int(float(first[1])) if first else None
+
+    def lease(self, key: str, limit: int) -> list[Due]:
+        now = self._now()
+        members = self._backend.run(_LEASE, [key], now, now + self._lease_ms, limit)
+        return [Due(key, member) for member in members]
+
+    def work(self, attend: Callable[[Due], None], at_once: int = 16) -> Work:
+        def guarded(due: Due) -> None:
+            try:
+                attend(due)
+            except (Conflict, StoreUnavailable):
+                pass  # someone else acted, or the lease brings it back
+            except Exception:
+                log.exception("Work in %s failed, and waits for a minute.", due.key)
+                self.set(due, self._now() + MINUTE)
+
+        def visit(key: str) -> int | None:
+            first = self.first_time(key)
+            if first is None or first > self._now():
+                return first
+            together(guarded, self.lease(key, at_once))
+            return self._now()
+
+        return Work(self.name, visit)

@@ -12,10 +12,7 @@ from redis.sentinel import Sentinel, SentinelConnectionPool
 
 from ginrummy.store.address import RedisAddress
 
-# Together these bound a request at about two seconds when Redis hangs.
-POOL_WAIT_SECONDS = 0.75
-SOCKET_TIMEOUT_SECONDS = 1.5
-POOL_SIZE = 64
+SOCKET_TIMEOUT_SECONDS = 1.5  # so that a request takes about two seconds when Redis hangs
 
 
 class Topology(Protocol):
@@ -23,7 +20,7 @@ class Topology(Protocol):
 
     def pool_at(self, host: str, port: int) -> redis.ConnectionPool: ...
 
-    def suspect(self) -> None:
+    def mark_stale(self) -> None:
         """Note that a key may have a new home."""
 
 
@@ -44,7 +41,7 @@ class _OnePrimary:
     def pool_at(self, host: str, port: int) -> redis.ConnectionPool:
         raise redis.ConnectionError("this Redis is a cluster node: use redis+cluster://")
 
-    def suspect(self) -> None:
+    def mark_stale(self) -> None:
         # New connections look the primary up again, through Sentinel or DNS.
         self._pool.disconnect(inuse_connections=False)
 
@@ -60,21 +57,25 @@ class _Cluster:
         self._lock = Lock()
         self._stale = True
         self._refreshed_at = 0.0
+        self._pools: dict[str, redis.ConnectionPool] = {}  # by shard
 
     def pool_for(self, key: str) -> redis.ConnectionPool:
         client = self._current()
-        return self._pool_of(client, client.get_node_from_key(key))
+        shard = key[: key.find("}") + 1] or key
+        if (pool := self._pools.get(shard)) is None:
+            pool = self._pools[shard] = self._pool_of(client, client.get_node_from_key(key))
+        return pool
 
     def pool_at(self, host: str, port: int) -> redis.ConnectionPool:
         client = self._current()
         return self._pool_of(client, client.get_node(host, port))
 
-    def suspect(self) -> None:
+    def mark_stale(self) -> None:
         self._stale = True
 
     def _current(self) -> RedisCluster:
         # One caller refreshes while the others use the old map: most slots have not moved.
-        wait = POOL_WAIT_SECONDS if self._client is None else 0
+        wait = SOCKET_TIMEOUT_SECONDS if self._client is None else 0
         if self._stale and self._lock.acquire(timeout=wait):
             try:
                 self._refresh()
@@ -85,13 +86,12 @@ class _Cluster:
         return self._client
 
     def _refresh(self) -> None:
-        if time.monotonic() - self._refreshed_at < self._REFRESH_SECONDS:
+        if not self._stale or time.monotonic() - self._refreshed_at < self._REFRESH_SECONDS:
             return
         try:
             if self._client is None:
                 self._client = RedisCluster(
                     startup_nodes=[ClusterNode(*node) for node in self._address.nodes],
-                    connection_pool_class=_WaitingPool,
                     dynamic_startup_nodes=False,
                     require_full_coverage=False,
                     **_options(self._address, self._address.login),
@@ -99,6 +99,7 @@ class _Cluster:
             else:
                 self._client.nodes_manager.initialize()
             self._stale = False
+            self._pools.clear()
         finally:
             self._refreshed_at = time.monotonic()
 
@@ -107,30 +108,6 @@ class _Cluster:
         if node is None:
             raise redis.ConnectionError("the node is not in the slot map")
         return client.get_redis_connection(node).connection_pool
-
-
-class _WaitingPool(redis.BlockingConnectionPool):
-    """The default pool raises when it is full; this one queues."""
-
-    _WARM_SECONDS = 0.05
-
-    def __init__(self, **options: Any) -> None:
-        options.update(max_connections=POOL_SIZE, timeout=POOL_WAIT_SECONDS)
-        super().__init__(**options)  # type: ignore[no-untyped-call]
-
-    def _checkpid(self) -> None:
-        """Pools are made after the fork, so the two system calls a move would find nothing."""
-
-    def ensure_connection(self, connection: Any) -> None:
-        """Probing a socket costs a tenth of a move, so one in constant use is taken on trust."""
-        now, last_used = time.monotonic(), getattr(connection, "last_used", 0.0)
-        connection.last_used = now
-        if now - last_used > self._WARM_SECONDS or not connection.is_connected:
-            super().ensure_connection(connection)
-
-
-class _WaitingSentinelPool(SentinelConnectionPool, _WaitingPool):
-    pass
 
 
 def _options(address: RedisAddress, login: dict[str, str]) -> dict[str, Any]:
@@ -152,7 +129,7 @@ def _plain_pool(address: RedisAddress) -> redis.ConnectionPool:
     else:
         kind = redis.SSLConnection if options.pop("ssl", False) else redis.Connection
         options.update(connection_class=kind, host=address.nodes[0][0], port=address.nodes[0][1])
-    return _WaitingPool(db=address.db, **options)
+    return redis.ConnectionPool(db=address.db, **options)
 
 
 def _sentinel_pool(address: RedisAddress) -> redis.ConnectionPool:
@@ -160,4 +137,4 @@ def _sentinel_pool(address: RedisAddress) -> redis.ConnectionPool:
     asking.update(socket_timeout=0.5, socket_connect_timeout=0.5)
     sentinels = Sentinel(address.nodes, sentinel_kwargs=asking)
     options = _options(address, address.login)
-    return _WaitingSentinelPool(address.service, sentinels, db=address.db, **options)  # type: ignore[no-untyped-call]
+    return SentinelConnectionPool(address.service, sentinels, db=address.db, **options)

@@ -1,0 +1,53 @@
+"""For load balancers and monitoring."""
+
+from typing import Literal
+
+from flask import Response
+from msgspec import Struct
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from ginrummy import metrics
+from ginrummy.api.replies import reply
+from ginrummy.api.routes import Routes
+from ginrummy.api.service import service
+from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.health import check_ready
+
+routes = Routes("health", "For load balancers and monitoring.", url_prefix="")
+
+
+class Health(Struct):
+    status: Literal["ok"] = "ok"
+
+
+@routes.operation("GET", "/healthz", needs="nothing", uses_store=False)
+@routes.reply(200, Health)
+def get_health() -> Response:
+    """Check that the process is up
+
+    It does not touch Redis, so it suits a liveness probe.
+    """
+    return reply(Health())
+
+
+@routes.operation("GET", "/readyz", needs="nothing")
+@routes.reply(200, Health)
+def get_readiness() -> Response:
+    """Check that games can be served
+
+    200 when Redis answers and the service is not shutting down.
+    """
+    if service().draining:
+        raise StoreUnavailable("shutting_down")
+    check_ready(service().backend)
+    return reply(Health())
+
+
+@routes.operation("GET", "/metrics", needs="operator", uses_store=False)
+@routes.text_reply("text/plain", "# TYPE gin_waiting_clients gauge\ngin_waiting_clients 12.0\n")
+def get_metrics() -> Response:
+    """Read the metrics
+
+    For Prometheus, summed over the workers of this instance. The key may be a Bearer token.
+    """
+    return Response(metrics.scrape(), content_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,90 @@
+"""Clients that wait: long polls and streams."""
+
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import gevent
+from gevent.event import Event
+
+from ginrummy import metrics
+from ginrummy.api.callers import Caller, Identities
+from ginrummy.api.problems import Refused
+from ginrummy.api.service import Service
+from ginrummy.store.errors import StoreUnavailable
+
+_READABLE = 1
+
+
+class WaitingClient(ExitStack):
+    """Holds one of the worker's places until it is closed."""
+
+    def __init__(self, service: Service, caller: Caller, connection: Any) -> None:
+        super().__init__()
+        self._service, self._caller = service, caller
+        self._woken = Event()
+        self.wake: Callable[[], None] = self._woken.set
+        self.has_hung_up = False
+        self.must_stop = service.draining
+        self._may_be_signed_out = False
+        if connection is not None:
+            watcher = gevent.get_hub().loop.io(connection.fileno(), _READABLE)
+            watcher.start(self._on_readable, watcher, connection)
+            self.callback(watcher.close)
+        if caller.player:
+            identities = service.get(Identities)
+            self.enter_context(identities.on_sign_out(caller.player.id, self._on_sign_out))
+
+    def wait(self, seconds: float) -> bool:
+        """Return whether something woke the client. Raise Refused if its token was revoked."""
+        woken = self.must_stop or self._woken.wait(max(seconds, 0))
+        self._woken.clear()
+        if self._may_be_signed_out:
+            with suppress(StoreUnavailable):
+                self._service.get(Identities).identify(self._caller.token or "")
+                self._may_be_signed_out = False
+        return woken
+
+    def stop(self) -> None:
+        self.must_stop = True
+        self.wake()
+
+    def _on_sign_out(self) -> None:
+        self._may_be_signed_out = True
+        self.wake()
+
+    def _on_readable(self, watcher: Any, connection: Any) -> None:
+        """The client has gone, or has sent another request. Either way this wait is over."""
+        watcher.stop()
+        self.stop()
+        # The event loop calls this, and must not be made to wait.
+        timeout = connection.gettimeout()
+        connection.settimeout(0)
+        try:
+            self.has_hung_up = not connection.recv(1, socket.MSG_PEEK)
+        except OSError:
+            self.has_hung_up = True
+        connection.settimeout(timeout)
+
+
+class WaitingRoom:
+    """Counts a worker's waiting clients against its cap, and sends them away when it stops."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._clients: set[WaitingClient] = set()
+
+    def admit(self, caller: Caller, environ: dict[str, Any]) -> WaitingClient:
+        if len(self._clients) >= self._service.settings.max_streams:
+            raise Refused("too_many_streams", retry_after=5)
+        client = WaitingClient(self._service, caller, environ.get("gunicorn.socket"))
+        self._clients.add(client)
+        metrics.WAITING.inc()
+        client.callback(self._clients.remove, client)
+        client.callback(metrics.WAITING.dec)
+        return client
+
+    def send_everyone_away(self) -> None:
+        for client in self._clients:
+            client.stop()

@@ -1,0 +1,81 @@
+"""Reading one setting's text. A ValueError's text completes the sentence "GIN_NAME ..."."""
+
+import base64
+import binascii
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from ginrummy.store.address import RedisAddress, check_tls_files, parse_redis_url
+
+
+class InvalidSetting(Exception):
+    pass
+
+
+class RateLimit(NamedTuple):
+    requests: int
+    seconds: int
+
+
+def number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch("[0-9]{1,12}", text) or not low <= int(text) <= high:
+            raise ValueError(f"must be a whole number from {low} to {high}, not {text!r}")
+        return int(text)
+
+    return parse
+
+
+def switch(text: str) -> bool:
+    if text.lower() not in ("on", "off"):
+        raise ValueError(f"must be on or off, not {text!r}")
+    return text.lower() == "on"
+
+
+def comma_list(text: str) -> tuple[str, ...]:
+    items = tuple(item.strip() for item in text.split(",") if item.strip())
+    if not items or not all(re.fullmatch("[!-~]+", item) for item in items):
+        raise ValueError("must be a comma-separated list of printable ASCII without spaces")
+    return items
+
+
+def origins(text: str) -> tuple[str, ...]:
+    origins = tuple(origin.lower().rstrip("/") for origin in comma_list(text))
+    for origin in origins:
+        if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/*]+", origin):
+            raise ValueError(f"must list origins such as https://example.com, not {origin!r}")
+    return origins
+
+
+def rate_limit(text: str) -> RateLimit | None:
+    periods = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
+    if match := re.fullmatch(f"([1-9][0-9]{{0,9}})/({'|'.join(periods)})", text.lower()):
+        return RateLimit(int(match[1]), periods[match[2]])
+    if text.lower() != "off":
+        raise ValueError(f"must be off, or a count per {', '.join(periods)}, such as 600/minute")
+    return None
+
+
+def http_url(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an http:// or https:// address")
+    return text
+
+
+def webhook_secret(text: str) -> bytes:
+    try:
+        secret = base64.b64decode(text.removeprefix("whsec_"), validate=True)
+    except (binascii.Error, ValueError):
+        secret = b""
+    if not text.startswith("whsec_") or len(secret) < 16:
+        raise ValueError("must be whsec_ followed by 16 or more random bytes in base64")
+    return secret
+
+
+def redis_url(text: str) -> RedisAddress:
+    address = parse_redis_url(text)
+    check_tls_files(address)
+    return address

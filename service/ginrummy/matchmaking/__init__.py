@@ -1,0 +1,1 @@
+"""Quick match: pairing strangers who ask for the same kind of game."""

@@ -1,0 +1,1 @@
+for i = 1, 2 do redis.call('ZREM', KEYS[i], ARGV[1]) end

@@ -1,0 +1,76 @@
+"""Quick-match queues. A queue only says which game to try: taking a seat is that game's commit."""
+
+from typing import NamedTuple
+
+from ginrummy.store import keys
+from ginrummy.store.backend import Backend
+from ginrummy.store.claims import CLAIM_SECONDS
+from ginrummy.store.scripts import Script
+from ginrummy.tables.table import Table
+
+QUEUE_SECONDS = 300  # longer than presence, which renews it
+RATING_GAP_AT_FIRST = 150
+RATING_GAP_A_SECOND = 50
+
+_OLDEST, _NEAREST, _RELIST, _UNLIST = (
+    Script(__package__, name) for name in ("oldest", "nearest", "relist", "unlist")
+)
+
+
+class Listing(NamedTuple):
+    game_id: str
+    since: int
+
+
+class Queues:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    def choose(self, queue: str, candidate: str, now: int, rating: int | None) -> Listing:
+        """The oldest game, or with a rating the nearest. If none will do, list `candidate`."""
+        if rating is None:
+            found = self._backend.run(_OLDEST, _keys(queue)[:1], candidate, now, QUEUE_SECONDS)
+        else:
+            found = self._nearest(queue, candidate, now, rating, waited=-1)
+        return Listing(found[0].decode(), int(found[1]))
+
+    def older_match(self, table: Table, now: int) -> str | None:
+        """An older rated game that has waited long enough to accept this one's rating."""
+        if (terms := table.quick_match) is None or terms.rating is None:
+            return None
+        since = self._backend.command("ZSCORE", _keys(terms.queue)[0], table.id)
+        if since is None:
+            return None
+        found = self._nearest(terms.queue, table.id, now, terms.rating, max(now - int(since), 0))
+        return found[0].decode() if found else None
+
+    def relist(self, table: Table) -> None:
+        if terms := table.quick_match:
+            rating = "" if terms.rating is None else terms.rating
+            names = _keys(terms.queue)
+            self._backend.run(_RELIST, names, table.id, table.created_at, QUEUE_SECONDS, rating)
+
+    def unlist(self, queue: str, game_id: str) -> None:
+        self._backend.run(_UNLIST, _keys(queue), game_id)
+
+    def ticket(self, queue: str, holder: str) -> str:
+        """The key that remembers which game a player, or a seat's token, waits in."""
+        return f"{keys.prefix(holder)}ticket:{queue}:{holder}"
+
+    def game_on(self, ticket: str) -> str:
+        return str((self._backend.command("HGET", ticket, "game") or b"").decode())
+
+    def renew(self, ticket: str) -> None:
+        self._backend.command("EXPIRE", ticket, CLAIM_SECONDS)
+
+    def _nearest(self, queue: str, own: str, now: int, rating: int, waited: int) -> list[bytes]:
+        gap = RATING_GAP_AT_FIRST, RATING_GAP_A_SECOND
+        found = self._backend.run(
+            _NEAREST, _keys(queue), own, now, QUEUE_SECONDS, rating, *gap, waited
+        )
+        return list(found or ())
+
+
+def _keys(queue: str) -> list[str]:
+    by_time = f"{keys.prefix(queue)}queue:{queue}"
+    return [by_time, by_time + ":ratings"]

@@ -1,0 +1,233 @@
+"""Quick match: a seat in a waiting game with the same terms, else in a new one.
+
+A listed id may have no game yet, and then whoever gets there first opens it.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from weakref import WeakValueDictionary
+
+from gevent.lock import Semaphore
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from ginrummy.api.apps import App
+from ginrummy.api.callers import Caller
+from ginrummy.api.problems import Refused, invalid_field
+from ginrummy.api.repeats import request_secrets, stable_json
+from ginrummy.api.tokens import digest, new_id
+from ginrummy.engine.rules import Rules
+from ginrummy.matchmaking.queues import Queues
+from ginrummy.messages import Message
+from ginrummy.store.claims import Claim
+from ginrummy.store.errors import StoreUnavailable, retry_on_conflict
+from ginrummy.store.schedule import Schedule
+from ginrummy.tables.access import find_seat, seat_of
+from ginrummy.tables.change import TableChange
+from ginrummy.tables.committing import commit
+from ginrummy.tables.context import Tables
+from ginrummy.tables.creating import check_rated_rules
+from ginrummy.tables.errors import GameNotFound
+from ginrummy.tables.opening import TAKEN, open_table, replay
+from ginrummy.tables.presence import HEARD_MS
+from ginrummy.tables.reading import note_waiting
+from ginrummy.tables.table import Clock, QuickMatch, Seat, Table, Unfiltered, default_name
+from ginrummy.times import SECOND
+
+WIDEN_EVERY_MS = SECOND
+_TURN_WAIT_SECONDS = 10
+
+
+class MatchRequest(Struct, frozen=True):
+    rules: Rules
+    seats: int = 2
+    name: str | None = None
+    entropy: str = ""
+    clock: Clock | None = None
+    bot_after_seconds: int | None = None
+    pool: str | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET
+    metadata: dict[str, str] | UnsetType = UNSET
+
+
+@dataclass
+class Matchmaking:
+    tables: Tables
+    queues: Queues
+    widening: Schedule  # rated games that wait, and look for each other as time passes
+    rating_of: Callable[[App, str, str], int]  # by app, pool and player
+    # Only an economy: requests of one worker would otherwise all lose the same race, repeatedly.
+    turns: WeakValueDictionary[str, Semaphore] = field(default_factory=WeakValueDictionary)
+
+
+def find_match(
+    matchmaking: Matchmaking, app: App, caller: Caller, request: MatchRequest, key: str | None
+) -> tuple[Unfiltered, str]:
+    """Return the seat's state and its token. A player's token is the one they already have."""
+    if request.metadata and app.id and not caller.key_app:
+        raise Refused("not_allowed", Message("field_needs_key", field="metadata"))
+    if request.rated:
+        if caller.player is None:
+            raise invalid_field("rated", "player_token_required")
+        check_rated_rules(request.rules, request.seats)
+    terms = [app.id, request.rules, request.seats, request.clock]
+    terms += [request.pool or "", bool(request.rated)] if request.pool or request.rated else []
+    queue = digest(stable_json(terms).decode())
+
+    with request_secrets(matchmaking.tables.claims, caller, key, "match", request) as secrets:
+        if (
+            caller.token
+            and not caller.player
+            and (state := _still_waiting(matchmaking, caller, queue))
+        ):
+            return state, caller.token
+        token = caller.token if caller.player and caller.token else secrets.token()
+        search = _Search(matchmaking, app, replace(caller, token=token), request, queue)
+        turn = matchmaking.turns.setdefault(queue, Semaphore())
+        if not turn.acquire(timeout=_TURN_WAIT_SECONDS):
+            raise StoreUnavailable("queue_busy")
+        try:
+            return search.run(secrets.claim), token
+        finally:
+            turn.release()
+
+
+def _still_waiting(matchmaking: Matchmaking, caller: Caller, queue: str) -> Unfiltered | None:
+    """The seat of someone who asks again with their waiting seat's token."""
+    queues, tables = matchmaking.queues, matchmaking.tables
+    with suppress(GameNotFound):
+        table = tables.store.table(queues.game_on(queues.ticket(queue, digest(caller.token or ""))))
+        if (seat := find_seat(table, caller)) is not None and _is_fresh(table, tables.now()):
+            note_waiting(tables, table, seat)
+            return replay(tables, table.id, seat)
+    return None
+
+
+def _is_fresh(table: Table, now: int) -> bool:
+    """Still waiting, or only just dealt: a second tap must not start a second game."""
+    if table.game.ending or table.game.hand is None:
+        return table.game.ending is None
+    dealt_at = max(seat.joined_at or 0 for seat in table.seats)
+    return table.last_event_id == table.deal_event_id and now - dealt_at < HEARD_MS
+
+
+def make_room(tables: Tables, table: Table) -> TableChange | None:
+    """A change in which absent seats are freed, or None if nobody is there to play."""
+    if table.game.status != "waiting":
+        return None
+    seated = [number for number, seat in enumerate(table.seats) if seat.joined_at]
+    absent = [number for number in seated if not tables.presence.is_present(table, number)]
+    if absent == seated:
+        return None  # it is listed again as soon as someone in it is heard from
+    change = TableChange(tables, table)
+    for number in absent:
+        change.vacate(number)
+    return change
+
+
+def take_seat(change: TableChange, seat: Seat, bots_at: int | None) -> Unfiltered:
+    """A seat with no name gets its number's."""
+    number = next(number for number, each in enumerate(change.seats) if not each.joined_at)
+    change.sit_down(number, replace(seat, name=seat.name or default_name(number)))
+    terms = change.before.quick_match
+    if terms and bots_at is not None:
+        terms = replace(terms, bots_at=min(bots_at, terms.bots_at or bots_at))
+    return Unfiltered(commit(change, quick_match=terms)[0], number)
+
+
+class _Search:
+    def __init__(
+        self, matchmaking: Matchmaking, app: App, caller: Caller, request: MatchRequest, queue: str
+    ) -> None:
+        self._matchmaking, self._tables, self._queues = (
+            matchmaking,
+            matchmaking.tables,
+            matchmaking.queues,
+        )
+        self._app, self._caller, self._request, self._queue = app, caller, request, queue
+        self._rating = None
+        if request.rated and caller.player:
+            self._rating = matchmaking.rating_of(app, request.rules.preset, caller.player.id)
+
+    def run(self, claim: Claim | None) -> Unfiltered:
+        """Repeats of a request, and a player's requests, move from game to game together."""
+        claims, player_id = self._tables.claims, self._caller.player_id
+        ticket = self._queues.ticket(self._queue, player_id or digest(self._caller.token or ""))
+        if not player_id:
+            pointer = claim.key if claim else None
+            state = self._follow(pointer, claim.game_id if claim else "")
+            if state.table.game.status == "waiting":
+                claims.repoint(ticket, "", state.table.id)
+            return state
+        if claim and claim.game_id:
+            table = self._tables.store.table(claim.game_id)
+            return replay(self._tables, table.id, seat_of(table, self._caller))
+        state = self._follow(ticket, self._queues.game_on(ticket))
+        if claim:
+            claims.repoint(claim.key, "", state.table.id)
+        return state
+
+    def _follow(self, pointer: str | None, game_id: str) -> Unfiltered:
+        may_open = True  # a repeat may have chosen this id a moment ago, and not opened it yet
+        while True:
+            if game_id:
+                if state := retry_on_conflict(partial(self._try_game, game_id, may_open=may_open)):
+                    return state
+                self._queues.unlist(self._queue, game_id)
+            now = self._tables.now()
+            listing = self._queues.choose(self._queue, new_id(), now, self._rating)
+            # An old id without a game has expired, and must not come back to life.
+            tried, game_id = game_id, listing.game_id
+            if pointer:
+                game_id = self._tables.claims.repoint(pointer, tried, listing.game_id)
+            may_open = game_id != listing.game_id or now - listing.since < HEARD_MS
+
+    def _try_game(self, game_id: str, *, may_open: bool) -> Unfiltered | None:
+        try:
+            table = self._tables.store.table(game_id)
+        except GameNotFound:
+            with suppress(GameNotFound):
+                return self._open(game_id) if may_open else None
+            return None
+        if (number := find_seat(table, self._caller)) is not None:
+            if self._caller.player and not _is_fresh(table, self._tables.now()):
+                return None
+            note_waiting(self._tables, table, number)
+            return replay(self._tables, game_id, number)
+        change = make_room(self._tables, table)
+        return take_seat(change, self._seat(), self._bots_at()) if change else None
+
+    def _open(self, game_id: str) -> Unfiltered:
+        request, seat = self._request, self._seat()
+        own = replace(seat, name=seat.name or default_name(0), joined_at=TAKEN)
+        if request.rated:
+            widening = self._matchmaking.widening
+            widening.set(widening.entry(game_id), self._tables.now() + WIDEN_EVERY_MS)
+        table = open_table(
+            self._tables,
+            game_id,
+            request.rules,
+            [own, *(Seat(default_name(number)) for number in range(1, request.seats))],
+            may_be_repeated=True,
+            clock=request.clock,
+            owner=self._app.id,
+            rated=bool(request.rated),
+            quick_match=QuickMatch(self._queue, self._bots_at(), self._rating),
+        )
+        self._queues.relist(table)  # the listing is gone if this request was long on its way
+        return Unfiltered(table, 0)
+
+    def _seat(self) -> Seat:
+        request, player = self._request, self._caller.player
+        seat = Seat(request.name or "", entropy=request.entropy, metadata=request.metadata or {})
+        if player is None:
+            return replace(seat, token_hash=digest(self._caller.token or ""))
+        self._tables.players.check_room(player.id, ())
+        name = request.name or self._tables.players.name_in(self._app, player.id) or ""
+        return replace(seat, name=name, player_id=player.id)
+
+    def _bots_at(self) -> int | None:
+        wait = self._request.bot_after_seconds
+        return None if wait is None else self._tables.now() + wait * SECOND

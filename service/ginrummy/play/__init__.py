@@ -1,1 +1,0 @@
-"""Use cases: load a table, authorise, apply, let bots answer, commit. No HTTP here."""

@@ -1,0 +1,47 @@
+"""A compute worker: it does the jobs that would stall a web worker, one at a time."""
+
+import logging.config
+import os
+import signal
+from collections.abc import Callable
+
+from gevent import monkey
+
+from ginrummy import logs
+from ginrummy.config import InvalidSetting, Settings
+from ginrummy.times import system_now
+
+BELOW_WEB_WORKERS = 5  # a nice value, for a worker that shares their cores
+
+
+def work(
+    settings: Settings, say: Callable[[str], None], parent: int | None, metrics_port: int | None
+) -> None:
+    if settings.redis_url is None:
+        raise InvalidSetting("REDIS_URL must name the Redis that the service uses.")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, the cores shared
+    # What uses sockets or locks is imported after this, as in a web worker.
+    monkey.patch_all()
+    import gevent
+    from prometheus_client import start_http_server
+
+    from ginrummy.server.wiring import compute_watcher
+
+    logging.config.dictConfig(logs.CONFIG)
+    if parent:
+        os.nice(BELOW_WEB_WORKERS)
+    if metrics_port is not None:
+        start_http_server(metrics_port, settings.host)
+    watcher = compute_watcher(settings, settings.redis_url, system_now)
+
+    def stop_with_parent() -> None:
+        while os.getppid() == parent:
+            gevent.sleep(0.5)
+        watcher.stop()
+
+    if parent:
+        gevent.spawn(stop_with_parent)
+    for stop_signal in (signal.SIGTERM, signal.SIGINT):
+        gevent.signal_handler(stop_signal, watcher.stop)
+    say(f"A compute worker is taking jobs from {settings.redis_url}.")
+    watcher.run()

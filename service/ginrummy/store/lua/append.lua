@@ -1,0 +1,2 @@
+-- Add one entry to a work stream.
+append(KEYS[1], ARGV[1], ARGV[2])

@@ -1,0 +1,1 @@
+publish(KEYS[1], ARGV[1])

@@ -1,0 +1,110 @@
+"""Sharing round trips to one Redis server: commands that wait at the same moment go together."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, cast
+
+import gevent
+import hiredis
+import redis
+from gevent.event import AsyncResult
+from redis.connection import AbstractConnection
+
+Argument = bytes | str | int | float
+Command = tuple[Argument, ...]
+
+REPLICA_WAIT_MS = 1000
+MOST_A_TRIP = 500  # so that one trip holds Redis for tens of milliseconds at most
+
+# hiredis packs a command several times faster than redis-py's encoder does.
+_pack = cast("Callable[[Command], bytes]", hiredis.pack_command)
+
+
+class TooFewReplicas(redis.RedisError):
+    pass
+
+
+class _Passenger(NamedTuple):
+    packed: bytes
+    reply_count: int
+    replies: "AsyncResult[list[Any]]"
+
+
+class Trips:
+    """There is no waiting for a free connection, so a busy worker never looks like an outage.
+
+    With `wait_replicas`, each trip ends with one WAIT, which covers all that the trip wrote.
+    """
+
+    def __init__(self, pool: redis.ConnectionPool, at_once: int, wait_replicas: int) -> None:
+        self._pool, self._at_once, self._wait_replicas = pool, at_once, wait_replicas
+        self._waiting: list[_Passenger] = []
+        self._under_way = 0
+        self._about_to_leave = False
+
+    def send(self, commands: Sequence[Command]) -> list[Any]:
+        """The replies. An error reply is returned in its place, and a failed trip raises."""
+        passenger = _Passenger(b"".join(map(_pack, commands)), len(commands), AsyncResult())
+        self._waiting.append(passenger)
+        if not self._about_to_leave and self._under_way < self._at_once:
+            # It starts once every request that is ready to run has had its turn.
+            self._about_to_leave = True
+            self._under_way += 1
+            gevent.spawn(self._travel)
+        return passenger.replies.get() or []
+
+    def _travel(self) -> None:
+        self._about_to_leave = False
+        try:
+            while self._waiting:
+                aboard, self._waiting = self._waiting[:MOST_A_TRIP], self._waiting[MOST_A_TRIP:]
+                try:
+                    self._carry(aboard)
+                except Exception as error:
+                    self._fail(aboard, error)
+        finally:
+            self._under_way -= 1
+
+    def _carry(self, aboard: list[_Passenger]) -> None:
+        packed = [passenger.packed for passenger in aboard]
+        if self._wait_replicas:
+            packed.append(_pack((b"WAIT", self._wait_replicas, REPLICA_WAIT_MS)))
+        connection = self._pool.get_connection()
+        try:
+            connection.send_packed_command([b"".join(packed)], check_health=False)
+            replies = [[_read(connection) for _ in range(each.reply_count)] for each in aboard]
+            confirmed = _read(connection) if self._wait_replicas else 0
+        except BaseException:
+            connection.disconnect()
+            raise
+        finally:
+            self._pool.release(connection)
+        for passenger, own in zip(aboard, replies, strict=True):
+            if isinstance(own[-1], Exception):
+                passenger.replies.set(own)
+            elif isinstance(confirmed, Exception):
+                passenger.replies.set_exception(confirmed)
+            elif confirmed < self._wait_replicas:
+                passenger.replies.set_exception(TooFewReplicas())
+            else:
+                passenger.replies.set(own)
+
+    def _fail(self, aboard: list[_Passenger], error: Exception) -> None:
+        if isinstance(error, redis.TimeoutError):
+            # Redis hangs, so those still waiting would only wait as long again.
+            aboard, self._waiting = aboard + self._waiting, []
+        elif not isinstance(error, redis.RedisError):
+            # A connection that another greenlet closes can raise anything, above all with TLS.
+            error = redis.ConnectionError(f"{type(error).__name__}: {error}")
+        for passenger in aboard:
+            passenger.replies.set_exception(error)
+
+
+def _read(connection: AbstractConnection) -> Any:
+    try:
+        try:
+            return connection.read_response(disconnect_on_error=False)
+        except redis.TimeoutError:
+            # If this process was the slow one, the reply is already here.
+            return connection.read_response(timeout=0.05)
+    except redis.ResponseError as error:
+        return error

@@ -1,0 +1,110 @@
+"""Storing a change: the table's next state, its log, its timer and its news."""
+
+import logging
+import random
+from typing import Any
+
+from msgspec.structs import replace
+
+from ginrummy import metrics
+from ginrummy.engine.events import Discarded, Passed, SecretDeal
+from ginrummy.store.errors import StoreUnavailable
+from ginrummy.tables.change import TableChange
+from ginrummy.tables.context import Tables
+from ginrummy.tables.news import News, encode_news, news_of
+from ginrummy.tables.store import Commit
+from ginrummy.tables.table import Logged, MoveKey, Table
+from ginrummy.times import SECOND
+
+MASTER_PATIENCE_MS = 3 * SECOND
+
+_STARTS_A_TURN = frozenset((SecretDeal, Passed, Discarded))
+
+log = logging.getLogger(__name__)
+
+
+def commit(
+    change: TableChange,
+    move_key: MoveKey | None = None,
+    *,
+    may_be_repeated: bool = False,
+    **fields: Any,
+) -> tuple[Table, list[Logged]]:
+    """Store the change, or raise Conflict. `fields` are more fields of the table to set."""
+    tables, before, now = change.tables, change.before, change.now
+    new_turn = not _STARTS_A_TURN.isdisjoint(map(type, change.facts))
+    after = _next_table(change, fields, new_turn=new_turn)
+    first_id = before.last_event_id + 1
+    logged = [Logged(id, fact, now) for id, fact in enumerate(change.facts, first_id)]
+
+    just_ended = after.game.ending is not None and before.game.ending is None
+    news = None
+    if just_ended or _has_news_before_the_end(tables, before, after, new_turn=new_turn):
+        news = news_of(before, after, change.facts, now, new_turn=new_turn)
+    pack_at = now + tables.settings.pack_after * SECOND if just_ended else None
+    encoded = encode_news(news) if news else None
+    stored = Commit(before, after, logged, now, move_key, encoded, pack_at, may_be_repeated)
+    tables.feeds.store_and_tell(stored)
+
+    if not before.revision:
+        metrics.GAMES.labels("created").inc()
+    if just_ended:
+        metrics.GAMES.labels("finished").inc()
+    if news and news.is_milestone:
+        tell_promptly(tables, news)
+    return after, logged
+
+
+def tell_promptly(tables: Tables, news: News) -> None:
+    """The change is stored, so nothing here may fail it: the stream makes up for a failure."""
+    for follower in tables.prompt_followers:
+        try:
+            follower(news)
+        except StoreUnavailable:
+            pass
+        except Exception:
+            log.exception("News of game %s is left to the stream.", news.game_id)
+
+
+def _has_news_before_the_end(
+    tables: Tables, before: Table, after: Table, *, new_turn: bool
+) -> bool:
+    if before.game.hand is None and before.game.ending is None:
+        return bool(after.rematch_of) or tables.has_turn_news(before) or tables.has_turn_news(after)
+    return new_turn and tables.has_turn_news(after)
+
+
+def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) -> Table:
+    before, game, now, ttl = change.before, change.game, change.now, change.tables.settings.game_ttl
+    turn_deadline = bot_deadline = None
+    if (seat := game.turn) is not None:
+        if change.seats[seat].bot is None:
+            if before.clock:
+                fresh = now + before.clock.turn_seconds * SECOND
+                turn_deadline = fresh if new_turn else before.turn_deadline
+        elif len(change.seats) == 2 and before.sealed_until is None:
+            # A master's turn. Where others play the same deals, no other bot may play for it.
+            bot_deadline = now + MASTER_PATIENCE_MS
+    turn_deadline = fields.pop("turn_deadline", turn_deadline)
+    # Counted from the latest time that the game waits for, so that it cannot expire before that.
+    waits_until = max(now, turn_deadline or 0, before.sealed_until or 0)
+    if game.hand is None and game.ending is None:
+        waits_until = max(waits_until, before.call_off_at or 0)
+    if before.same_since_version is not None:
+        fields.setdefault("same_since_version", None)
+    deal_index = change.deal_index
+    return replace(
+        before,
+        game=game,
+        seats=change.seats,
+        revision=f"{random.getrandbits(64):016x}{'z' if before.packed else ''}",
+        version=before.version + 1,
+        last_event_id=before.last_event_id + len(change.facts),
+        deal_event_id=(
+            before.deal_event_id if deal_index is None else before.last_event_id + 1 + deal_index
+        ),
+        expires_at=waits_until + ttl * SECOND if ttl else None,
+        turn_deadline=turn_deadline,
+        bot_deadline=bot_deadline,
+        **fields,
+    )

@@ -1,0 +1,54 @@
+"""What this feature's use cases are handed, and where other features hook in."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ginrummy.api.apps import App
+from ginrummy.config import Settings
+from ginrummy.store.claims import Claims
+from ginrummy.store.streams import WorkStream
+from ginrummy.tables.feeds import Feeds
+from ginrummy.tables.news import News, reader_of
+from ginrummy.tables.presence import Presence
+from ginrummy.tables.store import TableStore
+from ginrummy.tables.table import Table
+from ginrummy.times import Now
+
+
+class PlayerDirectory(Protocol):
+    def name_in(self, app: App, player_id: str) -> str | None:
+        """The player's name, if they are one of this app's."""
+
+    def check_room(self, player_id: str, invited: Sequence[str]) -> None:
+        """Raise Refused if one more game is too many, for the player or for those invited."""
+
+
+@dataclass
+class Tables:
+    settings: Settings
+    now: Now
+    store: TableStore
+    claims: Claims
+    feeds: Feeds
+    presence: Presence
+    news: WorkStream
+    players: PlayerDirectory = field(init=False)
+    # Each says whether some reader wants news of every turn at a table, and not only of its end.
+    turn_followers: list[Callable[[Table], bool]] = field(default_factory=list)
+    prompt_followers: list[Callable[[News], None]] = field(default_factory=list)
+    # Each is called when someone who waits in a quick match is heard from.
+    waiting_followers: list[Callable[[Table, int], None]] = field(default_factory=list)
+
+    def follow(self, group: str, follower: Callable[[News], None], *, prompt: bool = False) -> None:
+        """Have `follower` called at least once with each entry of the news stream.
+
+        With `prompt` it is also called for milestones before the reply is sent, so that a
+        client's next request already sees the effect.
+        """
+        self.news.add_reader(group, reader_of(follower))
+        if prompt:
+            self.prompt_followers.append(follower)
+
+    def has_turn_news(self, table: Table) -> bool:
+        return any(wants(table) for wants in self.turn_followers)

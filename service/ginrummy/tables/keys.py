@@ -1,0 +1,41 @@
+"""The Redis keys of a game. docs/storage.md describes what they hold."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ginrummy.api.tokens import ID
+from ginrummy.store.keys import prefix
+from ginrummy.tables.errors import GameNotFound
+
+TIMERS, UNPACKED, NEWS = "timers", "unpacked", "news"
+BOT_JOBS, MASTER_JOBS = "jobs:bots", "jobs:master"
+FIRST_RELEASE_BOT_GAMES = "bots"
+
+
+class GameKeys(NamedTuple):
+    game: str
+    log: str
+    receipts: str
+    shard: str
+
+    @property
+    def own(self) -> tuple[str, str, str]:
+        return self.game, self.log, self.receipts
+
+    def presence(self, seat: int) -> tuple[str, str]:
+        return f"{self.game}:present:{seat}", f"{self.game}:watching:{seat}"
+
+
+@lru_cache(maxsize=4096)
+def of_game(game_id: str) -> GameKeys:
+    # An id from a URL must never be able to spell another key.
+    if not ID.fullmatch(game_id):
+        raise GameNotFound
+    shard = prefix(game_id)
+    game = shard + game_id
+    return GameKeys(game, game + ":log", game + ":receipts", shard)
+
+
+def channels(game_id: str, *, is_cluster: bool) -> list[str]:
+    """On a cluster, only workers of the first release publish on the channel with no shard."""
+    return ["gin:" + game_id, *[of_game(game_id).game] * is_cluster]

@@ -1,0 +1,114 @@
+"""What an app's backend, or another feature, can do to a game."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ginrummy.api.callers import Caller
+from ginrummy.api.problems import Refused, invalid_field
+from ginrummy.api.repeats import request_secrets
+from ginrummy.api.tokens import digest
+from ginrummy.engine import endings
+from ginrummy.store.errors import retry_on_conflict
+from ginrummy.tables.access import check_owner, refuse_if_sealed
+from ginrummy.tables.change import TableChange
+from ginrummy.tables.committing import commit, tell_promptly
+from ginrummy.tables.context import Tables
+from ginrummy.tables.errors import GameNotFound
+from ginrummy.tables.moving import resign_or_leave
+from ginrummy.tables.news import encode_news, end_of, news_of
+from ginrummy.tables.opening import replay
+from ginrummy.tables.table import Seat, Unfiltered, default_name
+
+
+def delete_game(tables: Tables, caller: Caller, game_id: str) -> None:
+    def attempt() -> None:
+        table = tables.store.table(game_id)
+        check_owner(table, caller)
+        if table.game.ending:
+            return tables.store.delete(table)
+        news = replace(
+            news_of(table, table, (), tables.now(), new_turn=False),
+            version=table.version + 1,
+            status="finished",
+            turn=None,
+            end=end_of(table, "deleted", None),
+        )
+        tables.store.delete(table, encode_news(news))
+        return tell_promptly(tables, news)
+
+    retry_on_conflict(attempt)
+
+
+def abort_game(tables: Tables, game_id: str, caller: Caller | None = None) -> Unfiltered:
+    """End a game with no winner. Without a caller, it is the service's own doing."""
+
+    def attempt() -> Unfiltered:
+        table = tables.store.table(game_id)
+        if caller:
+            check_owner(table, caller)
+            refuse_if_sealed(table, tables.now())
+        if table.game.ending:
+            if table.game.ending.reason != "aborted":
+                raise Refused("game_finished")
+            return replay(tables, game_id, None)
+        change = TableChange(tables, table)
+        change.take(endings.call_off(change.game, "aborted"))
+        return Unfiltered(commit(change)[0], None)
+
+    return retry_on_conflict(attempt)
+
+
+def replace_token(
+    tables: Tables, caller: Caller, game_id: str, number: int, key: str | None
+) -> str:
+    with request_secrets(tables.claims, caller, key, "token", game_id, number) as secrets:
+
+        def attempt() -> None:
+            table = tables.store.table(game_id)
+            check_owner(table, caller)
+            refuse_if_sealed(table, tables.now())
+            seat = table.seats[number] if number < len(table.seats) else None
+            if seat is None or not (seat.token_hash or seat.player_id):
+                raise invalid_field("seat", "seat_has_no_person")
+            if seat.token_hash == digest(secrets.token()):
+                return tables.store.confirm(table)
+            change = TableChange(tables, table)
+            change.set_seat(number, replace(seat, token_hash=digest(secrets.token())))
+            commit(change)
+            return None
+
+        retry_on_conflict(attempt)
+        return secrets.token()
+
+
+def resign_player(tables: Tables, game_id: str, player_id: str) -> None:
+    """Do nothing if the player is already out, or the game is over or gone."""
+
+    def attempt() -> None:
+        table = tables.store.table(game_id)
+        for number in () if table.game.ending else table.game.active_seats:
+            if table.seats[number].player_id == player_id:
+                change = TableChange(tables, table)
+                resign_or_leave(change, number)
+                commit(change)
+
+    with suppress(GameNotFound):
+        retry_on_conflict(attempt)
+
+
+def erase_player(tables: Tables, game_id: str, player_id: str) -> None:
+    """The player resigns, and then their seat loses all that says whose it was."""
+
+    def attempt() -> None:
+        table = tables.store.table(game_id)
+        for number, seat in enumerate(table.seats):
+            if seat.player_id == player_id:
+                change = TableChange(tables, table)
+                nobody = Seat(default_name(number), None, seat.joined_at, entropy=seat.entropy)
+                change.set_seat(number, replace(nobody, out_at_event=seat.out_at_event))
+                commit(change)
+
+    resign_player(tables, game_id, player_id)
+    with suppress(GameNotFound):
+        retry_on_conflict(attempt)

@@ -1,0 +1,141 @@
+"""What follows a game: the entries that commits write to the news stream for other features.
+
+An entry holds all that its readers need, and public facts only. It names no player: a name is
+looked up when it is shown, so that erasing a player has one place to do it.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from ginrummy.engine.events import Fact, HandEnded
+from ginrummy.engine.scoring import final_totals
+from ginrummy.engine.state import EndReason, HandResult, Status
+from ginrummy.store.streams import Reader
+from ginrummy.tables.table import Table, Tally
+
+ResultReason = EndReason | Literal["deleted"]
+
+
+class SeatNews(Struct, frozen=True, omit_defaults=True):
+    name: str | None = None  # only for a seat that is no player's
+    player_id: str | None = None
+    bot: str | None = None
+    joined: bool = True
+    metadata: dict[str, str] = {}
+    tally: Tally | None = None
+
+
+class End(Struct, frozen=True):
+    reason: ResultReason
+    winner: int | None
+    totals: tuple[int, ...]
+    final_totals: tuple[int, ...]
+    places: tuple[int, ...]  # by seat: 0 is first, and seats can share a place
+    was_played: bool  # dealt, and neither aborted nor deleted
+
+
+class News(Struct, frozen=True, omit_defaults=True):
+    game_id: str
+    revision: str
+    version: int
+    at: int
+    status: Status
+    seats: tuple[SeatNews, ...]
+    preset: str
+    owner: str | None = None
+    metadata: dict[str, str] = {}
+    expires_at: int | None = None
+    rematch_of: str | None = None
+    tournament_id: str | None = None
+    rated: bool = False
+    turn: int | None = None
+    hand_number: int = 0
+    turn_deadline: int | None = None
+    left: tuple[str, ...] = ()  # players who gave up their seats in a quick match
+
+    # What this change did.
+    opened: bool = False
+    seated: bool = False
+    started: bool = False
+    turn_began: bool = False  # a person's turn
+    hand_results: tuple[HandResult, ...] = ()
+    end: End | None = None
+
+    @property
+    def is_milestone(self) -> bool:
+        return self.opened or self.seated or self.started or self.end is not None
+
+
+encode_news = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(News).decode
+
+
+def reader_of(follow: Callable[[News], None]) -> Reader:
+    return lambda game_id, body: follow(_decode(body))
+
+
+def news_of(
+    before: Table, after: Table, facts: Sequence[Fact], now: int, *, new_turn: bool
+) -> News:
+    game, seats = after.game, after.seats
+    stayed = {seat.player_id for seat in seats}
+    results = (fact.result for fact in facts if isinstance(fact, HandEnded))
+    ended = game.ending if before.game.ending is None else None
+    return News(
+        game_id=after.id,
+        revision=after.revision,
+        version=after.version,
+        at=now,
+        status=game.status,
+        seats=tuple(
+            SeatNews(
+                name=None if seat.player_id else seat.name,
+                player_id=seat.player_id,
+                bot=seat.bot,
+                joined=seat.joined_at is not None,
+                metadata=seat.metadata,
+                tally=seat.tally if ended else None,
+            )
+            for seat in seats
+        ),
+        preset=game.rules.preset,
+        owner=after.owner,
+        metadata=after.metadata,
+        expires_at=after.expires_at,
+        rematch_of=after.rematch_of,
+        tournament_id=after.tournament_id,
+        rated=after.rated,
+        turn=game.turn,
+        hand_number=game.hand.number if game.hand else 0,
+        turn_deadline=after.turn_deadline,
+        left=tuple(s.player_id for s in before.seats if s.player_id and s.player_id not in stayed),
+        opened=not before.revision,
+        seated=before.game.hand is None and before.seats != seats,
+        started=before.game.hand is None and game.hand is not None,
+        turn_began=new_turn and game.turn is not None and not after.bot_on_turn,
+        # A showdown names cards that other entrants have yet to play.
+        hand_results=() if after.is_sealed(now) else tuple(results),
+        end=end_of(after, ended.reason, ended.winner) if ended else None,
+    )
+
+
+def end_of(table: Table, reason: ResultReason, winner: int | None) -> End:
+    game, totals = table.game, table.game.sheet.totals
+
+    def finish(seat: int) -> tuple[bool, float, int]:
+        """Higher is better: winning, then lasting longer, then the better total."""
+        lasted = table.seats[seat].out_at_event or float("inf")
+        return seat == winner, lasted, -totals[seat] if game.scores_penalties else totals[seat]
+
+    finishes = [finish(seat) for seat in range(len(totals))]
+    return End(
+        reason=reason,
+        winner=winner,
+        totals=totals,
+        final_totals=final_totals(game) or totals,
+        places=tuple(sum(other > own for other in finishes) for own in finishes),
+        was_played=game.hand is not None and reason not in ("aborted", "deleted"),
+    )

@@ -1,0 +1,66 @@
+"""Time in which the service could take no move. It does not count against a clock.
+
+While any clock runs, each worker writes a pulse to each Redis primary once a second. A stopped
+service, or a Redis that is away, full or read-only, leaves a gap between two pulses.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+import gevent
+
+from ginrummy.store import keys
+from ginrummy.store.backend import Backend
+from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.scripts import Script
+from ginrummy.store.together import together
+from ginrummy.times import SECOND, Now
+
+PULSE_MS = SECOND
+SHORTEST_OUTAGE_MS = 2 * SECOND
+GRACE_MS = 30 * SECOND
+
+Outage = tuple[int, int]
+
+_PULSE = Script(__package__, "pulse")
+
+
+def deadline_after(outages: Iterable[Outage], deadline: int, turn_ms: int, since: int) -> int:
+    """The deadline once the outages after `since` are allowed for."""
+    for start, end in outages:
+        start = max(start, since)
+        if end - start > SHORTEST_OUTAGE_MS and start <= deadline:
+            deadline, since = end + max(deadline - start, min(turn_ms, GRACE_MS)), end
+    return deadline
+
+
+class Outages:
+    def __init__(self, backend: Backend, now: Now) -> None:
+        self._backend, self._now = backend, now
+
+    def of_game(self, game_id: str) -> list[Outage]:
+        """The recent outages of the game's primary, oldest first, with one that ends just now."""
+        shard = keys.prefix(game_id)
+        [shards] = [each for each in self._backend.shards_by_server() if shard in each]
+        rows = [row.split() for row in self._pulse(shards[0], wants_outages=True)]
+        return [(int(start), int(end)) for start, end in rows]
+
+    def keep_pulsing(self, shards_with_clocks: Callable[[], set[str]]) -> None:
+        def pulse(shards: list[str]) -> None:
+            with suppress(StoreUnavailable):
+                self._pulse(shards[0], wants_outages=False)
+
+        while True:
+            if not (busy := shards_with_clocks()):
+                gevent.sleep(0.1)
+                continue
+            servers = [each for each in self._backend.shards_by_server() if busy.intersection(each)]
+            gevent.spawn(together, pulse, servers)  # so that one that hangs delays no other
+            gevent.sleep(PULSE_MS / 1000)
+
+    def _pulse(self, shard: str, *, wants_outages: bool) -> list[bytes]:
+        if self._backend.wait_replicas:  # without its replicas, a primary takes no move either
+            self._backend.command("SET", shard + "probe", 1, "PX", 5000, durable=True)
+        names = [shard + "pulse", shard + "outages"]
+        arguments = self._now(), SHORTEST_OUTAGE_MS, "yes" * wants_outages
+        return self._backend.run(_PULSE, names, *arguments) or []

@@ -1,0 +1,98 @@
+"""Reading a game: its view, events, scores, hint and record."""
+
+from collections.abc import Iterator
+
+from ginrummy import bots
+from ginrummy.api.callers import Caller
+from ginrummy.api.problems import Refused, invalid_field
+from ginrummy.engine import game as engine
+from ginrummy.engine.errors import IllegalMove
+from ginrummy.engine.scoring import Scores, scores
+from ginrummy.messages import Message
+from ginrummy.records import record
+from ginrummy.records.export import record_pieces
+from ginrummy.store.errors import StoreFull, retry_on_conflict
+from ginrummy.tables.access import refuse_if_sealed, seat_of, viewer_of
+from ginrummy.tables.change import TableChange
+from ginrummy.tables.context import Tables
+from ginrummy.tables.offers import with_current_offer
+from ginrummy.tables.table import Table, Unfiltered
+from ginrummy.times import moment
+
+
+def read_game(
+    tables: Tables, game_id: str, caller: Caller, after: int = 0, limit: int = 0
+) -> Unfiltered:
+    """The table, and up to `limit` events after the one numbered `after`."""
+
+    def attempt() -> Unfiltered:
+        table, _, log = tables.store.read(game_id, after=after, limit=limit)
+        seat = viewer_of(table, caller, tables.now())
+        try:
+            table = with_current_offer(tables, table)
+            note_waiting(tables, table, seat)
+        except StoreFull:
+            pass  # both only write, and reading must still work
+        tables.store.confirm(table)
+        return Unfiltered(table, seat, log)
+
+    state = retry_on_conflict(attempt)
+    if after > (last := state.table.last_event_id):
+        raise invalid_field("after", "beyond_the_log", after=after, last=last)
+    return state
+
+
+def note_waiting(tables: Tables, table: Table, seat: int | None) -> None:
+    """Someone who waits in a quick match has been heard from."""
+    if table.quick_match and seat is not None and table.game.status == "waiting":
+        tables.presence.heard_from(table.id, seat)
+        for follower in tables.waiting_followers:
+            follower(table, seat)
+
+
+def read_scores(tables: Tables, game_id: str, caller: Caller) -> Scores:
+    def attempt() -> Scores:
+        table = read_game(tables, game_id, caller).table
+        return scores(table.game, tables.store.hand_results(table))
+
+    return retry_on_conflict(attempt)
+
+
+def read_hint(tables: Tables, game_id: str, caller: Caller) -> bots.Advice:
+    def attempt() -> bots.Advice:
+        table = tables.store.table(game_id)
+        seat = seat_of(table, caller)
+        if not table.hints:
+            raise Refused("hints_disabled")
+        engine.check_open(table.game)
+        if table.game.turn != seat:
+            raise IllegalMove("not_your_turn", Message("hint_out_of_turn"))
+        tables.store.confirm(table)
+        return bots.advise(*TableChange(tables, table).sight(seat, bots.ROSTER["expert"]))
+
+    return retry_on_conflict(attempt)
+
+
+def read_revealed(tables: Tables, game_id: str, caller: Caller) -> Table:
+    """A table whose every card this caller may now see."""
+    table = read_game(tables, game_id, caller).table
+    refuse_if_sealed(table, tables.now())
+    if table.game.ending is None:
+        raise Refused("game_not_finished")
+    return table
+
+
+def read_record(tables: Tables, game_id: str, caller: Caller) -> Iterator[bytes]:
+    """The record's JSON in pieces. The log is read a page at a time, as the pieces are sent."""
+
+    def attempt() -> tuple[Table, record.Record]:
+        table = read_revealed(tables, game_id, caller)
+        players = [record.RecordedPlayer(seat.name, seat.bot) for seat in table.seats]
+        return table, record.outline(
+            table.id, table.game, players, tables.store.hand_results(table)
+        )
+
+    table, outline = retry_on_conflict(attempt)
+    facts = (logged.fact for logged in tables.store.whole_log(table))
+    timed = ((logged.fact, moment(logged.at)) for logged in tables.store.whole_log(table))
+    return record_pieces(outline, record.deals_in(facts), record.moves_in(timed, outline.players))

@@ -1,0 +1,158 @@
+"""A table: a game, plus the people, clock and bookkeeping around it. Times are epoch ms."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from ginrummy.bots import ROSTER
+from ginrummy.engine.events import Fact
+from ginrummy.engine.state import Game
+
+OfferStatus = Literal["offered", "started", "declined", "lapsed"]
+
+
+class Tally(Struct, frozen=True, omit_defaults=True):
+    """What a player's statistics will count when the game ends."""
+
+    hands: int = 0
+    hands_won: int = 0
+    gins: int = 0
+    undercuts: int = 0
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    name: str
+    bot: str | None = None
+    joined_at: int | None = None  # None while the seat is open
+    token_hash: str | None = None
+    join_code_hash: str | None = None
+    entropy: str = ""
+    timeouts_in_a_row: int = 0
+    player_id: str | None = None
+    metadata: dict[str, str] = {}  # from a quick match; only the app's backend sees it
+    tally: Tally | None = None
+    out_at_event: int | None = None  # for a player: when they resigned or were eliminated
+
+
+class Clock(Struct, frozen=True):
+    """`turn_seconds` covers a whole turn."""
+
+    turn_seconds: int
+    on_timeout: Literal["auto_play", "forfeit"] = "auto_play"
+
+
+class QuickMatch(Struct, frozen=True):
+    queue: str
+    bots_at: int | None = None  # when bots take the seats still open
+    rating: int | None = None  # of whoever opened a rated game
+
+
+class Offer(Struct, frozen=True, omit_defaults=True):
+    """What a finished game shows of its rematch. It is copied from the rematch's own table."""
+
+    id: str
+    status: OfferStatus
+    accepted: tuple[int, ...]
+    expires_at: int | None = None
+    declined_by: int | None = None
+    request_hash: str | None = None  # of the idempotency key that made it
+
+
+class Table(Struct, frozen=True, omit_defaults=True):
+    id: str
+    game: Game
+    seats: tuple[Seat, ...] = field(name="players")
+    created_at: int
+    # Random for each commit, and "" before the first. Commits compare this, not `version`:
+    # after a failover that lost writes, two different states can carry the same version.
+    revision: str = ""
+    version: int = 0
+    last_event_id: int = 0
+    deal_event_id: int = 0  # where the current hand starts in the log
+    expires_at: int | None = None
+    clock: Clock | None = None
+    turn_deadline: int | None = None
+    hints: bool = False
+    metadata: dict[str, str] = {}
+    owner: str | None = None  # the app's id
+    quick_match: QuickMatch | None = None
+    rematch_id: str | None = None
+
+    # The first release may drop these when it rewrites a game, and no harm is done.
+    offer: Offer | None = None
+    rematch_of: str | None = None  # also stored beside the snapshot
+    outages_counted_to: int | None = None
+    same_since_version: int | None = None  # later versions only moved the deadline
+
+    # Any of these needs stored format 2.
+    call_off_at: int | None = None  # if the game is still waiting then
+    private: bool = False
+    rated: bool = False
+    tournament_id: str | None = None
+    sealed_until: int | None = None  # others play the same deals until then
+    moved_to: str | None = None  # the quick match that took over this one's player
+    bot_deadline: int | None = None  # when the expert moves for a master that has not
+    packed: bool = False
+
+    @property
+    def fits_format_1(self) -> bool:
+        for seat in self.seats:
+            if seat.player_id or seat.metadata or (seat.bot and ROSTER[seat.bot].thinks_long):
+                return False
+        terms = self.call_off_at or self.private or self.rated or self.tournament_id
+        return not (terms or self.moved_to or self.packed) and self.game.fits_format_1
+
+    @property
+    def due_at(self) -> int | None:
+        """When something next happens with no request."""
+        if self.game.hand or self.game.ending:
+            return self.turn_deadline or self.bot_deadline
+        return (self.quick_match.bots_at if self.quick_match else None) or self.call_off_at
+
+    @property
+    def bot_on_turn(self) -> str | None:
+        """Quick bots answer people before a commit, so this one is a compute worker's to play."""
+        return None if (seat := self.game.turn) is None else self.seats[seat].bot
+
+    @property
+    def has_players(self) -> bool:
+        return any(seat.player_id for seat in self.seats)
+
+    def is_sealed(self, now: int) -> bool:
+        return self.sealed_until is not None and now < self.sealed_until
+
+
+class Logged(Struct, frozen=True):
+    """A fact with its event id and time."""
+
+    id: int
+    fact: Fact
+    at: int
+
+
+class Unfiltered(Struct, frozen=True):
+    """A table and some of its log, with every secret. `seat` is the viewer; None is the public."""
+
+    table: Table
+    seat: int | None
+    log: tuple[Logged, ...] | list[Logged] = ()
+    replayed: bool = False
+
+
+class MoveKey(Struct, frozen=True):
+    """A move's idempotency key: `name` hashes who sent which key, and `fingerprint` the move."""
+
+    name: bytes
+    fingerprint: bytes
+
+
+class Receipt(Struct, frozen=True):
+    """The ids of the events that one request caused, kept under its idempotency key."""
+
+    after: int
+    count: int
+    fingerprint: bytes
+
+
+def default_name(seat: int, bot: str | None = None) -> str:
+    return f"{bot.capitalize()} bot" if bot else f"Player {seat + 1}"

@@ -1,0 +1,1 @@
+"""Webhooks: telling an app's backend of turns, hands and results."""

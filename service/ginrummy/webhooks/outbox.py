@@ -1,0 +1,102 @@
+"""Turning news into messages that wait to be sent."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import asdict
+
+from ginrummy import metrics
+from ginrummy.api.service import Service
+from ginrummy.api.tokens import digest
+from ginrummy.config import Webhook
+from ginrummy.results.result import result_of
+from ginrummy.store import keys
+from ginrummy.store.scripts import Script
+from ginrummy.tables.context import Tables
+from ginrummy.tables.news import News
+from ginrummy.times import moment, moment_or_none
+from ginrummy.webhooks import bodies
+
+OUTBOX_LIMIT = 2000
+
+_ADD = Script(__package__, "add")
+
+
+class Endpoint(NamedTuple):
+    """Each has its own outbox in every shard, so one that fails crowds no other out."""
+
+    outbox: str
+    webhook: Webhook
+
+
+class Letter(NamedTuple):
+    """An outbox entry, in the form that the first release wrote too."""
+
+    created_at: int
+    id: str
+    body: bytes
+
+    def encode(self) -> bytes:
+        return b"%d %s %s" % (self.created_at, self.id.encode(), self.body)
+
+    @classmethod
+    def decode(cls, member: bytes) -> "Letter":
+        created_at, id, body = member.split(b" ", 2)
+        return cls(int(created_at), id.decode(), body)
+
+
+class Outboxes:
+    def __init__(self, service: Service) -> None:
+        self._service, settings = service, service.settings
+        # By app name. Games of an app with no webhook of its own use the one under "".
+        self.endpoints = {
+            app.name: Endpoint(f"{app.name}:outbox", app.webhook)
+            for app in settings.apps
+            if app.webhook
+        }
+        if settings.webhook_url and settings.webhook_secret:
+            webhook = Webhook(settings.webhook_url, (settings.webhook_secret,))
+            self.endpoints[""] = Endpoint("outbox", webhook)
+
+    def endpoint_of(self, owner: str | None) -> Endpoint | None:
+        if not self.endpoints:
+            return None
+        app = self._service.apps.by_id(owner)
+        return self.endpoints.get(app.settings.name if app else "") or self.endpoints.get("")
+
+    def follow(self, news: News) -> None:
+        if (endpoint := self.endpoint_of(news.owner)) is None:
+            return
+        # The ids come from the commit, so an entry that is read twice makes the same messages.
+        letters = [
+            Letter(news.at, f"msg_{digest(f'{news.revision} {news.version} {n}')[:24]}", encoded)
+            for n, encoded in enumerate(map(msgspec.json.encode, self._bodies(news)))
+        ]
+        if letters:
+            key = keys.prefix(news.game_id) + endpoint.outbox
+            members = map(Letter.encode, letters)
+            dropped = self._service.backend.run(_ADD, [key], OUTBOX_LIMIT, *members, durable=True)
+            metrics.WEBHOOKS.labels("dropped").inc(dropped)
+
+    def _bodies(self, news: News) -> Iterator[bodies.Body]:
+        """External ids are filled in when a message is sent, so that no outbox holds one."""
+        at, about = moment(news.at), (news.game_id, news.version, news.metadata)
+        for result in news.hand_results:
+            yield bodies.HandEndedWebhook(at, bodies.HandEndedData(*about, result))
+        if news.end:
+            ended = bodies.GameEndedData(**asdict(result_of(news, news.end)), version=news.version)
+            yield bodies.GameEndedWebhook(at, ended)
+        if news.turn_began and news.turn is not None:
+            seat, presence = news.seats[news.turn], self._service.get(Tables).presence
+            turn = bodies.TurnStartedData(
+                *about,
+                seat=news.turn,
+                hand_number=news.hand_number,
+                turn_deadline=moment_or_none(news.turn_deadline),
+                player_id=seat.player_id,
+                external_id=None,
+                watching=presence.is_watching(news.game_id, news.turn),
+                seat_metadata=seat.metadata,
+            )
+            yield bodies.TurnStartedWebhook(at, turn)

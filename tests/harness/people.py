@@ -1,0 +1,191 @@
+"""Players, an identity provider and a webhook receiver, as the service's users bring them."""
+
+import base64
+import json
+import threading
+import time
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import jwt
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from standardwebhooks import Webhook
+
+from tests.harness.client import Client, Table
+
+SECRET = "whsec_" + base64.b64encode(b"a secret only for this test").decode()
+SECOND_SECRET = "whsec_" + base64.b64encode(b"another secret for this test").decode()
+
+
+class Person:
+    """A player on a phone: their calls carry their token, and no API key."""
+
+    def __init__(self, client, signed_in):
+        self.id, self.token = signed_in["player"]["id"], signed_in["token"]
+        headers = {"Authorization": f"Bearer {self.token}"}
+        self.client = Client(client.url, headers, checked=client.checked)
+        self.get, self.post, self.call = self.client.get, self.client.post, self.client.call
+
+    def games(self, query=""):
+        return self.get(f"/v1/players/me/games{query}")["games"]
+
+    def notices(self, query=""):
+        return [
+            (n["type"], n["game_id"]) for n in self.get(f"/v1/players/me/inbox{query}")["notices"]
+        ]
+
+    def profile(self):
+        return self.get("/v1/players/me").json
+
+    def table(self, game_id):
+        seat = self.get(f"/v1/games/{game_id}")["you"]["seat"]
+        return Table(self.client, game_id, [{"seat": seat, "token": self.token}])
+
+    def resign(self, game_id):
+        return self.post(f"/v1/games/{game_id}/moves", {"type": "resign"})
+
+    def challenge(self, *others, accepted=True, **request):
+        players = [{"player_id": each.id} for each in (self, *others)]
+        game_id = self.post("/v1/games", {"players": players, **request})["game"]["id"]
+        for other in others if accepted else ():
+            assert other.post(f"/v1/games/{game_id}/join").status == 200
+        tokens = [{"seat": n, "token": each.token} for n, each in enumerate((self, *others))]
+        return Table(self.client, game_id, tokens)
+
+
+def guest(client, name="Guest", **fields):
+    return Person(client, client.post("/v1/players", {"name": name, **fields}))
+
+
+def guests(client, count):
+    with ThreadPoolExecutor(8) as pool:
+        return list(pool.map(lambda n: guest(client, f"Guest {n}"), range(count)))
+
+
+def every_page(client, path, field):
+    found, cursor = [], ""
+    while cursor is not None:
+        page = client.get(f"{path}{'&' if '?' in path else '?'}cursor={cursor}")
+        found, cursor = found + page[field], page["next_cursor"]
+        if not page[field]:
+            break
+    return found
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 512
+
+    def __init__(self, port, handler):
+        super().__init__(("127.0.0.1", port), handler)
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        self.may_answer = threading.Event()
+        self.may_answer.set()
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+
+    def __exit__(self, *_):
+        self.may_answer.set()
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, *_):
+        """A service that was killed has left its connections."""
+
+
+class _Quiet(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class Receiver(_Server):
+    """Takes webhooks. With `hangs_for`, only those messages wait for `may_answer`."""
+
+    def __init__(self, port=0):
+        self.status, self.attempts, self.accepted = 204, [], {}
+        self.reply_headers, self.requests, self.hangs_for = {}, [], lambda message: True
+        super().__init__(port, _Receiving)
+
+    def news(self, type=None):
+        found = [m for m in list(self.accepted.values()) if type in (None, m["type"])]
+        return sorted(found, key=lambda m: (m["data"]["version"], m["type"] != "hand_ended"))
+
+
+class _Receiving(_Quiet):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        message, status = Webhook(SECRET).verify(body, dict(self.headers)), self.server.status
+        self.server.requests.append((time.monotonic(), dict(self.headers), body))
+        self.server.attempts.append(self.headers["webhook-id"])
+        if self.server.hangs_for(message):
+            self.server.may_answer.wait()
+        if status == 204:
+            self.server.accepted[self.headers["webhook-id"]] = message
+        self.send_response(status)
+        for name, value in self.server.reply_headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+
+
+class Provider(_Server):
+    """Signs ID tokens with real keys, and publishes those in `keys`."""
+
+    ISSUER, AUDIENCE = "https://id.example", "gin"
+
+    def __init__(self):
+        self.keys, self.fetches, self.is_down = {}, 0, False
+        super().__init__(0, _Publishing)
+
+    def add_key(self, key_id, algorithm):
+        self.keys[key_id] = algorithm, new_key(algorithm)
+
+    def token(self, subject, key_id, key=None, algorithm=None, **claims):
+        own_algorithm, own_key = self.keys.get(key_id, (None, None))
+        usual = {"iss": self.ISSUER, "aud": self.AUDIENCE, "sub": subject, "exp": time.time() + 600}
+        present = {name: value for name, value in (usual | claims).items() if value is not None}
+        signer = None if algorithm == "none" else key or own_key
+        return jwt.encode(present, signer, algorithm or own_algorithm, {"kid": key_id})
+
+    def settings(self):
+        return f'jwks_url = "{self.url}"\nissuer = "{self.ISSUER}"\naudience = "{self.AUDIENCE}"\n'
+
+
+def new_key(algorithm):
+    is_rsa = algorithm == "RS256"
+    return (
+        rsa.generate_private_key(65537, 2048) if is_rsa else ec.generate_private_key(ec.SECP256R1())
+    )
+
+
+class _Publishing(_Quiet):
+    def do_GET(self):
+        self.server.fetches += 1
+        self.server.may_answer.wait()
+        keys = [
+            jwt.get_algorithm_by_name(algorithm).to_jwk(key.public_key(), as_dict=True)
+            | {"kid": key_id}
+            for key_id, (algorithm, key) in self.server.keys.items()
+        ]
+        self.send_response(500 if self.server.is_down else 200)
+        self.end_headers()
+        self.wfile.write(b"down" if self.server.is_down else json.dumps({"keys": keys}).encode())
+
+
+def everything_in(store):
+    """Every key and value of a store as one text, with compressed games unpacked."""
+    parts = []
+    for key in store.keys("*"):
+        read = {
+            b"string": lambda key: [store.client.get(key)],
+            b"hash": lambda key: [
+                part for pair in store.client.hgetall(key).items() for part in pair
+            ],
+            b"list": lambda key: store.client.lrange(key, 0, -1),
+            b"set": store.client.smembers,
+            b"zset": lambda key: store.client.zrange(key, 0, -1),
+            b"stream": lambda key: [repr(store.client.xrange(key)).encode()],
+            b"none": lambda key: [],
+        }[store.client.type(key)]
+        for value in (key, *filter(None, read(key))):
+            is_packed = value.startswith((b"2z:", b"x\xda"))
+            parts.append(zlib.decompress(value.removeprefix(b"2z:")) if is_packed else value)
+    return b"\n".join(parts).decode(errors="replace")

@@ -1,0 +1,16 @@
+"""`gin-rummy serve`, handed a clock that runs ahead by the seconds in a file."""
+
+import os
+from pathlib import Path
+
+from ginrummy.config import load_settings
+from ginrummy.server import master
+from ginrummy.times import system_now
+
+if __name__ == "__main__":
+    ahead = Path(os.environ["SECONDS_AHEAD_FILE"])
+
+    def now():
+        return system_now() + int(float(ahead.read_text()) * 1000)
+
+    master.serve(load_settings({}, os.environ), {}, print, now)

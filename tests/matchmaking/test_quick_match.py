@@ -1,0 +1,92 @@
+import uuid
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pytest
+
+from ginrummy.tables import keys
+from tests.harness.client import Client, Table
+from tests.harness.processes import eventually
+
+_targets = count(500)
+
+
+@pytest.fixture
+def match(client):
+    return matcher(client)
+
+
+def matcher(client):
+    """Ask for a quick match, in a queue that no other test uses."""
+    rules = {"target_score": next(_targets)}
+
+    def ask(key=None, **fields):
+        reply = client.post("/v1/matchmaking", {"rules": rules, **fields}, key=key)
+        return Table(client, reply["game"]["id"], [reply.json])
+
+    return ask
+
+
+def test_200_simultaneous_quick_matches_make_100_games(match):
+    with ThreadPoolExecutor(200) as pool:
+        tables = list(pool.map(lambda _: match(key=str(uuid.uuid4())), range(200)))
+    seats = {(table.id, *table.tokens) for table in tables}
+    assert (len(seats), len({table.id for table in tables})) == (200, 100)
+    assert {table.view(*table.tokens)["status"] for table in tables} == {"playing"}
+
+
+def test_simultaneous_repeats_of_quick_matches_take_one_seat_each(match):
+    requests = [str(uuid.uuid4()) for _ in range(20)] * 4
+    with ThreadPoolExecutor(80) as pool:
+        tables = list(pool.map(lambda key: match(key=key), sorted(requests)))
+    assert len({(table.id, *table.tokens.values()) for table in tables}) == 20
+    assert set(Counter(table.id for table in tables).values()) == {8}
+
+
+def test_other_terms_are_another_queue(match):
+    assert len({match().id, match(seats=3).id, match(clock={"turn_seconds": 60}).id}) == 3
+
+
+def test_someone_who_left_is_not_paired(match):
+    left = match()
+    left.move(0, "resign")
+    assert match().id != left.id
+
+
+def test_leaving_frees_the_seat_when_others_wait(match):
+    first, second = match(seats=3), match(seats=3)
+    with first.stream(0) as stream:
+        assert first.move(0, "resign", "k")["events"][0]["type"] == "player_left"
+        assert first.move(0, "resign", "k").headers["Idempotent-Replayed"] == "true"
+        assert [match(seats=3).id, match(seats=3).id] == [second.id] * 2
+        assert "hand_dealt" not in [event["type"] for event in stream]
+    assert first.get("", 0).code == "invalid_token"
+
+
+def test_a_silent_player_is_passed_over_until_heard_from(traveller, own_store):
+    match, redis = matcher(Client(traveller.url)), own_store
+    silent = match()
+    traveller.advance(31)
+    later = match()
+    assert later.id != silent.id
+    silent.view(0)
+    assert 29_000 < redis.client.pttl(f"{keys.of_game(silent.id).game}:present:0") <= 30_000
+    assert [match().id, match().id] == [silent.id, later.id]
+
+
+def test_a_silent_player_does_not_block_others_who_wait(traveller):
+    match = matcher(Client(traveller.url))
+    silent, heard = match(seats=3), match(seats=3)
+    traveller.advance(31)
+    heard.view(1)
+    newcomer = match(seats=3)
+    assert (newcomer.id, newcomer.view()["status"]) == (silent.id, "waiting")
+    assert silent.get("", 0).code == "invalid_token"
+
+
+def test_bots_fill_a_quick_match(match):
+    table = match(seats=3, bot_after_seconds=1)
+    assert table.view()["status"] == "waiting"
+    eventually(lambda: table.view()["turn"] == 0)
+    assert [player["kind"] for player in table.view()["players"]] == ["human", "bot", "bot"]

@@ -1,0 +1,66 @@
+"""What each release stored must open whole. The fixtures are never edited, only added to."""
+
+import json
+from base64 import b64decode
+
+import pytest
+
+from ginrummy.tables import codec, keys
+from tests.harness.client import Client, Table
+from tests.harness.processes import ROOT, Service, eventually, run_command
+
+FIXTURES = ROOT / "tests/fixtures"
+FORMATS = pytest.mark.parametrize(
+    "folder", sorted(FIXTURES.glob("format-*")), ids=lambda path: path.name
+)
+
+
+def contains(whole, part):
+    """Later releases may add fields."""
+    if isinstance(part, dict):
+        return all(name in whole and contains(whole[name], part[name]) for name in part)
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(contains, whole, part))
+    return whole == part
+
+
+def test_the_current_format_has_a_fixture():
+    assert (FIXTURES / f"format-{codec.LATEST_FORMAT}").is_dir()
+
+
+@FORMATS
+def test_stored_games_read_as_they_did_and_play_on(folder, own_redis):
+    stored = json.loads((folder / "redis.json").read_text())
+    for name, *arguments in stored["commands"]:
+        own_redis.client.execute_command(
+            name,
+            *(b64decode(text["base64"]) if isinstance(text, dict) else text for text in arguments),
+        )
+    with Service(own_redis.url) as service:
+        for read in stored.get("reads", ()):
+            reply = Client(service.url).get(read["path"], token=read["token"])
+            assert contains(reply.json, read["reply"])
+        for game in stored["games"]:
+            table = Table(Client(service.url), game["id"], game["credentials"])
+            for suffix, reply in game["replies"].items():
+                assert contains(table.get(suffix, 0).json, reply)
+            if "receipt" in game:
+                assert contains(table.move(0, "pass", "first")["events"], game["receipt"])
+            if table.view()["status"] == "waiting":
+                table.join(1)
+            table.play()
+            eventually(lambda table=table: table.view()["status"] == "finished")
+            assert run_command("verify", "-", stdin=table.get("/record").body).returncode == 0
+
+
+@FORMATS
+def test_exported_records_verify(folder):
+    assert run_command("verify", folder / "record.json").stdout.startswith("Verified.")
+
+
+def test_a_later_format_is_refused_and_left_alone(client, redis):
+    table = client.table()
+    later = {b"revision": b"later", b"snapshot": b"99:{}"}
+    redis.client.hset(keys.of_game(table.id).game, mapping=later)
+    assert "later release" in table.move(0, "resign").json["detail"]
+    assert redis.client.hgetall(keys.of_game(table.id).game) == later
