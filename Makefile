@@ -23,6 +23,7 @@ lint: .venv/.dev node_modules/.installed
 	$(BIN)/lint-imports --no-cache
 	npx eslint
 	npx prettier --check "{service,benchmarks,examples}/**/*.{js,ts,mts,css,html}"
+	npx openapi-typescript openapi/openapi.json --output build/api.d.ts
 	npx tsc
 	npx dockerfile-utils lint Dockerfile
 

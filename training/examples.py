@@ -15,6 +15,7 @@ from training.expert import NUDGES
 from training.sparring import ALWAYS, BY_WEIGHTS, expert_move, plain_move
 
 MOVES_TRIED = 4
+CHANCE_TO_LOOK_FURTHER = 0.45
 EXPERT, PLAIN, MASTER = range(3)
 NO_HABITS = Habits()
 
@@ -100,6 +101,31 @@ def _play_out(hand, own, opponent, known_habits, sparring):
 
 
 @quick
+def _look_ahead(hand, discards, own, opponent, known_habits, sparring):
+    """What a position is worth, for the hand and for the game.
+
+    The master plays `discards` more turns, and then takes its judge's word, which has far less
+    noise than the end of the hand.
+    """
+    mind = sparring.mind
+    while hand[h.PHASE] != h.OVER:
+        is_own = hand[h.TURN] == 0
+        if is_own and own.kind == MASTER and hand[h.PHASE] == h.DISCARD:
+            known = learner.knowledge_of(hand, known_habits)
+            if discards == 0 and learner.forced_move(hand, known) < 0:
+                row = learner.best_row(mind, known)
+                values, output = mind.values[row], mind.moves[row, 1]
+                for_the_hand = float(values[output + judge.FOR_THE_HAND]) * judge.POINTS_A_UNIT
+                return for_the_hand, float(
+                    values[output + judge.FOR_THE_GAME]
+                ) * judge.POINTS_A_UNIT
+            discards = max(discards - 1, 0)
+        player, habits = (own, known_habits) if is_own else (opponent, NO_HABITS)
+        h.play(hand, _move(hand, player, habits, sparring))
+    return float(h.margin(hand, 0)), float(h.game_points(hand, 0, sparring.chances))
+
+
+@quick
 def _read_cards(hand, known, rows, answers, count):
     """Add some of this moment's cards to the reader's examples. An answer of -1 is not asked."""
     theirs, ours = hand[h.HELD + 1], reader.in_reach(known)
@@ -150,14 +176,12 @@ def _try_moves(hand, own, opponent, known_habits, sparring, rows, outputs, resul
     chosen = np.argsort(-urges)[: MOVES_TRIED if known.has_drawn else 2]
     moves = mind.moves[chosen, 0]
     rows[: len(chosen)], outputs[: len(chosen)] = mind.rows[chosen], mind.moves[chosen, 1]
+    discards = np.random.geometric(1 - CHANCE_TO_LOOK_FURTHER) - 1 if own.kind == MASTER else 0
     for place in range(len(moves)):
         future = hand.copy()
         h.play(future, moves[place])
-        _play_out(future, own, opponent, known_habits, sparring)
-        results[place, 0], results[place, 1] = (
-            h.margin(future, 0),
-            h.game_points(future, 0, sparring.chances),
-        )
+        worth = _look_ahead(future, discards, own, opponent, known_habits, sparring)
+        results[place, 0], results[place, 1] = worth
 
 
 @njit

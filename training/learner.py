@@ -176,12 +176,16 @@ def forced_move(hand, known):
 
 
 @quick
+def best_row(mind, known):
+    best, most = 0, -1e9
+    for row in range(weigh(mind, known, 0)):
+        if mind.moves[row, 0] >= 0 and value(mind, row) > most:
+            best, most = row, value(mind, row)
+    return best
+
+
+@quick
 def master_move(hand, known_habits, mind):
     known = knowledge_of(hand, known_habits)
-    best = forced_move(hand, known)
-    if best < 0:
-        most = -1e9
-        for row in range(weigh(mind, known, 0)):
-            if mind.moves[row, 0] >= 0 and value(mind, row) > most:
-                best, most = mind.moves[row, 0], value(mind, row)
-    return best
+    forced = forced_move(hand, known)
+    return forced if forced >= 0 else mind.moves[best_row(mind, known), 0]

@@ -1,7 +1,8 @@
 """Fitting the master's networks.
 
-The reader learns from the opponent's true cards. The judge learns by policy iteration: each round
-plays several moves of a position out on the same cards, and fits the differences between them.
+The reader learns from the opponent's true cards. The judge learns from several moves of one
+position, tried on the same cards. At first the expert plays them to the end of the hand. Then, round
+after round, the master plays them a turn or two on, and its last judge values what they led to.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,11 +19,13 @@ from training.networks import fit, new_network
 from training.sparring import BY_WEIGHTS, scratch_space
 
 READER_CARDS = 12_000_000
-MOMENTS_BY_ROUND = (400_000, 800_000, 1_200_000, 1_600_000, 2_000_000)
 MOMENTS_A_TASK = 50_000
-MOMENTS_KEPT = 5_000_000
+FIRST_TASKS = 8
+TASKS_BY_ROUND = (2, 2, 2, 2, 4, 4, 4, 6, 6, 8)
+ROUNDS_KEPT = 3
 BATCH = 1024
-LEVEL_WEIGHT = 0.08  # how much a position's own worth counts, beside the differences of its moves
+# How much a position's own worth counts, beside the differences between its moves.
+FIRST_LEVEL_WEIGHT, LEVEL_WEIGHT = 0.08, 0.3
 DOUBTERS = 3
 
 
@@ -63,7 +66,7 @@ def _widened(halves: np.ndarray) -> np.ndarray:
     return _WIDE.take(halves.view(np.uint16))
 
 
-def _judge_batches(tasks: list[tuple], dice: np.random.Generator) -> Iterator:
+def _judge_batches(tasks: list[tuple], dice: np.random.Generator, level_weight: float) -> Iterator:
     while True:
         parts = [
             (tasks[number], dice.integers(len(tasks[number][0]), size=BATCH // 4))
@@ -74,11 +77,13 @@ def _judge_batches(tasks: list[tuple], dice: np.random.Generator) -> Iterator:
         )
         yield (
             _widened(rows).reshape(-1, judge.INPUTS),
-            _judge_slope(outputs, _widened(results) / judge.POINTS_A_UNIT),
+            _judge_slope(outputs, _widened(results) / judge.POINTS_A_UNIT, level_weight),
         )
 
 
-def _judge_slope(outputs: np.ndarray, results: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+def _judge_slope(
+    outputs: np.ndarray, results: np.ndarray, level_weight: float
+) -> Callable[[np.ndarray], np.ndarray]:
     is_move = (outputs >= 0)[..., None].astype(np.float32)
     columns = np.maximum(outputs, 0).reshape(-1, 1) + np.arange(2)
 
@@ -87,67 +92,84 @@ def _judge_slope(outputs: np.ndarray, results: np.ndarray) -> Callable[[np.ndarr
         shared = errors.sum(1, keepdims=True) / is_move.sum(1, keepdims=True)
         slope = np.zeros_like(out)
         np.put_along_axis(
-            slope, columns, ((errors - (1 - LEVEL_WEIGHT) * shared) * is_move).reshape(-1, 2), 1
+            slope, columns, ((errors - (1 - level_weight) * shared) * is_move).reshape(-1, 2), 1
         )
         return slope
 
     return slope_at
 
 
+class Course:
+    """The result depends on the seed, and not on how many processes the pool has."""
+
+    def __init__(self, weights: np.ndarray, seed: int, pool: Executor, effort: float = 1) -> None:
+        self._seed, self._pool, self._effort = seed, pool, effort
+        self._dice = np.random.default_rng([seed, 99])
+        h.seed_dice(seed)
+        self._expert = weights, chances_for(TWO_SEATS, weights)
+        self.reader = new_network(learner.READER_SIZES, self._dice)
+        self.judge = new_network(learner.JUDGE_SIZES, self._dice)
+        self._rounds: list[list[tuple]] = []
+
+    def learn_to_read(self) -> None:
+        cards = int(READER_CARDS * self._effort)
+        tasks = self._gather(examples.EXPERT, 8, cards // 8, 0)
+        rows, answers, *_ = map(np.concatenate, zip(*tasks, strict=True))
+        batches = _reader_batches(rows, answers, self._dice)
+        self.reader = fit(self.reader, batches, max(cards // 500, 1), 0.006)
+
+    def learn_from_the_expert(self) -> None:
+        tasks = self._moments(examples.EXPERT, FIRST_TASKS)
+        batches = _judge_batches(tasks, self._dice, FIRST_LEVEL_WEIGHT)
+        self.judge = fit(self.judge, batches, self._steps(5000), 0.002)
+
+    def practise(self, number: int, task_count: int) -> None:
+        self._dice = np.random.default_rng([self._seed, 100 + number])
+        self._rounds = [*self._rounds, self._moments(examples.MASTER, task_count)][-ROUNDS_KEPT:]
+        batches = _judge_batches(self._tasks(), self._dice, LEVEL_WEIGHT)
+        self.judge = fit(self.judge, batches, self._steps(1000 + 500 * task_count), 0.002)
+
+    def win_rate(self) -> float:
+        """Against the expert. It is only a sign of progress, so it leaves the dice alone."""
+        terms, games = (*self._expert, self.reader, self.judge, examples.MASTER), self._steps(3000)
+        return np.mean(list(self._pool.map(_against_expert, [terms] * 2, (1, 2), [games] * 2)))
+
+    def networks(self) -> Networks:
+        """Each doubter learns from half of the examples. Their spread is the judge's error."""
+        tasks, doubters = self._tasks(), []
+        for _ in range(DOUBTERS):
+            half = [tasks[n] for n in self._dice.permutation(len(tasks))[: len(tasks) // 2]]
+            blank = new_network(learner.JUDGE_SIZES, self._dice)
+            batches = _judge_batches(half, self._dice, LEVEL_WEIGHT)
+            doubters.append(fit(blank, batches, self._steps(3000), 0.003))
+        return Networks(self.reader, self.judge, tuple(doubters))
+
+    def _steps(self, count: int) -> int:
+        return max(int(count * self._effort), 2)
+
+    def _tasks(self) -> list[tuple]:
+        return [task for tasks in self._rounds for task in tasks]
+
+    def _moments(self, kind: int, count: int) -> list[tuple]:
+        size = max(int(MOMENTS_A_TASK * self._effort), 100)
+        return [task[2:] for task in self._gather(kind, count, 0, size)]
+
+    def _gather(self, kind: int, count: int, cards: int, moments: int) -> list[tuple]:
+        terms = *self._expert, self.reader, self.judge, kind
+        seeds = self._dice.integers(2**31, size=count).tolist()
+        jobs = [self._pool.submit(_collect, terms, each, cards, moments) for each in seeds]
+        return [job.result() for job in jobs]
+
+
 def fit_networks(
     weights: np.ndarray, seed: int, pool: Executor, say: Callable[[str], None], effort: float = 1
 ) -> Networks:
-    """The result depends on the seed, and not on how many processes the pool has."""
-    dice = np.random.default_rng([seed, 99])
-    h.seed_dice(seed)
-    chances = chances_for(TWO_SEATS, weights)
-    reader, judging = (
-        new_network(learner.READER_SIZES, dice),
-        new_network(learner.JUDGE_SIZES, dice),
-    )
-
-    def gather(kind: int, count: int, cards: int, moments: int) -> list[tuple]:
-        terms = weights, chances, reader, judging, kind
-        seeds = dice.integers(2**31, size=count).tolist()
-        return [
-            job.result()
-            for job in [pool.submit(_collect, terms, each, cards, moments) for each in seeds]
-        ]
-
-    cards = int(READER_CARDS * effort)
-    rows, answers, *_ = map(
-        np.concatenate, zip(*gather(examples.EXPERT, 8, cards // 8, 0), strict=True)
-    )
-    reader = fit(reader, _reader_batches(rows, answers, dice), max(cards // 500, 1), 0.006)
-    del rows, answers
+    course = Course(weights, seed, pool, effort)
+    course.learn_to_read()
     say("The reader is fitted.")
-
-    tasks: list[tuple] = []
-    size = max(int(MOMENTS_A_TASK * effort), 100)
-    for number, moments in enumerate(MOMENTS_BY_ROUND):
-        kind = examples.MASTER if number else examples.EXPERT
-        tasks += [task[2:] for task in gather(kind, moments // MOMENTS_A_TASK, 0, size)]
-        tasks = tasks[-MOMENTS_KEPT // MOMENTS_A_TASK :]
-        steps = max(4 * len(tasks) * size // BATCH, int(5000 * effort))
-        judging = fit(judging, _judge_batches(tasks, dice), steps, 0.002)
-        terms, games = (
-            (weights, chances, reader, judging, examples.MASTER),
-            max(int(4000 * effort), 2),
-        )
-        rates = list(
-            pool.map(
-                _against_expert, [terms] * 2, dice.integers(2**31, size=2).tolist(), [games] * 2
-            )
-        )
-        say(
-            f"Round {number + 1} wins {np.mean(rates):.1%} of {2 * games} games against the expert."
-        )
-
-    halves = [
-        [tasks[n] for n in dice.permutation(len(tasks))[: len(tasks) // 2]] for _ in range(DOUBTERS)
-    ]
-    doubters = (
-        fit(new_network(learner.JUDGE_SIZES, dice), _judge_batches(half, dice), steps // 2, 0.003)
-        for half in halves
-    )
-    return Networks(reader, judging, tuple(doubters))
+    course.learn_from_the_expert()
+    for number, task_count in enumerate(TASKS_BY_ROUND):
+        course.practise(number, task_count)
+        say(f"Round {number + 1} of {len(TASKS_BY_ROUND)} is played.")
+    say(f"The master wins {course.win_rate():.1%} of its games against the expert.")
+    return course.networks()

@@ -1,9 +1,13 @@
+import json
 import os
 import shutil
 from contextlib import suppress
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.harness.pages import hurry
+from tests.harness.people import guest
 
 QUIET = [
     "--disable-background-networking",
@@ -29,8 +33,13 @@ def new_page(browser):
     """Each page is a separate person. A script error or a policy violation fails the test."""
     contexts, faults = [], []
 
-    def open_page(url, size=(1280, 800)):
-        contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}))
+    def open_page(url, size=(1280, 800), person=None, script=None, **options):
+        viewport = {"width": size[0], "height": size[1]}
+        contexts.append(browser.new_context(viewport=viewport, **options))
+        if person:
+            script = f"localStorage.setItem('gin-rummy:token', {json.dumps(person.token)!r})"
+        if script:
+            contexts[-1].add_init_script(script)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
@@ -38,7 +47,30 @@ def new_page(browser):
         return page
 
     yield open_page
-    assert faults == []
     for context in contexts:
         with suppress(Error):
             context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def sit(service, new_page):
+    """Open a game as one of its players."""
+
+    def open_game(person, table, size=(1280, 800), **options):
+        page = new_page(f"{service.url}/#game={table.id}", size, person, **options)
+        page.locator(".plate").first.wait_for()
+        hurry(page)
+        return page
+
+    return open_game
+
+
+@pytest.fixture
+def north(client):
+    return guest(client, "North")
+
+
+@pytest.fixture
+def south(client):
+    return guest(client, "South")

@@ -3,9 +3,10 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.harness.pages import button, inspect, is_over, play_until
+from tests.harness.pages import GIN, button, go_gin, inspect, is_over, play_until
 from tests.harness.processes import ROOT
 
 HOST_SCRIPT = """
@@ -20,7 +21,7 @@ document.addEventListener("gin-rematch", (event) => {
 
 
 @contextmanager
-def host_site(service, game_id, token):
+def host_site(service, game_id, token, styles="", language="en"):
     """Another origin, serving the snippet and the policy from docs/table.md."""
     manual = (ROOT / "docs/table.md").read_text().replace("https://gin.example.com", service.url)
     snippet = re.search("```html\n(.*?)```", manual, re.S)[1]
@@ -29,9 +30,13 @@ def host_site(service, game_id, token):
     head = (
         '<title>Host</title><link rel="stylesheet" href="host.css"><script src="host.js"></script>'
     )
+    box = '<input aria-label="Chat">'
     files = {
-        "/": ("text/html", f'<!doctype html><html lang="en">{head}<main>{snippet}</main>'),
-        "/host.css": ("text/css", "gin-rummy-table { --gin-felt: rgb(20, 40, 90) }"),
+        "/": (
+            "text/html",
+            f'<!doctype html><html lang="{language}">{head}{box}<main>{snippet}</main>',
+        ),
+        "/host.css": ("text/css", "gin-rummy-table { --gin-felt: rgb(20, 40, 90) }" + styles),
         "/host.js": ("text/javascript", HOST_SCRIPT),
     }
 
@@ -70,3 +75,33 @@ def test_a_wrong_token_is_explained_and_reported_to_the_host(service, client, ne
         page = new_page(url)
         expect(page.get_by_role("alert")).to_contain_text("no longer have a seat")
         assert page.evaluate("heard[0][1].code") == "invalid_token"
+
+
+@pytest.mark.parametrize("layout", ["flex", "grid; place-items: center", "inline-block"])
+def test_it_has_a_width_in_any_parent(service, client, new_page, layout):
+    table = client.table()
+    with host_site(service, table.id, table.tokens[0], f"main {{ display: {layout} }}") as url:
+        page = new_page(url)
+        expect(page.locator(".felt")).to_have_css("display", "grid")
+        assert page.locator(".felt").bounding_box()["width"] >= 320
+
+
+def test_its_dialog_leaves_the_focus_in_the_hosts_text_box(service, client, new_page):
+    table = client.table(deals=[GIN], first_dealer=1)
+    with host_site(service, table.id, table.tokens[1]) as url:
+        page = new_page(url)
+        page.locator(".hand").wait_for()
+        page.get_by_label("Chat").focus()
+        go_gin(table)
+        expect(button(page, "Continue")).to_be_visible()
+        page.keyboard.type("well played")
+        expect(page.get_by_label("Chat")).to_have_value("well played")
+
+
+def test_its_language_is_the_nearest_lang_attribute(service, client, new_page):
+    table = client.table(first_dealer=1)
+    with host_site(service, table.id, table.tokens[0], language="es-AR") as url:
+        page = new_page(url)
+        expect(button(page, "Pasar")).to_be_visible()
+        page.locator("gin-rummy-table").evaluate("table => table.lang = 'en'")
+        expect(button(page, "Pass")).to_be_visible()

@@ -5,41 +5,80 @@ import time
 from itertools import cycle
 from pathlib import Path
 
+from tests.harness.client import Table
 from tests.harness.processes import ROOT
 
-PHONE = (375, 667)
+DESKTOP, PHONE, SIDEWAYS = (1280, 800), (375, 553), (740, 340)
+DRAW = ".draw_stock:enabled, [data-key=pass]:enabled"
+
+
+MARKUP = "<img src=x onerror=alert(1)>"
+WINNING, LOSING = "AS 2S 3S 4H 5H 6H 7C 8C 9C KD", "2D 4D 6D 8D TD QH JS 9S 3C 5C"
+# Whoever holds WINNING and plays first goes gin, for 92 points.
+GIN = {"hands": [WINNING.split(), LOSING.split()], "upcard": "TC"}
+GIN_FOR_SEAT_1 = {**GIN, "hands": GIN["hands"][::-1]}
+
+
+def go_gin(table, seat=0):
+    if table.view()["turn"] != seat:
+        table.move(1 - seat, "pass")
+    table.move(seat, "draw_discard")
+    assert table.move(seat, "knock", card="KD").status == 200
+
+
+def against_bots(person, *levels, **request):
+    players = [{"player_id": "me"}, *({"bot": level} for level in levels)]
+    game = person.post("/v1/games", {"players": players, **request})["game"]
+    return Table(person.client, game["id"], [{"seat": 0, "token": person.token}])
 
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
 def hurry(page):
     page.locator("gin-rummy-table").evaluate("table => table.setAttribute('pace', 0)")
 
 
+def cards_of(page):
+    page.locator(".hand").wait_for()
+    return page.locator(".hand .card").evaluate_all("cards => cards.map(card => card.dataset.key)")
+
+
+def choose(page, **options):
+    """Unfold the home screen's options, and set some by their field's name."""
+    page.locator("details").evaluate("details => details.open = true")
+    for name, value in options.items():
+        field = page.locator(f"[name={name}]")
+        field.fill(value) if name == "name" else field.select_option(str(value))
+
+
 # One look at the whole table, since it may change between two.
-_NEXT_STEP = """table => {
+NEXT_STEP = """table => {
   const has = (selector) => table.shadowRoot.querySelector(selector) !== null;
   if (has("dialog[open] table")) return null;
   if (has("dialog[open]")) return has("dialog .shown") ? "showdown" : "dead";
   if (has(".knockable")) return "knock";
-  if (has(".deadwood .card:enabled")) return "discard";
-  return has(".draw_stock:enabled, [data-key=Pass]:enabled") ? "draw" : null;
+  if (has(".deadwood .playable")) return "discard";
+  return has(".draw_stock:enabled, [data-key=pass]:enabled") ? "draw" : null;
 }"""
 
 
 def act(page, *, keep_showdowns=False):
     """Do one thing, if there is one to do, and say what."""
-    step = page.locator("gin-rummy-table").evaluate(_NEXT_STEP)
+    step = page.locator("gin-rummy-table").evaluate(NEXT_STEP)
     if step == "dead" or (step == "showdown" and not keep_showdowns):
-        button(page, "Continue").click()
+        page.locator("dialog .primary").click()
     elif step in ("knock", "discard"):
-        card = page.locator(".knockable" if step == "knock" else ".deadwood .card:enabled").last
+        card = page.locator(".knockable" if step == "knock" else ".deadwood .playable").last
         card.click(position={"x": 8, "y": 20})
-        button(page, step.capitalize()).click()
+        page.locator(f"[data-key={step}]").click()
     elif step == "draw":
-        page.locator(".draw_stock:enabled, [data-key=Pass]:enabled").click()
+        page.locator(DRAW).click()
     else:
         page.wait_for_timeout(20)
     return step
@@ -59,12 +98,20 @@ def is_over(page):
 
 
 def inspect(page, name):
-    """Fail on serious accessibility findings or sideways scrolling. SCREENSHOTS keeps a picture."""
-    page.wait_for_timeout(400)
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}-{page.viewport_size['width']}.png"))
-    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+    """Fail on serious accessibility findings, or on sideways scrolling at any size.
+
+    With SCREENSHOTS set to a folder, it keeps a picture for each size.
+    """
+    own = page.viewport_size
+    for width, height in (DESKTOP, PHONE, SIDEWAYS):
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (name, width)
+        if folder := os.environ.get("SCREENSHOTS"):
+            language = page.evaluate("document.documentElement.lang")
+            page.screenshot(path=Path(folder, f"{name}-{language}-{width}.png"), full_page=True)
+    page.set_viewport_size(own)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
     findings = page.evaluate("axe.run({ preload: false })")["violations"]
     serious = [f for f in findings if f["impact"] in ("serious", "critical")]
     assert not serious, [(f["id"], [node["html"][:120] for node in f["nodes"]]) for f in serious]
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

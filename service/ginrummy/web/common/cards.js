@@ -1,32 +1,26 @@
 // The card faces, drawn on a grid of 100 by 140.
+/** @import { Translate } from "../types" */
 import { h, svg } from "./dom.js";
 
-/** @type {Record<string, {name: string, red: boolean, path: string}>} */
+/** @type {Record<string, {red: boolean, path: string}>} */
 const SUITS = {
   C: {
-    name: "clubs",
     red: false,
     path: "M-1.2 2A4.7 4.7 0 1 1-3.7-2.9 4.8 4.8 0 1 1 3.7-2.9 4.7 4.7 0 1 1 1.2 2Q1.3 8 4 10H-4Q-1.3 8-1.2 2Z",
   },
   D: {
-    name: "diamonds",
     red: true,
     path: "M0-10.5Q3.5-4.5 8 0 3.5 4.5 0 10.5-3.5 4.5-8 0-3.5-4.5 0-10.5Z",
   },
   H: {
-    name: "hearts",
     red: true,
     path: "M0 10C-3 5-9.5 1-9.5-4.5-9.5-10.5-1.5-11.5 0-5 1.5-11.5 9.5-10.5 9.5-4.5 9.5 1 3 5 0 10Z",
   },
   S: {
-    name: "spades",
     red: false,
     path: "M0-10.5C3-6 9-2.5 9 2.3 9 7 3 8 1 4Q1.3 8 4 10H-4Q-1.3 8-1 4C-3 8-9 7-9 2.3-9-2.5-3-6 0-10.500Z",
   },
 };
-
-/** @type {Record<string, string>} */
-const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
 // Drawn, not set in type, so that cards look the same whatever fonts a device has.
 /** @type {Record<string, string>} */
@@ -77,9 +71,15 @@ const BLUE = "#27477f";
 const PAPER = "#fffdf7";
 const TURNED = "rotate(180 50 70)";
 
-/** @param {string} card */
-export function cardName(card) {
-  return `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]].name}`;
+/** @param {Translate} t @param {string} card */
+export function cardName(t, [rank, suit]) {
+  return t("card", { rank: /\d/.test(rank) ? rank : t(`rank.${rank}`), suit: t(`suit.${suit}`) });
+}
+
+/** @template {string} C @param {C[]} cards */
+export function byRank(cards) {
+  const rank = (/** @type {string} */ card) => "A23456789TJQK".indexOf(card[0]);
+  return [...cards].sort((a, b) => rank(a) - rank(b));
 }
 
 /** Replace the card codes in the service's sentences with what is on the cards. @param {string} text */
@@ -180,7 +180,7 @@ export function back() {
   ]);
 }
 
-/** A card to look at, not to press. @param {string} card */
-export function shownCard(card) {
-  return h("span.card", { role: "img", "aria-label": cardName(card) }, face(card));
+/** A card to look at, not to press. @param {Translate} t @param {string} card */
+export function shownCard(t, card) {
+  return h("span.card", { role: "img", "aria-label": cardName(t, card) }, face(card));
 }

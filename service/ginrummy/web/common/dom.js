@@ -35,3 +35,40 @@ export function svg(tag, attributes, ...children) {
 
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A button that keeps the focus across a redraw, by its key. With no action it is disabled.
+ * @param {string} key @param {string} label @param {(() => unknown) | false | undefined} onclick
+ * @param {string} [style] */
+export function button(key, label, onclick, style = "") {
+  return h(
+    `button.${style}`,
+    { type: "button", "data-key": key, disabled: !onclick, onclick },
+    label,
+  );
+}
+
+/** A table whose rows each begin with their heading.
+ * @param {string} caption @param {(Node | string)[]} headings
+ * @param {(Node | string | number)[][]} rows @param {(Node | string | number)[][]} [totals] */
+export function grid(caption, headings, rows, totals = []) {
+  const row = (/** @type {(Node | string | number)[]} */ cells) =>
+    h(
+      "tr",
+      {},
+      ...cells.map((cell, index) =>
+        h(
+          index ? "td" : "th",
+          { scope: !index && "row" },
+          typeof cell === "number" ? String(cell) : cell,
+        ),
+      ),
+    );
+  return h(
+    "table",
+    {},
+    h("caption", {}, caption),
+    h("thead", {}, h("tr", {}, ...headings.map((each) => h("th", { scope: "col" }, each)))),
+    h("tbody", {}, ...rows.map(row)),
+    totals.length > 0 && h("tfoot", {}, ...totals.map(row)),
+  );
+}

@@ -1,0 +1,78 @@
+// A tournament's standings, and its games by round, which in a knockout are the bracket.
+/** @import { Reply } from "../types" */
+import { grid, h } from "../common/dom.js";
+import { pagedList, panel, playerLink } from "./parts.js";
+import { ask } from "./visitor.js";
+import { figure, signed, t } from "./words.js";
+
+/** @param {string} path @param {() => Reply["Tournament"]} current @param {AbortSignal} signal */
+export function standingsOf(path, current, signal) {
+  /** @param {Reply["Standing"][]} rows */
+  function draw(rows) {
+    const { format, status, winner_id: winner } = current();
+    if (!rows.length) return h("p", {}, t("no_entrants"));
+    /** @param {Reply["Standing"]} row */
+    const points = ({ points }) =>
+      points === null || status === "open"
+        ? "–"
+        : format === "same_deals"
+          ? signed(points)
+          : figure(points, 1);
+    /** @param {Reply["Standing"]} row */
+    const name = ({ player_id: id, name, out, withdrawn }) => {
+      const note = id === winner ? "winner" : withdrawn ? "withdrawn" : out && "out";
+      return h(
+        "span.entrant",
+        {},
+        playerLink(id, name),
+        note && h("small", {}, t(`standing.${note}`)),
+      );
+    };
+    const lines = rows.map((row) => [row.rank, name(row), points(row)]);
+    return grid(t(`ranked.${format}`), ["#", t("player"), t("points")], lines);
+  }
+  return pagedList(async (cursor) => {
+    /** @type {Reply["Standings"]} */
+    const page = await ask(`${path}/standings`, { query: { cursor, limit: 25 }, signal });
+    return [page.standings, page.next_cursor];
+  }, draw);
+}
+
+/** @param {string} path @param {() => Reply["Tournament"]} current @param {AbortSignal} signal */
+export function gamesOf(path, current, signal) {
+  /** @param {Reply["TournamentGame"][]} games */
+  function draw(games) {
+    const title = t(current().format === "knockout" ? "bracket" : "stats.games");
+    const rounds = [...new Set(games.map(({ round }) => round))].map((round) =>
+      h(
+        "div.round",
+        {},
+        h("h3", {}, t("round", { round })),
+        h("div.pairs", {}, ...games.filter((game) => game.round === round).map(pair)),
+      ),
+    );
+    const attributes = { role: "group", "aria-label": title };
+    return games.length > 0 && panel(title, h("div.bracket", attributes, ...rounds));
+  }
+  return pagedList(async (cursor) => {
+    if (current().format === "same_deals") return [[], null];
+    /** @type {Reply["TournamentGames"]} */
+    const page = await ask(`${path}/games`, { query: { cursor, limit: 200 }, signal });
+    return [page.games, page.next_cursor];
+  }, draw);
+}
+
+/** @param {Reply["TournamentGame"]} game */
+function pair({ id, player_ids: ids, player_names: names, winner_id: winner, status }) {
+  const side = (/** @type {number} */ seat) => {
+    const hasWon = winner !== null && ids[seat] === winner;
+    return h(
+      `bdi.name.${hasWon ? "won" : ""}`,
+      {},
+      hasWon && "✓ ",
+      names[seat] ?? t("erased_player"),
+    );
+  };
+  const note = status === "playing" && h("small", {}, t("status.running"));
+  return h("a.pair", { href: `#game=${id}`, "data-key": id }, side(0), side(1), note);
+}

@@ -1,0 +1,168 @@
+// Drawing the table from a view. What can be pressed comes from `legal_moves` alone.
+/** @import { Move, Player, Scene } from "../types" */
+import { back, cardName, face } from "../common/cards.js";
+import { countdown } from "../common/clock.js";
+import { button, h } from "../common/dom.js";
+import { hand, legalMove } from "./hand.js";
+import { rematchButton } from "./rematch.js";
+import { goalOf, hasForfeited, prompt, timeoutWarnings } from "./words.js";
+
+/** In the order of the Tab key, which leads from the prompt to the cards. @param {Scene} scene */
+export function board(scene) {
+  const { game } = scene;
+  const me = game.you?.seat ?? -1;
+  const others = [...game.players.slice(me + 1), ...game.players.slice(0, Math.max(me, 0))];
+  const holdsCards = game.you?.cards.length && game.players[me].card_count;
+  return [
+    topBar(scene),
+    h("div.opponents", {}, ...others.map((player) => opponent(scene, player))),
+    talk(scene),
+    game.hand_number ? piles(scene) : h("div.centre", {}, h("slot", { name: "waiting" })),
+    holdsCards ? hand(scene) : "",
+    h("div.controls", {}, me >= 0 && own(scene, game.players[me]), buttons(scene)),
+  ];
+}
+
+/** @param {Scene} scene */
+function topBar({ game, display, actions, t }) {
+  const { rules, players, you } = game;
+  const facts = [
+    game.hand_number ? t("hand", { number: game.hand_number }) : t(`preset.${rules.preset}`),
+    t(`goal.${goalOf(rules.columns, players.length)}`, { target: rules.target_score }),
+    ...(game.doubled ? [t("doubled")] : []),
+    ...(game.rated ? [t("rated")] : []),
+  ];
+  const own = you && players[you.seat];
+  const isSeated = own?.joined && own.status === "active" && game.status !== "finished";
+  return h(
+    "div.bar",
+    {},
+    h("slot", { name: "menu" }),
+    display.offline
+      ? h("strong.facts.offline", {}, t("reconnecting"))
+      : h("span.facts", {}, facts.join(" · ")),
+    h(
+      "button.quiet",
+      { "data-key": "help", "aria-label": t("help"), title: t("help"), onclick: actions.help },
+      "?",
+    ),
+    game.hand_number > 0 && button("scores", t("scores"), actions.scores, "quiet"),
+    isSeated && button("resign", t(game.hand_number ? "resign" : "leave"), actions.resign, "quiet"),
+  );
+}
+
+/** @param {Scene} scene */
+function talk({ game, display, t }) {
+  const warnings = game.status === "playing" ? timeoutWarnings(t, game) : [];
+  const news = display.notice ? [] : display.news.slice(warnings.length ? -1 : -2);
+  return h(
+    "div.talk",
+    {},
+    warnings.length > 0 && h("div.warning", {}, warnings.join(" ")),
+    h("div.news", { "aria-hidden": "true" }, ...news.map((line) => h("div", {}, line))),
+    h(
+      `p.prompt.${display.notice && "notice"}`,
+      { tabindex: -1, "data-key": "prompt" },
+      display.notice || prompt(t, game),
+    ),
+  );
+}
+
+/** @param {Scene} scene @param {Player} player */
+function plate({ game, display, t }, player) {
+  const onTurn = game.turn === player.seat;
+  const status = hasForfeited(game, player) ? "forfeited" : player.status;
+  const isDealer = game.dealer === player.seat;
+  const note = status !== "active" ? status : !player.joined ? "absent" : isDealer && "dealer";
+  const score =
+    display.columns?.map(({ totals }) => totals[player.seat]).join(" | ") ?? player.score;
+  return h(
+    `div.plate.${onTurn ? "on-turn" : ""}`,
+    {},
+    h("bdi.name", {}, player.name),
+    h("strong", {}, h("span.unseen", {}, `${t("score")} `), String(score)),
+    note && h("small", {}, t(`seat.${note}`)),
+    onTurn && game.turn_deadline && countdown(game.turn_deadline),
+  );
+}
+
+/** @param {Scene} scene @param {Player} player */
+function opponent(scene, player) {
+  const { seat, card_count: n } = player;
+  const backs = Array.from({ length: n }, (_, index) =>
+    h("span.card", { "data-card": `${seat}:${index}` }, back()),
+  );
+  const attributes = { role: "img", "aria-label": scene.t("cards", { n }), "data-place": seat };
+  return h("div.opponent", {}, plate(scene, player), h("div.backs", attributes, ...backs));
+}
+
+/** @param {Scene} scene */
+function piles(scene) {
+  const { game, actions, t } = scene;
+  const [top, n] = [game.discard_pile.at(-1), game.stock_count];
+  /** @param {Move["type"]} type @param {string} label @param {string} caption
+   * @param {Node | undefined} picture @param {string} [card] */
+  const pile = (type, label, caption, picture, card) => {
+    const move = legalMove(scene, type);
+    const onclick = move && (() => actions.move(move));
+    const attributes = { "data-key": type, "data-card": card, "aria-label": label, onclick };
+    return h(
+      "div.pile",
+      {},
+      h(
+        "div.place",
+        { "data-place": type },
+        h(`button.card.${picture ? type : "empty"}`, { ...attributes, disabled: !move }, picture),
+      ),
+      h("span", { "aria-hidden": "true" }, caption),
+    );
+  };
+  const take = top ? t("take_upcard", { card: cardName(t, top) }) : t("no_upcard");
+  return h(
+    "div.centre",
+    {},
+    pile("draw_stock", t("draw_stock", { n }), t("stock", { n }), back()),
+    pile("draw_discard", take, t("upcard"), top && face(top), top),
+  );
+}
+
+/** @param {Scene} scene @param {Player} player */
+function own(scene, player) {
+  const { game, t } = scene;
+  if (!game.you || !player.card_count || game.status !== "playing") {
+    return h("div.own", {}, plate(scene, player));
+  }
+  // The count covers every card held, so after a draw it is not yet what a knock would show.
+  const mustDiscard = game.you.cards.length > game.rules.hand_size;
+  const count = t(mustDiscard ? "deadwood.before_discard" : "deadwood.count", {
+    points: game.you.deadwood_points,
+  });
+  const limit = game.knock_limit ? t("knock_limit", { limit: game.knock_limit }) : t("gin_only");
+  return h("div.own", {}, plate(scene, player), h("span.count", {}, `${count} · ${limit}`));
+}
+
+/** @param {Scene} scene */
+function buttons(scene) {
+  const { game, display, actions, t } = scene;
+  if (game.status === "finished") {
+    return h("div.buttons", {}, rematchButton(scene), h("slot", { name: "finished" }));
+  }
+  if (!game.you || !game.players[game.you.seat].card_count) return h("div.buttons");
+  /** @param {Move["type"]} type @param {string | null} [card] */
+  const offer = (type, card) => {
+    const move = legalMove(scene, type, card);
+    return button(type, t(`move.${type}`), move && (() => actions.move(move)), "primary");
+  };
+  const mayPass = game.phase === "upcard_offer" || legalMove(scene, "pass");
+  return h(
+    "div.buttons",
+    {},
+    ...(mayPass
+      ? [offer("pass")]
+      : [offer("discard", display.selected), offer("knock", display.selected)]),
+    legalMove(scene, "big_gin") && offer("big_gin"),
+    game.hints &&
+      button("hint", t("hint"), game.legal_moves.length > 0 && !display.busy && actions.hint),
+    display.order && button("sort", t("sort"), () => actions.arrange(null)),
+  );
+}

@@ -1,0 +1,72 @@
+// The table's dialog. It covers the table only, so a host page around it stays in use.
+/** @import { Felt } from "./felt.js" */
+import { h } from "../common/dom.js";
+
+/** @typedef {{title: string, content: (Node | false)[], choices: Record<string, string>}} Sheet */
+
+export class Dialog {
+  element = h("dialog", { "aria-labelledby": "title" });
+  #host;
+  #felt;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  #cancelled = new AbortController();
+  #close = () => {};
+
+  /** @param {HTMLElement} host @param {Felt} felt */
+  constructor(host, felt) {
+    this.#host = host;
+    this.#felt = felt;
+    this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#close());
+  }
+
+  /**
+   * Show a sheet after those before it are closed, and give the key of the choice made.
+   * @param {Sheet} sheet @param {string} [opener] the control that gets the focus back
+   * @returns {Promise<string | null>} null if the table moved on to another game
+   */
+  show(sheet, opener) {
+    const { signal } = this.#cancelled;
+    const choice = this.#queue.then(() => (signal.aborted ? null : this.#open(sheet, opener)));
+    this.#queue = choice;
+    return choice.then((key) => (signal.aborted ? null : key));
+  }
+
+  cancelAll() {
+    this.#cancelled.abort();
+    this.#cancelled = new AbortController();
+    this.#close();
+  }
+
+  /** @param {Sheet} sheet @param {string} [opener] @returns {Promise<string>} */
+  #open({ title, content, choices }, opener) {
+    return new Promise((resolve) => {
+      const close = (key = Object.keys(choices)[0]) => {
+        const hadFocus = this.element.matches(":focus-within");
+        this.#cover(false);
+        if (hadFocus) this.#felt.focus(opener);
+        resolve(key);
+      };
+      const buttons = Object.entries(choices).map(([key, label], index) =>
+        h(index ? "button" : "button.primary", { onclick: () => close(key) }, label),
+      );
+      const isFocusFree =
+        document.activeElement === document.body || this.#host.matches(":focus-within");
+      this.#close = () => close();
+      this.element.replaceChildren(
+        h("h2", { id: "title" }, title),
+        h("div.sheet", { tabindex: 0, role: "group", "aria-labelledby": "title" }, ...content),
+        h("div.buttons", {}, ...buttons, h("span.own-clock")),
+      );
+      this.#cover(true);
+      if (isFocusFree) buttons[0].focus({ preventScroll: true });
+    });
+  }
+
+  /** The attribute is set directly, because `show()` would always take the focus.
+   * @param {boolean} isOpen */
+  #cover(isOpen) {
+    this.element.toggleAttribute("open", isOpen);
+    this.#felt.element.inert = isOpen;
+  }
+}
