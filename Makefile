@@ -10,11 +10,13 @@ run: .venv/.run redis
 test: .venv/.test redis
 	$(BIN)/pytest -q -n 4 --dist loadfile --ignore tests/system --ignore tests/browser
 
-# Also needs node, nginx, Chromium, openssl and Docker Compose: see docs/development.md.
+FEATURE_TESTS := $(addprefix tests/,api tables matchmaking players results ratings tournaments review webhooks)
+
+# Also needs browsers, nginx, Kotlin, Dart and more: see docs/development.md.
 test-system: .venv/.dev node_modules/.installed redis
-	$(BIN)/pytest -q tests/api --topology sentinel
-	$(BIN)/pytest -q tests/api --topology cluster
-	$(BIN)/pytest -q tests/system tests/browser
+	$(BIN)/pytest -q -n 3 --dist loadfile $(FEATURE_TESTS) --topology sentinel
+	$(BIN)/pytest -q -n 3 --dist loadfile $(FEATURE_TESTS) --topology cluster
+	$(BIN)/pytest -q -n 2 --dist loadfile tests/system tests/browser
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check
@@ -33,8 +35,8 @@ bench: .venv/.bench benchmarks/boardgame/node_modules/.installed redis
 soak: .venv/.bench redis
 	$(BIN)/python -m benchmarks soak
 
-strength: .venv/.run
-	PATH="$(CURDIR)/$(BIN):$$PATH" sh benchmarks/strength.sh
+strength: .venv/.bench
+	$(BIN)/python -m benchmarks strength judgement
 
 train: .venv/.train
 	$(BIN)/python -m training

@@ -12,13 +12,25 @@ services:
     build: .
     deploy:
       replicas: ${REPLICAS:-2}
-    environment:
+    environment: &settings
       REDIS_URL: redis://redis:6379
       GIN_TRUSTED_PROXIES: "1"
+      GIN_COMPUTE_WORKERS: "0" # they have a service of their own
       GIN_API_KEYS: ${GIN_API_KEYS:-}
     depends_on:
       redis: { condition: service_healthy }
     stop_grace_period: 20s
+    restart: unless-stopped
+
+  worker:
+    build: .
+    command: worker
+    deploy:
+      replicas: ${WORKERS:-1}
+    environment: *settings
+    healthcheck: { disable: true } # the image's check is for the web service
+    depends_on:
+      redis: { condition: service_healthy }
     restart: unless-stopped
 
   redis:

@@ -5,12 +5,15 @@ import os
 import platform
 import sys
 
-from benchmarks.rig import OTHER_CORES
+from benchmarks.rig import OTHER_CORES, SERVER_CORE
 
-SECTIONS = ("solver", "throughput", "bots", "growth", "streams")
+SECTIONS = ("solver", "throughput", "isolation", "lists", "bots", "thinking", "growth", "streams")
+WITHOUT_A_SERVER = ("strength", "judgement")
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    os.sched_setaffinity(0, OTHER_CORES)
     for name in sys.argv[1:] or SECTIONS:
+        os.sched_setaffinity(
+            0, SERVER_CORE + OTHER_CORES if name in WITHOUT_A_SERVER else OTHER_CORES
+        )
         importlib.import_module(f"benchmarks.{name}").run()

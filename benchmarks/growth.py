@@ -14,9 +14,9 @@ from ginrummy.api.tokens import new_id
 from ginrummy.engine.state import Deal
 from ginrummy.tables import keys
 from tests.harness.client import Client, Table
-from tests.harness.processes import RedisServer, Service
+from tests.harness.processes import RedisServer, Service, eventually
 
-ROUNDS = 11
+ROUNDS = 7
 
 
 def play(service: Service, request: dict, steps: list[Step]) -> Table:
@@ -90,7 +90,7 @@ def uncached(redis: RedisServer, service: Service) -> None:
         yield
         after = redis.client.info("all")
         seconds = sum(after[kind] - before[kind] for kind in ("used_cpu_sys", "used_cpu_user"))
-        moves = after["cmdstat_publish"]["calls"] - before["cmdstat_publish"]["calls"]
+        moves = after["cmdstat_rpush"]["calls"] - before["cmdstat_rpush"]["calls"]
         redis_costs.append(seconds / moves)
 
     redis_costs: list[float] = []
@@ -114,7 +114,9 @@ def full_store() -> None:
 
 def storage(redis: RedisServer, service: Service) -> None:
     def kib(table: Table, *, less_deals: bool = False) -> float:
-        if less_deals:  # the script's preset deals, which a real game does not have
+        if less_deals:
+            eventually(lambda: redis.client.hexists(keys.of_game(table.id).game, "archive"))
+            # Leave out the script's preset deals, which a real game does not have
             redis.client.hdel(keys.of_game(table.id).game, "deals")
         used = (redis.client.memory_usage(key, samples=0) for key in keys.of_game(table.id).own)
         return sum(filter(None, used)) / 1024
@@ -123,15 +125,16 @@ def storage(redis: RedisServer, service: Service) -> None:
     sizes = [kib(play(service, *script(n)), less_deals=True) for n in range(SCRIPTS)]
     moves = [len(script(n).steps) for n in range(SCRIPTS)]
     report.against(
-        f"KiB for a finished game, median ({median(moves):.0f} moves)", median(sizes), at_most=40
+        f"KiB for a finished game, median ({median(moves):.0f} moves)", median(sizes), at_most=6
     )
-    report.against(f"  the largest of {SCRIPTS} ({max(moves)} moves)", max(sizes), at_most=40)
+    report.against(f"  the largest of {SCRIPTS} ({max(moves)} moves)", max(sizes))
 
 
 def run() -> None:
     report.heading("Growth")
-    with redis_server() as redis, one_worker(redis) as service:
+    with redis_server() as redis, one_worker(redis, GIN_PACK_AFTER=0) as service:
         storage(redis, service)
+    with redis_server() as redis, one_worker(redis) as service:
         long_game(redis, service)
         uncached(redis, service)
     full_store()

@@ -11,8 +11,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.scripts import move_request, script
-from tests.harness.client import Client
+from benchmarks.scripts import batch_request, move_request, read_request, script
+from tests.harness.client import Client, Table
+from tests.harness.processes import Service
 
 CONNECTIONS = 16
 SCRIPTS = 64  # enough different games that no cache can learn them
@@ -32,13 +33,34 @@ def middle(runs: Sequence[Run]) -> Run:
     return Run(*map(median, zip(*runs, strict=True)))
 
 
-def whole_games(url: str) -> Iterator[bytes]:
+def scripted_moves(open_table: Callable[..., Table]) -> Iterator[tuple[str, str, dict]]:
     """The moves of one scripted game after another. Each game is created when it is reached."""
-    client = Client(url, checked=False)
     while True:
         request, steps = script(next(_script_numbers) % SCRIPTS)
-        table = client.table(**request)
-        yield from (move_request(table.id, table.tokens[seat], move) for _, seat, move in steps)
+        table = open_table(**request)
+        yield from ((table.id, table.tokens[seat], move) for _, seat, move in steps)
+
+
+def whole_games(url: str, open_table: Callable[..., Table] | None = None) -> Iterator[bytes]:
+    moves = scripted_moves(open_table or Client(url, checked=False).table)
+    return (move_request(*move) for move in moves)
+
+
+def batches(url: str, games: int) -> Iterator[bytes]:
+    """Each request has the next move of each of so many games."""
+    series = [scripted_moves(Client(url, checked=False).table) for _ in range(games)]
+    return (batch_request(list(moves)) for moves in zip(*series, strict=True))
+
+
+def open_stream(service: Service, table: Table, seat: int | None, query: str = "") -> socket.socket:
+    stream = socket.create_connection(("127.0.0.1", service.port), timeout=30)
+    stream.sendall(read_request(f"{table.path}/stream{query}", table.tokens.get(seat)))
+    received = b""
+    while b"hand_dealt" not in received:
+        received += stream.recv(65536)
+        if not received.startswith(b"HTTP/1.1 200"):
+            raise RuntimeError(received)
+    return stream
 
 
 def wrk(
@@ -46,15 +68,16 @@ def wrk(
     requests: Callable[[], Iterator[bytes]],
     seconds: int = 1,
     during: Callable[[], AbstractContextManager[object]] = nullcontext,
+    connections: int = CONNECTIONS,
+    most_a_second: int = 6000,
 ) -> Run:
     """Each connection replays its own series of requests. Any reply but 200 is an error."""
-    most_a_second = 6000
     while True:
         with tempfile.TemporaryDirectory() as folder:
-            for number in range(CONNECTIONS):
-                series = islice(requests(), most_a_second * seconds // CONNECTIONS)
+            for number in range(connections):
+                series = islice(requests(), most_a_second * seconds // connections)
                 Path(folder, str(number)).write_bytes(b"|".join(series) + b"|")
-            options = [f"-t{CONNECTIONS}", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout=10s"]
+            options = [f"-t{connections}", f"-c{connections}", f"-d{seconds}s", "--timeout=10s"]
             command = ["wrk", *options, "-s", str(Path(__file__).with_name("replay.lua")), url]
             with during():
                 output = subprocess.check_output([*command, "--", folder], text=True)

@@ -6,10 +6,12 @@ def heading(text: str) -> None:
 
 
 def figure(label: str, value: str) -> None:
-    print(f"{label:<58}{value}", flush=True)
+    print(f"{label:<68}{value}", flush=True)
 
 
 def against(label: str, value: float, *, at_least: float = 0, at_most: float = 0) -> None:
+    if not at_least and not at_most:
+        return figure(label, f"{value:.2f}")
     met = value >= at_least if at_least else value <= at_most
     target = f"at least {at_least:g}" if at_least else f"at most {at_most:g}"
-    figure(label, f"{value:.2f}  ({target}: {'met' if met else 'MISSED'})")
+    return figure(label, f"{value:.2f}  ({target}: {'met' if met else 'MISSED'})")

@@ -43,6 +43,21 @@ def script(number: int, target_score: int = 100, deals: tuple[Deal, ...] = ()) -
     return Script(msgspec.to_builtins(request), steps)
 
 
+def batch_request(moves: list[tuple[str, str, dict[str, Any]]]) -> bytes:
+    entries = [
+        {"game_id": game_id, "token": token, "move": move, "idempotency_key": str(uuid.uuid4())}
+        for game_id, token, move in moves
+    ]
+    body = json.dumps({"moves": entries})
+    head = f"POST /v1/moves HTTP/1.1\r\nHost: bench\r\nContent-Length: {len(body)}\r\n\r\n"
+    return (head + body).encode()
+
+
+def read_request(path: str, token: str | None = None) -> bytes:
+    login = f"Authorization: Bearer {token}\r\n" if token else ""
+    return f"GET {path} HTTP/1.1\r\nHost: bench\r\n{login}\r\n".encode()
+
+
 def move_request(game_id: str, token: str, move: dict[str, Any]) -> bytes:
     """As a careful client sends it: with a token, an expected version and an idempotency key."""
     body = json.dumps(move)

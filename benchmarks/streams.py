@@ -1,34 +1,20 @@
 """What 5,000 idle streams cost, and how soon an opponent hears of a move."""
 
-import resource
 import select
-import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from statistics import median, quantiles
 from time import perf_counter
 
 from benchmarks import report
-from benchmarks.load import Line, whole_games, wrk
-from benchmarks.rig import one_worker, redis_server
+from benchmarks.load import Line, open_stream, whole_games, wrk
+from benchmarks.rig import allow_sockets, one_worker, redis_server
 from benchmarks.scripts import move_request, script
-from tests.harness.client import Client, Table
+from tests.harness.client import Client
 from tests.harness.processes import Service
 
 STREAMS = 5000
-ROUNDS = 21
-
-
-def open_stream(service: Service, table: Table, seat: int) -> socket.socket:
-    stream = socket.create_connection(("127.0.0.1", service.port), timeout=30)
-    headers = f"Host: bench\r\nAuthorization: Bearer {table.tokens[seat]}\r\n\r\n"
-    stream.sendall(f"GET {table.path}/stream HTTP/1.1\r\n{headers}".encode())
-    received = b""
-    while b"hand_dealt" not in received:
-        received += stream.recv(65536)
-        if not received.startswith(b"HTTP/1.1 200"):
-            raise RuntimeError(received)
-    return stream
+ROUNDS = 11
 
 
 def hearing(service: Service, client: Client) -> tuple[float, float]:
@@ -63,8 +49,7 @@ def hearing(service: Service, client: Client) -> tuple[float, float]:
 
 def run() -> None:
     report.heading(f"{STREAMS} idle streams on one worker")
-    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * STREAMS), most))
+    allow_sockets(STREAMS)
 
     with (
         redis_server() as redis,

@@ -1,22 +1,30 @@
-"""Moves a second for one worker, against the floor and against boardgame.io."""
+"""Moves a second for one worker: single, in batches and live, each beside its baseline."""
 
 import json
+import selectors
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from statistics import median, quantiles
 from uuid import uuid4
 
 from benchmarks import report
-from benchmarks.load import CONNECTIONS, Run, middle, whole_games, wrk
+from benchmarks.load import CONNECTIONS, Run, batches, middle, open_stream, whole_games, wrk
 from benchmarks.rig import SERVER_CORE, one_worker, redis_server
 from benchmarks.scripts import move_request
-from tests.harness.processes import ROOT, Process, clean_environment, eventually, free_port
+from tests.harness.client import Client, Table
+from tests.harness.people import guests
+from tests.harness.processes import ROOT, Process, Service, clean_environment, eventually, free_port
+from tests.harness.released import released_service
 
-ROUNDS = 21  # short and alternating, so that a noisy machine slows both alike
+ROUNDS = 11  # short and alternating, so that a noisy machine slows all alike
+BATCH = 50
 BOARDGAME = Path(__file__).with_name("boardgame")
 
 
@@ -30,50 +38,118 @@ def wait_for(port: int) -> None:
     eventually(lambda: socket.create_connection(("127.0.0.1", port)).close() is None)
 
 
-def against_the_floor() -> Run:
+def start_floor(stack: ExitStack, redis_url: str) -> str:
     port = free_port()
     gunicorn = [sys.executable, "-m", "gunicorn", "-k", "gevent", "-b", f"127.0.0.1:{port}"]
     gunicorn += ["--no-control-socket", "benchmarks.floor:app"]
-    with (
-        redis_server() as redis,
-        one_worker(redis) as service,
-        Process(gunicorn, clean_environment(REDIS_URL=redis.url), ROOT) as floor,
-    ):
-        eventually(lambda: len(floor.family()) == 2)
-        floor.pin(SERVER_CORE)
-        pairs = [
-            (
-                wrk(service.url, lambda: whole_games(service.url)),
-                wrk(f"http://127.0.0.1:{port}", floor_requests),
-            )
-            for _ in range(3 + ROUNDS)
-        ][3:]  # the first rounds warm up
-    ours, floors = zip(*pairs, strict=True)
-    ratios = sorted(our.rate / floor.rate for our, floor in pairs)
-    report.figure("Gin Rummy, whole games", str(middle(ours)))
-    report.figure("The floor", str(middle(floors)))
-    report.figure("Quartiles of the ratio", " ".join(f"{q:.2f}" for q in quantiles(ratios)))
-    report.against("Gin Rummy / the floor", median(ratios), at_least=0.8)
-    return middle(ours)
+    floor = stack.enter_context(Process(gunicorn, clean_environment(REDIS_URL=redis_url), ROOT))
+    eventually(lambda: len(floor.family()) == 2)
+    floor.pin(SERVER_CORE)
+    wait_for(port)
+    return f"http://127.0.0.1:{port}"
 
 
-def boardgame(store: str) -> Run:
+def start_boardgame(stack: ExitStack) -> Callable[[str], Run]:
     port = free_port()
-    server = Process(cwd=BOARDGAME, env=clean_environment(NODE_ENV="production"))
-    server.command = ["node", "server.js", port, *([server.folder / "db"] * (store == "files"))]
-    with server:
-        wait_for(port)
-        server.pin(SERVER_CORE)
-        warm_up_seconds, seconds = 10, 10
-        command = map(str, ["node", "players.js", port, CONNECTIONS, warm_up_seconds, seconds])
-        run = Run(**json.loads(subprocess.check_output(list(command), cwd=BOARDGAME)))
-    report.figure(f"boardgame.io, {store}", str(run))
-    return run
+    server = Process(
+        ["node", "server.js", port], clean_environment(NODE_ENV="production"), BOARDGAME
+    )
+    stack.enter_context(server)
+    wait_for(port)
+    server.pin(SERVER_CORE)
+
+    def measure(seats: str, warm_up_seconds: int = 1) -> Run:
+        command = ["node", "players.js", port, CONNECTIONS, warm_up_seconds, 1, seats]
+        return Run(**json.loads(subprocess.check_output(list(map(str, command)), cwd=BOARDGAME)))
+
+    measure("1", 8)  # for its compiler
+    return measure
+
+
+def in_batches(service: Service) -> Run:
+    run = wrk(service.url, lambda: batches(service.url, BATCH), 2, connections=2, most_a_second=240)
+    return run._replace(rate=run.rate * BATCH)
+
+
+def with_player_tokens(service: Service) -> Run:
+    client = Client(service.url, checked=False)
+    north, south = guests(client, 2)
+    return wrk(
+        service.url,
+        lambda: whole_games(service.url, lambda **asked: north.challenge(south, **asked)),
+    )
+
+
+def live(service: Service) -> Run:
+    """Both seats of every game stream their views, and a thread reads them."""
+    with selectors.DefaultSelector() as streams, ExitStack() as held:
+        is_over = threading.Event()
+
+        def open_table(**request: object) -> Table:
+            table = Client(service.url, checked=False).table(**request)
+            for seat in (0, 1):
+                stream = held.enter_context(open_stream(service, table, seat, "?views=true"))
+                streams.register(stream, selectors.EVENT_READ)
+            return table
+
+        def read() -> None:
+            while not is_over.wait(0.01):
+                for key, _ in streams.select(0):
+                    if not key.fileobj.recv(2**20):
+                        streams.unregister(key.fileobj)
+
+        reader = threading.Thread(target=read)
+        reader.start()
+        try:
+            return wrk(
+                service.url, lambda: whole_games(service.url, open_table), most_a_second=3200
+            )
+        finally:
+            is_over.set()
+            reader.join()
 
 
 def run() -> None:
     report.heading(f"Moves on one core, {CONNECTIONS} connections")
-    ours = against_the_floor()
-    on_files, in_memory = boardgame("files"), boardgame("memory")
-    report.against("Gin Rummy / boardgame.io on files", ours.rate / on_files.rate, at_least=1.5)
-    report.figure("Gin Rummy / boardgame.io in memory", f"{ours.rate / in_memory.rate:.2f}")
+    with ExitStack() as stack:
+        redis, other = (stack.enter_context(redis_server()) for _ in range(2))
+        service = stack.enter_context(one_worker(redis))
+        synced = stack.enter_context(one_worker(stack.enter_context(redis_server("always"))))
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        first = stack.enter_context(released_service(folder, other.url, WEB_CONCURRENCY=1))
+        first.pin(SERVER_CORE)
+        floor, boardgame = start_floor(stack, redis.url), start_boardgame(stack)
+
+        def singly(service: Service) -> Run:
+            return wrk(service.url, lambda: whole_games(service.url))
+
+        ways: dict[str, Callable[[], Run]] = {
+            "floor": lambda: wrk(floor, floor_requests),
+            "single moves": lambda: singly(service),
+            "first release": lambda: singly(first),
+            "player tokens": lambda: with_player_tokens(service),
+            "live": lambda: live(service),
+            "appendfsync always": lambda: singly(synced),
+            "batches": lambda: in_batches(service),
+            "boardgame.io": lambda: boardgame("1"),
+            "boardgame.io live": lambda: boardgame("2"),
+        }
+        rounds = [{name: way() for name, way in ways.items()} for _ in range(1 + ROUNDS)][1:]
+
+    def compare(first: str, second: str, **target: float) -> None:
+        ratios = [each[first].rate / each[second].rate for each in rounds]
+        low, _, high = quantiles(ratios)
+        report.against(
+            f"{first} / {second} (quartiles {low:.2f}, {high:.2f})", median(ratios), **target
+        )
+
+    for name in ways:
+        report.figure(name, str(middle([each[name] for each in rounds])))
+    compare("single moves", "floor", at_least=1.1)
+    compare("single moves", "first release", at_least=1)
+    compare("single moves", "player tokens", at_most=1.2)
+    compare("single moves", "boardgame.io")
+    compare("appendfsync always", "single moves")
+    compare("batches", "boardgame.io", at_least=1.5)
+    compare("live", "single moves", at_least=0.5)
+    compare("live", "boardgame.io live")

@@ -33,6 +33,7 @@ spec:
                 secretKeyRef: { name: gin-rummy, key: REDIS_URL }
             - { name: WEB_CONCURRENCY, value: "2" }
             - { name: GIN_TRUSTED_PROXIES, value: "1" }
+            - { name: GIN_COMPUTE_WORKERS, value: "0" }  # they have a deployment of their own
           resources:
             requests: { cpu: "2", memory: 512Mi }
             limits: { memory: 1Gi }
@@ -54,6 +55,36 @@ spec:
       volumes:
         - name: tmp
           emptyDir: { medium: Memory }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: gin-rummy-worker
+spec:
+  replicas: 2
+  selector:
+    matchLabels: { app: gin-rummy-worker }
+  template:
+    metadata:
+      labels: { app: gin-rummy-worker }
+    spec:
+      automountServiceAccountToken: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: { type: RuntimeDefault }
+      containers:
+        - name: worker
+          image: gin-rummy:1.0.0
+          args: [worker]
+          envFrom:
+            - secretRef: { name: gin-rummy }
+          resources:
+            requests: { cpu: "1", memory: 256Mi }
+            limits: { memory: 512Mi }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
 ---
 apiVersion: v1
 kind: Service

@@ -1,8 +1,8 @@
 """Fitting the master's networks.
 
 The reader learns from the opponent's true cards. The judge learns from several moves of one
-position, tried on the same cards. At first the expert plays them to the end of the hand. Then, round
-after round, the master plays them a turn or two on, and its last judge values what they led to.
+position, tried on the same cards. At first the expert plays them to the end of the hand. Then, in
+each round, the master plays them a turn or two on, and its last judge values what they led to.
 """
 
 from collections.abc import Callable, Iterator

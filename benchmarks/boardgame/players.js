@@ -1,7 +1,8 @@
 // One socket plays both seats of a match, so the server sends one reply a move, as ours does.
+// With two seats, a second socket hears each move too.
 const { io } = require("socket.io-client");
 
-const [port, connections, warmUpSeconds, seconds] = process.argv.slice(2).map(Number);
+const [port, connections, warmUpSeconds, seconds, seats] = process.argv.slice(2).map(Number);
 const MOVES_A_GAME = 200;
 const latencies = [];
 const startAt = performance.now() + warmUpSeconds * 1000;
@@ -16,10 +17,14 @@ function ask(socket, event, ...args) {
 
 async function play(number) {
   const url = `http://127.0.0.1:${port}/draw-and-discard`;
-  const socket = io(url, { transports: ["websocket"], forceNew: true });
+  const connect = () => io(url, { transports: ["websocket"], forceNew: true });
+  const sockets = Array.from({ length: seats }, connect);
+  const [socket] = sockets;
   for (let game = 0; performance.now() < stopAt; game++) {
-    const match = `${number}-${game}`;
-    await ask(socket, "sync", match, "0", undefined, 2);
+    const match = `${process.pid}-${number}-${game}`;
+    for (const [seat, each] of sockets.entries()) {
+      await ask(each, "sync", match, String(seat), undefined, 2);
+    }
     for (let state = 0; state < MOVES_A_GAME && performance.now() < stopAt; state++) {
       const playerID = String((state >> 1) % 2);
       const move = state % 2 ? { type: "discard", args: [state % 11] } : { type: "draw", args: [] };
@@ -29,7 +34,7 @@ async function play(number) {
       if (sentAt >= startAt) latencies.push(performance.now() - sentAt);
     }
   }
-  socket.close();
+  for (const each of sockets) each.close();
 }
 
 setTimeout(

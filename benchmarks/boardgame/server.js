@@ -1,7 +1,7 @@
 // A draw-and-discard game with hidden hands. It has no melds or scoring, so it does less than we do.
-const { Server, FlatFile } = require("boardgame.io/server");
+const { Server } = require("boardgame.io/server");
 
-const [port, folder] = process.argv.slice(2);
+const [port] = process.argv.slice(2);
 
 const game = {
   name: "draw-and-discard",
@@ -29,6 +29,5 @@ const game = {
   },
 };
 
-const db = folder ? new FlatFile({ dir: folder }) : undefined;
 // `port` goes to listen() as it is, which is the only way to name a host.
-Server({ games: [game], db, origins: [] }).run({ port: { port: Number(port), host: "127.0.0.1" } });
+Server({ games: [game], origins: [] }).run({ port: { port: Number(port), host: "127.0.0.1" } });

@@ -37,7 +37,8 @@ def new_page(browser):
         viewport = {"width": size[0], "height": size[1]}
         contexts.append(browser.new_context(viewport=viewport, **options))
         if person:
-            script = f"localStorage.setItem('gin-rummy:token', {json.dumps(person.token)!r})"
+            keep = f"localStorage.setItem('gin-rummy:token', {json.dumps(person.token)!r})"
+            script = f"if (location.host) {keep}"
         if script:
             contexts[-1].add_init_script(script)
         page = contexts[-1].new_page()

@@ -44,7 +44,7 @@ def test_a_tournament_is_made_shared_entered_and_leads_to_each_game(
     service, client, new_page, north, south
 ):
     page = new_page(f"{service.url}/#tournaments", person=north)
-    page.get_by_label("Name").fill(MARKUP)
+    page.get_by_role("textbox", name="Name").fill(MARKUP)
     page.get_by_label("Format").select_option("knockout")
     button(page, "Make the tournament").click()
     button(page, "Enter").click()

@@ -106,7 +106,10 @@ def test_hollywood_shows_its_columns_and_the_bonuses_add_up(north, south, sit):
     expect(page.locator(".facts")).to_contain_text("3 games to 150")
     go_gin(table)
     go_gin(table)
-    play_until(lambda: is_over(page), page)
+    for hand in (3, 4):
+        expect(title(page)).to_contain_text(f"Hand {hand}")
+        button(page, "Continue").click()
+    expect(title(page)).to_contain_text("won the game")
     assert [row[1] for row in rows(page, "tbody")] == ["184 (won)"] * 3
     assert [row[:2] for row in rows(page, "tfoot")] == [
         ["Total", "552"],
@@ -142,8 +145,9 @@ def test_after_resigning_at_four_seats_the_table_stays_true(north, sit):
     page.locator("gin-rummy-table").evaluate(
         """table => new MutationObserver(() => {
           const felt = table.shadowRoot.querySelector(".felt");
-          const most = Math.max(...[...felt.querySelectorAll(".backs")].map((b) => b.children.length));
-          if (most > 11 || /Stock: -|Deadwood 0/.test(felt.textContent)) window.wrong = felt.textContent;
+          const isOversized = felt.querySelector(".backs .card:nth-child(12)");
+          const text = felt.textContent;
+          if (isOversized || /Stock: -|Deadwood 0/.test(text)) window.wrong = text;
         }).observe(table.shadowRoot, { subtree: true, childList: true })"""
     )
     button(page, "Resign").click()

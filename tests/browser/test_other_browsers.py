@@ -64,7 +64,8 @@ def test_a_whole_game(service, browser):
     with browser() as driver:
 
         def find(selector):
-            script = """const root = document.querySelector("gin-rummy-table")?.shadowRoot ?? document;
+            script = """const table = document.querySelector("gin-rummy-table");
+                        const root = table?.shadowRoot ?? document;
                         return [...root.querySelectorAll(arguments[0])].at(-1)"""
             return driver.execute_script(script, selector)
 

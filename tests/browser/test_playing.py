@@ -73,7 +73,7 @@ def test_cards_are_dragged_to_draw_arrange_and_discard(north, south, sit):
     expect(page.locator(".draw_discard")).to_have_attribute("data-card", "QH")
 
     first = cards_of(page)[0]
-    drag(page, "[data-key=JS]", f"[data-key={first}]")  # while it is the other's turn
+    drag(page, "[data-key=JS]", f"[data-key='{first}']")  # while it is the other's turn
     expect(page.locator(".hand .card").first).to_have_attribute("data-key", "JS")
     page.locator("[data-key=JS]").press("Shift+ArrowRight")
     page.reload()
@@ -153,7 +153,11 @@ def test_a_long_name_does_not_split_a_total(client, south, sit):
     go_gin(table)
     page = sit(person, table, (320, 568))
     button(page, "Scores").click()
-    lines = "cell => { const r = new Range(); r.selectNodeContents(cell); return r.getClientRects().length }"
+    lines = """cell => {
+      const range = new Range();
+      range.selectNodeContents(cell);
+      return range.getClientRects().length;
+    }"""
     assert page.locator("tfoot td").first.inner_text() == "184"
     assert page.locator("tfoot td").first.evaluate(lines) == 1
 

@@ -19,15 +19,18 @@ backend = Backend(parse_redis_url(sys.argv[1]))
 
 def ask_then_close_all():
     try:
-        backend.command("key", "BLPOP", "key", 1)
+        backend.command("BLPOP", "key", 1)
         backend.topology.pool_for("key").disconnect()
         print("answered")
     except Exception as error:
         print(type(error).__name__)
 
-callers = [gevent.spawn(ask_then_close_all) for _ in range(2)]
-while b"blocked_clients:2" not in backend.command("key", "INFO", "clients"):
-    pass
+# One after the other, or they would share a trip and its connection.
+watcher, callers = Backend(parse_redis_url(sys.argv[1])), []
+for count in (1, 2):
+    callers.append(gevent.spawn(ask_then_close_all))
+    while b"blocked_clients:%d" % count not in watcher.command_beside("key", ("INFO", "clients")):
+        pass
 hold_everyone(1.2)
 gevent.joinall(callers)
 """

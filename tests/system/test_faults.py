@@ -1,97 +1,80 @@
-"""Two instances under load while things break. Every acknowledged move is checked at the end."""
+"""Two instances under load while things break. Every move, result and rating is checked after."""
 
-import io
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from ginrummy.records.verify import read_record, verify
 from ginrummy.tables import keys
-from tests.harness.client import Client, choose_move
-from tests.harness.phones import PersistentClient, listen
+from tests.harness.client import Client, Table
+from tests.harness.load import under_load
+from tests.harness.partition import Relay
+from tests.harness.people import Person, every_page
+from tests.harness.phones import listen
 from tests.harness.processes import Service, eventually
+from tests.harness.ratings import check_ratings
 from tests.harness.topologies import Cluster, Sentinel, Single
 
-PLAYERS = 8
-
-
-class Load:
-    def __init__(self, services):
-        self.services, self.urls = services, [service.url for service in services]
-        self.clients = [PersistentClient(*self.urls) for _ in range(PLAYERS)]
-        self.games, self.futures = [], []
-        self.moves = [0] * PLAYERS
-        self.current = [None] * PLAYERS
-        self.stopping = threading.Event()
-
-    def play(self, player, listeners):
-        while not self.stopping.is_set():
-            table = self.current[player] = self.clients[player].table(rules={"max_hands": 2})
-            heard = listeners.submit(list, listen(self.urls, table.path, table.tokens[0]))
-            acknowledged, view = [], table.view()
-            while (seat := view["turn"]) is not None:
-                view = view if view["legal_moves"] else table.view(seat)
-                # Half the players leave the version out, so only their key guards them.
-                version = view["version"] if player % 2 else None
-                reply = table.move(seat, **choose_move(view), expected_version=version)
-                acknowledged.append((seat, reply["events"]))
-                view = reply["game"]
-                self.moves[player] += 1
-            self.games.append((table, acknowledged, heard))
-
-    def carry_on(self):
-        """Wait until every player has made more moves."""
-        before = list(self.moves)
-
-        def advanced():
-            for future in self.futures:
-                if future.done():
-                    future.result()
-            return all(now > then + 20 for now, then in zip(self.moves, before, strict=True))
-
-        eventually(advanced, 90)
-
-    def check(self):
-        for table, acknowledged, heard in self.games:
-            logs = [table.events(seat) for seat in (0, 1)]
-            for seat, events in acknowledged:
-                assert events == [logs[seat][event["id"] - 1] for event in events], (
-                    "A move was lost."
-                )
-            ids = [event["id"] for _, events in acknowledged for event in events]
-            assert ids == list(range(2, len(logs[0]) + 1)), "A move was applied twice."
-            assert heard.result() == logs[0], "A stream had a gap or a repeat."
-            assert verify(*read_record(io.BytesIO(table.get("/record").body)), None)
-        retries = sum(client.retries for client in self.clients)
-        replays = sum(client.replays for client in self.clients)
-        print(f"{sum(self.moves)} moves, {retries} retries, {replays} of them replayed")
-        assert retries, "No fault was felt."
+KEY = {"X-API-Key": "key"}
 
 
 @contextmanager
-def under_load(store, **settings):
-    with Service(store.url, **settings) as a, Service(store.url, **settings) as b:
-        load = Load([a, b])
-        with ThreadPoolExecutor(PLAYERS * 4) as listeners, ThreadPoolExecutor(PLAYERS) as players:
-            load.futures = [players.submit(load.play, n, listeners) for n in range(PLAYERS)]
-            try:
-                load.carry_on()
-                yield load
-            finally:
-                load.stopping.set()
-                # Logs go with their services, and these lines are all that explains a 500.
-                print(*(line for line in (a.output() + b.output()).splitlines() if "stack" in line))
-        for future in load.futures:
-            future.result()
-        load.check()
+def rated_play(store, urls=None, **settings):
+    """Three players share all the games, so each of them ends several at once."""
+    first, second = (
+        Service(url, GIN_API_KEYS="key", **settings) for url in urls or [store.url] * 2
+    )
+    with first, second:
+        backend = Client(first.url, KEY, checked=False)
+        people = [Person(backend, backend.post("/v1/players", {"external_id": id})) for id in "abc"]
+
+        def open_table(client, number):
+            pair, is_rated = [people[(number + seat) % 3] for seat in (0, 1)], number % 2 == 0
+            request = {"players": [{"player_id": each.id} for each in pair], "rated": is_rated}
+            request["rules"] = {} if is_rated else {"max_hands": 1}
+            game_id = client.post("/v1/games", request, headers=KEY)["game"]["id"]
+            return Table(
+                client, game_id, [{"seat": n, "token": p.token} for n, p in enumerate(pair)]
+            )
+
+        with under_load([first, second], open_table) as load:
+            yield load
+        assert load.retries, "No fault was felt."
+        check_what_follows(store, backend, people, [table.view() for table, *_ in load.games])
+
+
+def check_what_follows(store, backend, people, games):
+    def unread_news():
+        return [key for key in store.keys(f"*:{keys.NEWS}") if store.client.xlen(key)]
+
+    if isinstance(store, Sentinel):
+        store.client = store.primaries()[0].client
+    if isinstance(store, Cluster):
+        store.client.nodes_manager.initialize()
+    eventually(lambda: not unread_news(), 120, 0.5)
+
+    results = eventually(
+        lambda: len(found := every_page(backend, "/v1/results", "results")) >= len(games) and found
+    )
+    assert sorted(each["game_id"] for each in results) == sorted(game["id"] for game in games)
+    for person in people:
+        own = [game["id"] for game in games if person.id in str(game["players"])]
+        listed = every_page(person.client, "/v1/players/me/games?status=finished", "games")
+        assert sorted(each["id"] for each in listed) == sorted(own)
+        assert person.profile()["stats"]["games"] == len(own)
+    ranks = {
+        game["id"]: {
+            seat["player_id"]: int(seat["seat"] != game["winner"]) for seat in game["players"]
+        }
+        for game in games
+        if game["rated"]
+    }
+    check_ratings(backend, [person.id for person in people], ranks)
 
 
 def test_workers_instances_and_redis_killed_and_scripts_flushed():
-    with Single() as store, under_load(store) as load:
+    with Single() as store, rated_play(store) as load:
         [redis] = store.nodes
         for service in load.services:
-            for worker in service.workers():
+            for worker in service.workers() + service.compute_workers():
                 worker.kill()
                 load.carry_on()
             for end in (service.stop, service.kill, redis.kill):
@@ -103,15 +86,28 @@ def test_workers_instances_and_redis_killed_and_scripts_flushed():
             load.carry_on()
 
 
+def test_a_network_partition_cuts_one_instance_off_and_then_both(own_redis):
+    with Relay(own_redis.port) as first, Relay(own_redis.port) as second:
+        urls = [f"redis://127.0.0.1:{relay.port}" for relay in (first, second)]
+        with rated_play(own_redis, urls) as load:
+            with first.partition():
+                time.sleep(7)
+            load.carry_on()
+            with first.partition(), second.partition():
+                time.sleep(7)
+            load.carry_on()
+
+
 def test_sentinel_failovers():
-    with Sentinel() as store, under_load(store, GIN_WAIT_REPLICAS=1) as load:
+    with Sentinel() as store, rated_play(store, GIN_WAIT_REPLICAS=1) as load:
         for fault in (store.fail_over, store.kill_a_primary):
+            load.services[0].workers()[0].kill()
             fault()
             load.carry_on()
 
 
 def test_cluster_slots_moved_and_a_primary_killed():
-    with Cluster() as store, under_load(store, GIN_WAIT_REPLICAS=1) as load:
+    with Cluster() as store, rated_play(store, GIN_WAIT_REPLICAS=1) as load:
         for player in range(4):
             store.move_slot_of(keys.of_game(load.current[player].id).game)
             load.carry_on()

@@ -37,5 +37,9 @@ def test_stream_poll_and_rate_limit_through_the_documented_configuration(own_red
                 table.play()
                 assert heard + list(stream) == table.events(1)
 
-            forged = [{"X-Forwarded-For": f"192.0.2.{n}"} for n in (1, 2)]
-            assert [client.post("/v1/games", headers=h).status for h in forged] == [201, 429]
+            forged = [
+                {"X-Forwarded-For": f"192.0.2.{n}", "X-Forwarded-Prefix": "/x"} for n in (1, 2)
+            ]
+            created, refused = (client.post("/v1/games", headers=headers) for headers in forged)
+            assert (created.status, refused.status) == (201, 429)
+            assert created.headers["Location"].startswith("/v1/games/")

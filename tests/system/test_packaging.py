@@ -25,18 +25,39 @@ def run(*command, **options):
 def assert_serves_a_whole_game(service):
     client = Client(service.url)
     assert client.table(players=[{}, {"bot": "expert"}]).play()["status"] == "finished"
-    for path in ("/", "/web/table.js", "/docs", "/docs/swagger-ui-bundle.js", "/openapi.json"):
+    table = client.table(players=[{}, {"bot": "easy"}], rules={"max_hands": 1})
+    table.play()
+    assert table.get("/review?wait=30", headers={"Accept-Language": "es"})["decisions"]
+    for path in (
+        "/",
+        "/web/table.js",
+        "/web/page/home.js",
+        "/docs",
+        "/docs/swagger-ui-bundle.js",
+        "/openapi.json",
+    ):
         assert client.get(path).status == 200
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_a_clean_environment_serves_a_whole_game(source, tmp_path):
-    requirement = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
-        [requirement] = tmp_path.glob("*.whl")
+def test_a_fresh_clone_with_no_compiler_and_a_missing_locale_runs_with_one_command(tmp_path):
+    run("git", "clone", "-q", ROOT, tmp_path)
+    (tmp_path / "serve").touch()  # the harness adds this word, which make takes for a target
+    poor = {
+        "CC": "false",
+        "PIP_ONLY_BINARY": ":all:",
+        "LANG": "xx_XX.UTF-8",
+        "LC_ALL": "xx_XX.UTF-8",
+    }
+    run("make", "redis", cwd=tmp_path, env=os.environ | poor)
+    with Service(program=["make", "run"], cwd=tmp_path, WEB_CONCURRENCY=1, **poor) as service:
+        assert_serves_a_whole_game(service)
+
+
+def test_the_wheel_installs_from_wheels_alone_and_serves_a_whole_game(tmp_path):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+    [wheel] = tmp_path.glob("*.whl")
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(tmp_path / "venv/bin/pip", "install", "-q", requirement)
+    run(tmp_path / "venv/bin/pip", "install", "-q", "--only-binary", ":all:", wheel)
     assert list(tmp_path.glob("venv/lib/*/site-packages/ginrummy/py.typed"))
     with Service(program=[tmp_path / "venv/bin/gin-rummy"], cwd=tmp_path) as service:
         assert_serves_a_whole_game(service)
@@ -83,7 +104,8 @@ def test_compose_config():
         *compose, "config", "--format", "json", cwd=ROOT, env=os.environ | {"REPLICAS": "3"}
     )
     services = json.loads(config)["services"]
-    assert (set(services), services["gin"]["deploy"]["replicas"]) == ({"gin", "proxy", "redis"}, 3)
+    assert set(services) == {"gin", "worker", "proxy", "redis"}
+    assert services["gin"]["deploy"]["replicas"] == 3
     assert set(services["gin"]["environment"]) <= {setting.variable for setting in SETTINGS}
 
 

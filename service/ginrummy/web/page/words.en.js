@@ -160,7 +160,8 @@ export default {
   skill: "Skill",
   luck: "Luck",
   points_lost: "Points lost",
-  balance: "Compared with the opponent, {name} gained {skill} points by skill and {luck} by luck.",
+  balance:
+    "Compared with the opponent, {name} stands at {skill} points by skill and {luck} by luck.",
   "review.caption": "Each move is judged only from what that player could know.",
   back_to_game: "Back to the game",
 };

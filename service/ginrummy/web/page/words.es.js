@@ -164,7 +164,7 @@ const words = {
   skill: "Habilidad",
   luck: "Suerte",
   points_lost: "Puntos perdidos",
-  balance: "Frente al rival, {name} obtuvo {skill} puntos por habilidad y {luck} por suerte.",
+  balance: "Frente al rival, {name} está en {skill} puntos por habilidad y {luck} por suerte.",
   "review.caption": "Cada jugada se juzga solo con lo que ese jugador podía saber.",
   back_to_game: "Volver a la partida",
 };

@@ -1,0 +1,107 @@
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ginrummy.engine.rules import PRESETS
+from ginrummy.review.report import MOST_MOVES
+from tests.harness.client import Client
+from tests.harness.games import random_options
+from tests.harness.pages import GIN
+from tests.harness.processes import Service, eventually, run_command
+
+HANDS = GIN["hands"]
+
+
+def review_of(table, **options):
+    return eventually(
+        lambda: (r := table.get("/review?wait=10", **options)).status == 200 and r.json, 60
+    )
+
+
+def threw_gin_away(client, hands=HANDS):
+    deal = {"hands": hands, "upcard": "TC"}
+    table = client.table(deals=[deal], first_dealer=1, rules={"max_hands": 1})
+    table.move(0, "draw_discard")
+    table.move(0, "discard", card="2S")
+    table.move(1, "resign")
+    return table
+
+
+def test_a_blunder_is_named_with_the_better_move_and_why(client):
+    table = threw_gin_away(client)
+    took, threw = review_of(table)["decisions"]
+    assert (took["grade"], took["loss"], threw["grade"]) == ("best", 0, "blunder")
+    assert threw["best"] == {"type": "knock", "card": "KD"}
+    assert table.events()[threw["event_id"] - 1]["card"] == "2S"
+    spanish = review_of(table, headers={"Accept-Language": "es"})["decisions"][1]
+    assert spanish["reasons"][0]["code"] == threw["reasons"][0]["code"]
+    assert spanish["reasons"][0]["text"] != threw["reasons"][0]["text"]
+
+
+def test_cards_that_a_seat_cannot_see_do_not_change_its_losses(client):
+    other = [HANDS[0], ["KS", "KH", "KC", "QS", "QD", "QC", "JH", "JD", "JC", "AD"]]
+    first, second = (review_of(threw_gin_away(client, hands)) for hands in (HANDS, other))
+    assert first["decisions"] == second["decisions"]
+
+
+@pytest.mark.parametrize("seed", range(len(PRESETS)))
+def test_every_two_seat_rule_set(client, seed):
+    options = random_options(random.Random(seed), 2) | {"max_hands": 2}
+    table = client.table(
+        players=[{}, {"bot": "easy"}], rules={"preset": list(PRESETS)[seed], **options}
+    )
+    table.play()
+    review = review_of(table)
+    for player in review["players"]:
+        own = [each for each in review["decisions"] if each["seat"] == player["seat"]]
+        assert len(own) == player["decisions"]
+        assert sum(each["loss"] for each in own) == pytest.approx(player["points_lost"], abs=0.05)
+        assert all(
+            each["grade"] in ("best", "good")
+            for each in own
+            if each["loss"] < 2 * each["error"] - 0.02
+        )
+
+
+def test_many_who_ask_at_once_and_the_command_get_the_same_review(client, tmp_path):
+    table = client.table(players=[{}, {"bot": "medium"}], rules={"max_hands": 3})
+    table.play()
+    with ThreadPoolExecutor() as pool:
+        first, *others = pool.map(lambda _: review_of(table), range(5))
+    assert others == [first] * 4
+    (tmp_path / "game.json").write_bytes(table.get("/record").body)
+    assert json.loads(run_command("review", "--json", tmp_path / "game.json").stdout) == first
+    assert "points lost" in run_command("review", tmp_path / "game.json").stdout
+
+
+def test_what_cannot_be_reviewed(client):
+    assert client.table().get("/review").code == "game_not_finished"
+    three = client.table(players=[{}, {}, {}])
+    three.move(0, "resign"), three.move(1, "resign")
+    assert three.get("/review").code == "review_needs_two_seats"
+    private = client.table(private=True)
+    private.move(0, "resign")
+    assert private.get("/review").code == "game_is_private"
+
+
+def test_it_waits_for_a_worker_and_is_rate_limited(own_redis):
+    with Service(own_redis.url, GIN_COMPUTE_WORKERS=0, GIN_RATE_LIMIT="3/hour") as service:
+        first, second = (threw_gin_away(Client(service.url)) for _ in range(2))
+        for _ in range(3):  # asking again for the same one costs nothing
+            reply = first.get("/review")
+            assert (reply.status, reply["progress"], "Retry-After" in reply.headers) == (
+                202,
+                0,
+                True,
+            )
+        assert second.get("/review").status == 429
+
+
+def test_an_enormous_game_is_cut_short_and_says_so(client):
+    rules = {"preset": "straight", "target_score": 1000, "max_hands": 60}
+    table = client.table(players=[{"bot": "easy"}] * 2, rules=rules)
+    eventually(lambda: table.view()["status"] == "finished", 60)
+    review = review_of(table)
+    assert review["left_out"]["params"]["moves"] == MOST_MOVES > len(review["decisions"])

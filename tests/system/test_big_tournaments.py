@@ -1,0 +1,73 @@
+"""Large tournaments over HTTP, with absent players and workers killed between rounds."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.harness.client import Client, Table
+from tests.harness.people import Person, every_page
+from tests.harness.phones import PersistentClient
+from tests.harness.processes import TimeTravellingService, eventually
+
+TURN_SECONDS = 3600
+
+
+@pytest.mark.parametrize(("format", "count", "rounds"), [("swiss", 1000, 4), ("knockout", 37, 6)])
+def test_it_reaches_a_winner(own_redis, format, count, rounds):
+    with TimeTravellingService(own_redis.url) as service, ThreadPoolExecutor(8) as pool:
+        client = PersistentClient(service.url)
+        plain = Client(service.url, checked=False)
+        people = list(
+            pool.map(lambda _: Person(plain, client.post("/v1/players", {})), range(count))
+        )
+        tokens = {person.id: person.token for person in people}
+        absent, maker = {person.id for person in people[5::10]}, people[0]
+        request = {
+            "name": "Open",
+            "format": format,
+            "rules": {"max_hands": 1},
+            "max_players": count,
+        }
+        request["clock"] = {"turn_seconds": TURN_SECONDS, "on_timeout": "forfeit"}
+        request["rounds"] = rounds if format == "swiss" else None
+        path = f"/v1/tournaments/{maker.post('/v1/tournaments', request)['id']}"
+        assert set(pool.map(lambda person: person.post(f"{path}/entries").status, people)) == {200}
+        maker.post(f"{path}/start")
+
+        def play(place, game):
+            seats = [{"seat": n, "token": tokens[id]} for n, id in enumerate(game["player_ids"])]
+            if absent.isdisjoint(game["player_ids"]):
+                table = Table(client, game["id"], seats)
+                # Most are resigned, since playing them all would take an hour.
+                table.play() if place < 15 else table.move(place % 2, "resign")
+
+        def games_of(round):
+            return every_page(client, f"{path}/games?round={round}&limit=200", "games")
+
+        left = count
+        for round in range(1, rounds + 1):
+            size = count // 2 if format == "swiss" else left - 2 ** (rounds - round)
+            games = eventually(
+                lambda r=round, n=size: len(found := games_of(r)) == n and found, 90, 0.3
+            )
+            last = games[-1]["id"]
+            eventually(lambda last=last: client.get(f"/v1/games/{last}").status == 200, 90)
+            list(pool.map(play, range(size), games))
+            service.advance(TURN_SECONDS + 1)
+            if round == 2:
+                for worker in service.compute_workers() + service.workers()[:1]:
+                    worker.kill()
+            left -= size
+
+        winner = eventually(lambda: client.get(path)["winner_id"], 90, 0.3)
+        games = every_page(client, f"{path}/games?limit=200", "games")
+        standings = every_page(client, f"{path}/standings?limit=200", "standings")
+        assert (standings[0]["player_id"], len(standings)) == (winner, count)
+        assert {game["status"] for game in games} == {"finished"}
+        assert len({frozenset(game["player_ids"]) for game in games}) == len(games)
+        assert len(games) == (count // 2 * rounds if format == "swiss" else count - 1)
+        seatings = Counter((game["round"], id) for game in games for id in game["player_ids"])
+        assert set(seatings.values()) == {1}
+        stored = {key for key in own_redis.keys("gin:*") if own_redis.client.type(key) == b"hash"}
+        assert sum(own_redis.client.hexists(key, "snapshot") for key in stored) == len(games)
