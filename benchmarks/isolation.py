@@ -91,7 +91,8 @@ def abandoned_polls(service: Service, path: str) -> None:
 
 def long_record(service: Service, client: Client) -> None:
     rules = {"target_score": 1000, "knock_limit": 0, "gin_bonus": 0, "max_hands": 1000}
-    table = client.table(players=[{"bot": "easy"}] * 4, rules=rules | {"max_turns": 120})
+    table = client.table(players=[{}] + [{"bot": "easy"}] * 3, rules=rules)
+    table.move(0, "resign")
     events = eventually(lambda: (view := table.view())["status"] == "finished" and view, 300, 1)
     [worker] = service.workers()
     before, sizes = worker.memory_info().rss, []

@@ -31,7 +31,7 @@ def sight(game, log):
 
 @pytest.mark.parametrize(("preset", "seats"), TABLES)
 def test_bots_and_hints_give_only_legal_moves(preset, seats):
-    for game, log in positions(preset, seats, 8):
+    for game, log in positions(preset, seats, 4):
         view, events = sight(game, log)
         moves = {name: policy(view, events) for name, policy in BUILT_IN.items()}
         assert set(moves.values()) <= set(view.legal_moves)

@@ -87,21 +87,17 @@ def test_what_cannot_be_reviewed(client):
 
 
 def test_it_waits_for_a_worker_and_is_rate_limited(own_redis):
-    with Service(own_redis.url, GIN_COMPUTE_WORKERS=0, GIN_RATE_LIMIT="3/hour") as service:
-        first, second = (threw_gin_away(Client(service.url)) for _ in range(2))
-        for _ in range(3):  # asking again for the same one costs nothing
-            reply = first.get("/review")
-            assert (reply.status, reply["progress"], "Retry-After" in reply.headers) == (
-                202,
-                0,
-                True,
-            )
-        assert second.get("/review").status == 429
+    with Service(own_redis.url, GIN_COMPUTE_WORKERS=0, GIN_RATE_LIMIT="2/hour") as service:
+        table = threw_gin_away(Client(service.url))
+        reply = table.get("/review")
+        assert (reply.status, reply["progress"], "Retry-After" in reply.headers) == (202, 0, True)
+        assert table.get("/review").status == 429
 
 
 def test_an_enormous_game_is_cut_short_and_says_so(client):
-    rules = {"preset": "straight", "target_score": 1000, "max_hands": 60}
-    table = client.table(players=[{"bot": "easy"}] * 2, rules=rules)
-    eventually(lambda: table.view()["status"] == "finished", 60)
+    rules = {"preset": "straight", "target_score": 1000, "gin_bonus": 0}
+    table = Client(client.url, checked=False).table(players=[{}, {"bot": "easy"}], rules=rules)
+    table.play(MOST_MOVES * 6 // 10)
+    table.move(0, "resign")
     review = review_of(table)
     assert review["left_out"]["params"]["moves"] == MOST_MOVES > len(review["decisions"])

@@ -219,7 +219,7 @@ def test_commands_that_need_no_server_work_without_fcntl():
     for arguments in (
         ["--help"],
         ["verify", record],
-        ["review", record],
+        ["review", ROOT / "tests/fixtures/format-1-hollywood/record.json"],
         ["openapi"],
         ["arena", "easy", "easy", "--games=2"],
     ):

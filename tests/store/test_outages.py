@@ -92,7 +92,8 @@ def test_a_move_that_no_replica_has_is_not_acknowledged_replayed_or_shown(table,
 
 
 def test_a_game_whose_log_was_evicted_ends_its_streams(table, own_redis):
-    with table.stream() as stream:
+    # Through another instance: a worker sends on its own moves without reading the log.
+    with Service(own_redis.url) as other, table.stream(via=Client(other.url)) as stream:
         next(stream)
         own_redis.client.delete(keys.of_game(table.id).log)
         table.move(0, "pass")

@@ -16,7 +16,7 @@ from ginrummy.engine.state import EndReason, HandResult, Status
 from ginrummy.store.streams import Reader
 from ginrummy.tables.table import Table, Tally
 
-ResultReason = EndReason | Literal["deleted"]
+ResultReason = Literal[EndReason, "deleted"]
 
 
 class SeatNews(Struct, frozen=True, omit_defaults=True):
