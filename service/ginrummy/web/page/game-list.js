@@ -3,6 +3,7 @@
 import { Problem, randomHex } from "../common/api.js";
 import { h } from "../common/dom.js";
 import { recall, remember, rememberForGame } from "../common/memory.js";
+import { seatName } from "../table/words.js";
 import { actionButton, link, pagedList, panel, redraw } from "./parts.js";
 import { ask, keptSeat, visitor } from "./visitor.js";
 import { t } from "./words.js";
@@ -84,9 +85,7 @@ const isOffer = ({ status, players, seat }) => status === "waiting" && !players[
 /** @param {Listed} game @param {() => Promise<void>} refresh */
 function row(game, refresh) {
   const others = game.players.filter(({ seat }) => seat !== game.seat);
-  const names = others
-    .map((each) => (each.joined || each.player_id ? each.name : t("open_seat")))
-    .join(", ");
+  const names = others.map((each) => seatName(t, each)).join(", ");
   const title = h("a.name", { href: `#game=${game.id}`, "data-key": game.id }, h("bdi", {}, names));
   const kinds = [game.rated && t("rated"), game.tournament_id && t("in_tournament")];
   const status = h(

@@ -45,7 +45,6 @@ export default {
   "list.open": "Your games",
   "list.finished": "Finished games",
   "list.empty": "You have no game going on.",
-  open_seat: "Open seat",
   in_tournament: "tournament",
   "state.challenge": "Challenges you",
   "state.rematch": "Offers a rematch",

@@ -47,7 +47,6 @@ const words = {
   "list.open": "Tus partidas",
   "list.finished": "Partidas terminadas",
   "list.empty": "No tienes ninguna partida en curso.",
-  open_seat: "Asiento libre",
   in_tournament: "torneo",
   "state.challenge": "Te reta",
   "state.rematch": "Ofrece la revancha",

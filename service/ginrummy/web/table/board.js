@@ -5,7 +5,7 @@ import { countdown } from "../common/clock.js";
 import { button, h } from "../common/dom.js";
 import { hand, legalMove } from "./hand.js";
 import { rematchButton } from "./rematch.js";
-import { goalOf, hasForfeited, prompt, timeoutWarnings } from "./words.js";
+import { goalOf, hasForfeited, prompt, seatName, timeoutWarnings } from "./words.js";
 
 /** In the order of the Tab key, which leads from the prompt to the cards. @param {Scene} scene */
 export function board(scene) {
@@ -79,7 +79,7 @@ function plate({ game, display, t }, player) {
   return h(
     `div.plate.${onTurn ? "on-turn" : ""}`,
     {},
-    h("bdi.name", {}, player.name),
+    h("bdi.name", {}, seatName(t, player)),
     h("strong", {}, h("span.unseen", {}, `${t("score")} `), String(score)),
     note && h("small", {}, t(`seat.${note}`)),
     onTurn && game.turn_deadline && countdown(game.turn_deadline),

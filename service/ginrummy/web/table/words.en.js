@@ -44,6 +44,7 @@ export default {
   score: "score",
   scores: "Scores",
   score_sheet: "Score sheet",
+  open_seat: "Open seat",
   "seat.absent": "not here yet",
   "seat.dealer": "dealer",
   "seat.resigned": "resigned",

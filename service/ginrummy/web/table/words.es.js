@@ -49,6 +49,7 @@ const words = {
   score: "puntos",
   scores: "Puntos",
   score_sheet: "Marcador",
+  open_seat: "Asiento libre",
   "seat.absent": "aún no está",
   "seat.dealer": "reparte",
   "seat.resigned": "abandonó",

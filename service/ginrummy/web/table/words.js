@@ -22,6 +22,11 @@ export function about(t, game, seat, key, values = {}) {
   return t(seat === game.you?.seat ? `${key}.you` : key, { ...values, name });
 }
 
+/** The service's own name for an empty seat is in English.
+ * @param {Translate} t @param {{seat: number, name: string, joined: boolean}} player */
+export const seatName = (t, { seat, name, joined }) =>
+  !joined && name === `Player ${seat + 1}` ? t("open_seat") : name;
+
 /** @param {Game} game @param {Player} player */
 export function hasForfeited({ clock }, { status, timeouts_in_a_row: timeouts }) {
   const allowed = clock?.on_timeout === "forfeit" ? 1 : TIMEOUTS_TO_FORFEIT;
