@@ -14,7 +14,6 @@ from tests.harness.pages import (
     cards_of,
     go_gin,
     is_over,
-    play_until,
 )
 
 

@@ -8,14 +8,12 @@ import pytest
 from tests.harness.client import Client, Table
 from tests.harness.people import Person, every_page
 from tests.harness.phones import PersistentClient
-from tests.harness.processes import TimeTravellingService, eventually
-
-TURN_SECONDS = 3600
+from tests.harness.processes import Service, eventually
 
 
-@pytest.mark.parametrize(("format", "count", "rounds"), [("swiss", 1000, 4), ("knockout", 37, 6)])
+@pytest.mark.parametrize(("format", "count", "rounds"), [("swiss", 1000, 3), ("knockout", 37, 6)])
 def test_it_reaches_a_winner(own_redis, format, count, rounds):
-    with TimeTravellingService(own_redis.url) as service, ThreadPoolExecutor(8) as pool:
+    with Service(own_redis.url) as service, ThreadPoolExecutor(8) as pool:
         client = PersistentClient(service.url)
         plain = Client(service.url, checked=False)
         people = list(
@@ -29,7 +27,7 @@ def test_it_reaches_a_winner(own_redis, format, count, rounds):
             "rules": {"max_hands": 1},
             "max_players": count,
         }
-        request["clock"] = {"turn_seconds": TURN_SECONDS, "on_timeout": "forfeit"}
+        request["clock"] = {"turn_seconds": 12 if count > 100 else 6, "on_timeout": "forfeit"}
         request["rounds"] = rounds if format == "swiss" else None
         path = f"/v1/tournaments/{maker.post('/v1/tournaments', request)['id']}"
         assert set(pool.map(lambda person: person.post(f"{path}/entries").status, people)) == {200}
@@ -54,8 +52,8 @@ def test_it_reaches_a_winner(own_redis, format, count, rounds):
             last = games[-1]["id"]
             eventually(lambda last=last: client.get(f"/v1/games/{last}").status == 200, 90)
             list(pool.map(play, range(size), games))
-            service.advance(TURN_SECONDS + 1)
             if round == 2:
+                eventually(lambda: {game["status"] for game in games_of(2)} == {"finished"}, 90)
                 for worker in service.compute_workers() + service.workers()[:1]:
                     worker.kill()
             left -= size

@@ -6,9 +6,8 @@ import sys
 from tests.harness.topologies import Single
 
 # In a process of its own, since gevent must patch it as it does a worker.
-TWO_REPLIES_AT_ONCE = """
+CLOSED_WHILE_READING = """
 import sys
-from time import sleep as hold_everyone
 from gevent import monkey
 monkey.patch_all()
 import gevent
@@ -17,27 +16,23 @@ from ginrummy.store.backend import Backend
 
 backend = Backend(parse_redis_url(sys.argv[1]))
 
-def ask_then_close_all():
+def ask():
     try:
         backend.command("BLPOP", "key", 1)
-        backend.topology.pool_for("key").disconnect()
-        print("answered")
     except Exception as error:
         print(type(error).__name__)
 
-# One after the other, or they would share a trip and its connection.
-watcher, callers = Backend(parse_redis_url(sys.argv[1])), []
-for count in (1, 2):
-    callers.append(gevent.spawn(ask_then_close_all))
-    while b"blocked_clients:%d" % count not in watcher.command_beside("key", ("INFO", "clients")):
-        pass
-hold_everyone(1.2)
-gevent.joinall(callers)
+caller = gevent.spawn(ask)
+while b"blocked_clients:1" not in backend.command_beside("key", ("INFO", "clients")):
+    pass
+backend.topology.pool_for("key").disconnect()
+caller.join()
+print(backend.command("INCR", "key"))
 """
 
 
 def test_a_connection_closed_under_its_reader_is_an_outage_not_a_crash():
     with Single() as store:
-        command = [sys.executable, "-c", TWO_REPLIES_AT_ONCE, store.url]
+        command = [sys.executable, "-c", CLOSED_WHILE_READING, store.url]
         outcomes = subprocess.check_output(command, text=True, timeout=30)
-    assert outcomes.split() == ["answered", "StoreUnavailable"]
+    assert outcomes.split() == ["StoreUnavailable", "1"]
