@@ -19,11 +19,10 @@ from benchmarks.load import CONNECTIONS, Run, batches, middle, open_stream, whol
 from benchmarks.rig import SERVER_CORE, one_worker, redis_server
 from benchmarks.scripts import move_request
 from tests.harness.client import Client, Table
-from tests.harness.people import guests
 from tests.harness.processes import ROOT, Process, Service, clean_environment, eventually, free_port
 from tests.harness.released import released_service
 
-ROUNDS = 11  # short and alternating, so that a noisy machine slows all alike
+ROUNDS = 7  # short and alternating, so that a noisy machine slows all alike
 BATCH = 50
 BOARDGAME = Path(__file__).with_name("boardgame")
 
@@ -72,12 +71,17 @@ def in_batches(service: Service) -> Run:
 
 
 def with_player_tokens(service: Service) -> Run:
-    client = Client(service.url, checked=False)
-    north, south = guests(client, 2)
-    return wrk(
-        service.url,
-        lambda: whole_games(service.url, lambda **asked: north.challenge(south, **asked)),
-    )
+    backend = Client(service.url, {"X-API-Key": "key"}, checked=False)
+
+    def open_table(**request: object) -> Table:
+        users = [backend.post("/v1/players", {"external_id": uuid4().hex}) for _ in range(2)]
+        table = backend.table(
+            players=[{"player_id": each["player"]["id"]} for each in users], **request
+        )
+        table.tokens = dict(enumerate(each["token"] for each in users))
+        return table
+
+    return wrk(service.url, lambda: whole_games(service.url, open_table))
 
 
 def live(service: Service) -> Run:
@@ -115,6 +119,9 @@ def run() -> None:
         redis, other = (stack.enter_context(redis_server()) for _ in range(2))
         service = stack.enter_context(one_worker(redis))
         synced = stack.enter_context(one_worker(stack.enter_context(redis_server("always"))))
+        keyed = stack.enter_context(
+            one_worker(stack.enter_context(redis_server()), GIN_API_KEYS="key")
+        )
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         first = stack.enter_context(released_service(folder, other.url, WEB_CONCURRENCY=1))
         first.pin(SERVER_CORE)
@@ -127,7 +134,7 @@ def run() -> None:
             "floor": lambda: wrk(floor, floor_requests),
             "single moves": lambda: singly(service),
             "first release": lambda: singly(first),
-            "player tokens": lambda: with_player_tokens(service),
+            "player tokens": lambda: with_player_tokens(keyed),
             "live": lambda: live(service),
             "appendfsync always": lambda: singly(synced),
             "batches": lambda: in_batches(service),

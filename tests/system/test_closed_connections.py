@@ -23,7 +23,8 @@ def ask():
         print(type(error).__name__)
 
 caller = gevent.spawn(ask)
-while b"blocked_clients:1" not in backend.command_beside("key", ("INFO", "clients")):
+watcher = Backend(parse_redis_url(sys.argv[1]))  # or it would share the trip that is blocked
+while b"blocked_clients:1" not in watcher.command_beside("key", ("INFO", "clients")):
     pass
 backend.topology.pool_for("key").disconnect()
 caller.join()
