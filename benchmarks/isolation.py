@@ -8,16 +8,20 @@ from contextlib import ExitStack
 from itertools import islice
 from statistics import median
 
+from msgspec.structs import replace
+
 from benchmarks import report
 from benchmarks.load import Line, open_stream, whole_games, wrk
 from benchmarks.rig import allow_sockets, one_worker, redis_server
 from benchmarks.scripts import read_request, script
+from ginrummy.tables import codec, keys
 from tests.harness.client import Client
 from tests.harness.processes import RedisServer, Service, eventually
 
 SPECTATORS = 5000
 MOVES_WATCHED = 8
-PIPELINED = 20_000
+PIPELINED = 10_000
+LONG_GAME_EVENTS = 238_000
 
 
 def cpu_seconds(service: Service, action: Callable[[], object]) -> float:
@@ -89,12 +93,24 @@ def abandoned_polls(service: Service, path: str) -> None:
     eventually(lambda: service.metric("gin_waiting_clients") == 0, 3, 0.5)
 
 
-def long_record(service: Service, client: Client) -> None:
+def lengthen(redis: RedisServer, game_id: str) -> int:
+    """Repeat a real game's log, as playing so long a game would take many minutes."""
+    names = keys.of_game(game_id)
+    rows = redis.client.lrange(names.log, 0, -1)
+    while (count := redis.client.rpush(names.log, *rows)) < LONG_GAME_EVENTS:
+        pass
+    table = codec.decode_table(redis.client.hget(names.game, "snapshot"), None)
+    snapshot = codec.encode_table(replace(table, last_event_id=count, revision="longer"))
+    redis.client.hset(names.game, mapping={"snapshot": snapshot, "revision": "longer"})
+    return count
+
+
+def long_record(redis: RedisServer, service: Service, client: Client) -> None:
     rules = {"target_score": 1000, "knock_limit": 0, "gin_bonus": 0, "max_hands": 1000}
     table = client.table(players=[{}] + [{"bot": "easy"}] * 3, rules=rules)
     table.move(0, "resign")
-    events = eventually(lambda: (view := table.view())["status"] == "finished" and view, 300, 1)
-    [worker] = service.workers()
+    eventually(lambda: table.view()["status"] == "finished", 300, 1)
+    events, [worker] = lengthen(redis, table.id), service.workers()
     before, sizes = worker.memory_info().rss, []
 
     def download() -> None:
@@ -102,7 +118,7 @@ def long_record(service: Service, client: Client) -> None:
         while reply.read(2**18):
             sizes.append(worker.memory_info().rss)
 
-    beside(service, f"A record of {events['last_event_id']} events", download)
+    beside(service, f"A record of {events} events", download)
     report.figure("  The worker grew by", f"{(max(sizes) - before) / 2**20:.0f} MiB")
 
 
@@ -125,4 +141,4 @@ def run() -> None:
         spectators(service, client)
         beside(service, "Pipelined requests", lambda: pipelining(service))
         beside(service, "Abandoned polls", lambda: abandoned_polls(service, client.table().path))
-        long_record(service, client)
+        long_record(redis, service, client)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from wsgiref.types import WSGIApplication
 
 from flask import Flask, Request, Response
 from flask.sessions import NullSession, SessionInterface, SessionMixin
@@ -46,7 +47,10 @@ def create_app(
     for name, text in documents.items():
         app.add_url_rule(f"/{name}", name, partial(_send_json, text))
 
-    wsgi_app = Envelope(app.wsgi_app, service.settings)
+    inner: WSGIApplication = app.wsgi_app
+    for shortcut in service.shortcuts:
+        inner = shortcut(inner)
+    wsgi_app = Envelope(inner, service.settings)
     hops = service.settings.trusted_proxies
     proxied = ProxyFix(wsgi_app, x_for=hops, x_proto=hops, x_prefix=hops) if hops else wsgi_app
     app.wsgi_app = proxied  # type: ignore[method-assign]

@@ -22,7 +22,7 @@ class Parser(FlaskParser):
 
     def load_json(self, req: Any, schema: Schema) -> object:
         refuse_in_query(schema.fields)
-        return json_body()
+        return json_body(request.environ, service().settings.read_timeout)
 
     def load_querystring(self, req: Any, schema: Schema) -> dict[str, str]:
         return {name: text for name, text in request.args.items() if name != CACHE_BUSTER}
@@ -47,20 +47,19 @@ def refuse_in_query(body_fields: Collection[str]) -> None:
             raise invalid_request({name: [Message("belongs_in_body")] for name in misplaced})
 
 
-def json_body() -> object:
+def json_body(environ: dict[str, Any], seconds: int) -> object:
     """The body as JSON, whatever its Content-Type says. No body means `{}`."""
-    raw = _read_body(request.environ)
+    raw = _read_body(environ, seconds)
     try:
         return parse_json(raw) if raw.strip() else {}
     except MalformedJson as error:
         raise Refused("malformed_json", error.message) from None
 
 
-def _read_body(environ: dict[str, Any]) -> bytes:
+def _read_body(environ: dict[str, Any], seconds: int) -> bytes:
     declared = int(environ.get("CONTENT_LENGTH") or 0)
     raw = b""
     if declared <= MAX_BODY_BYTES:
-        seconds = service().settings.read_timeout
         try:
             with gevent.Timeout(seconds, TimeoutError):
                 # One byte over the limit, to tell a chunked body that is too large.

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from ipaddress import IPv6Address, ip_address
 from typing import Protocol
+from wsgiref.types import WSGIEnvironment
 
 from flask import request
 from msgspec import Struct
@@ -62,9 +63,12 @@ def identify(parts: Service, token: str | None, key_app: App | None = None) -> C
 
 
 def caller() -> Caller:
-    environ = request.environ
+    return caller_of(service(), request.environ)
+
+
+def caller_of(parts: Service, environ: WSGIEnvironment) -> Caller:
     if (known := environ.get("ginrummy.caller")) is None:
-        parts, key = service(), environ.get("HTTP_X_API_KEY")
+        key = environ.get("HTTP_X_API_KEY")
         key_app = parts.apps.by_key(digest(key)) if key else None
         known = identify(parts, bearer_token(environ.get("HTTP_AUTHORIZATION")), key_app)
         environ["ginrummy.caller"] = known

@@ -20,6 +20,10 @@ class _JsonReply(Response):
 
 def reply(body: object, status: int = 200, *, replayed: bool = False) -> Response:
     data = encode(body)
+    return _JsonReply([data], status, json_headers(data, replayed=replayed))
+
+
+def json_headers(data: bytes, *, replayed: bool) -> list[tuple[str, str]]:
     headers = [
         ("Content-Type", "application/json"),
         ("Content-Length", str(len(data))),
@@ -27,7 +31,7 @@ def reply(body: object, status: int = 200, *, replayed: bool = False) -> Respons
     ]
     if replayed:
         headers.append(("Idempotent-Replayed", "true"))
-    return _JsonReply([data], status, headers)
+    return headers
 
 
 def no_content() -> Response:

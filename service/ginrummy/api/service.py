@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
+from wsgiref.types import WSGIApplication
 
 from flask import current_app
 
@@ -32,6 +33,8 @@ class Service:
         self.web_work: list[Work] = []
         self.web_tasks: list[Callable[[], None]] = []
         self.compute_work: list[Work] = []
+        # Each wraps Flask, to answer a route that is too busy to go through it.
+        self.shortcuts: list[Callable[[WSGIApplication], WSGIApplication]] = []
         self.draining = False
         self._parts: dict[object, Any] = {}
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import gevent
 import msgspec
+from gevent.server import StreamServer
 from gunicorn.http import errors
 from gunicorn.workers.ggevent import GeventWorker
 
@@ -16,6 +17,7 @@ from ginrummy.store.together import let_others_run
 
 IDLE_GRACE_SECONDS = 0.5
 MOST_UNREAD_BYTES = 2**20
+REQUESTS_AT_A_STRETCH = 8
 
 
 class Worker(GeventWorker):
@@ -26,6 +28,8 @@ class Worker(GeventWorker):
         # What is loaded by now lives for ever, so collections need not walk it.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)  # a batch's objects die by themselves, a moment later
+        # A flood of new connections must take turns with those that are already open.
+        StreamServer.max_accept = 2
         super().run()
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:
@@ -49,7 +53,8 @@ class Worker(GeventWorker):
             self._skip_unread_body(req)
             self._idle[sock] = None
             # A client that sends requests without a pause would otherwise never let go.
-            let_others_run()
+            if req.req_number % REQUESTS_AT_A_STRETCH == 0:
+                let_others_run()
             sock.settimeout(self._service.settings.keep_alive)
             if not (start_of_next := req.unreader.read()):
                 raise StopIteration

@@ -4,7 +4,7 @@ An entry stays until every group has finished with it, and then it is dropped.
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import msgspec
@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class _Entry(NamedTuple):
+    group: bytes
     id: bytes
     tries: int
     subject: bytes
@@ -54,35 +55,34 @@ class WorkStream:
         return Work(self.name, self._visit, yields_ms=yields_ms)
 
     def _visit(self, key: str) -> int | None:
-        if not self._backend.command("XLEN", key):
+        # Durable, so that nothing is done about an entry that a failover could take back.
+        terms: list[int | str] = [self._lease_ms, self._at_once, *self._readers]
+        if (taken := self._backend.run(_TAKE, [key], *terms, durable=True)) is None:
             return None
-        by_group = together(lambda group: self._read(key, group), self._readers)
-        outcomes = [part for each in by_group for part in each]
+        outcomes = self._read(map(_Entry._make, taken))
         names = [key, keys.prefix_of(key) + "set-aside"]
         groups = msgspec.json.encode(list(self._readers))
         if not self._backend.run(_SETTLE, names, groups, *outcomes):
             return None
         return self._now() + (0 if outcomes else LOOK_AGAIN_MS)
 
-    def _read(self, key: str, group: str) -> list[str | bytes]:
+    def _read(self, taken: Iterable[_Entry]) -> list[str | bytes]:
         """Entries about one subject are read in order, and the others alongside."""
         by_subject: dict[bytes, list[_Entry]] = {}
-        # Durable, so that nothing is done about an entry that a failover could take back.
-        taken = self._backend.run(_TAKE, [key], group, self._lease_ms, self._at_once, durable=True)
-        for entry in map(_Entry._make, taken):
+        for entry in taken:
             by_subject.setdefault(entry.subject, []).append(entry)
         outcomes: list[str | bytes] = []
 
         def read_in_order(entries: list[_Entry]) -> None:
             for entry in entries:
-                if outcome := self._outcome(group, entry):
-                    outcomes.extend((group, entry.id, outcome))
+                if outcome := self._outcome(entry):
+                    outcomes.extend((entry.group, entry.id, outcome))
 
         together(read_in_order, by_subject.values())
         return outcomes
 
-    def _outcome(self, group: str, entry: _Entry) -> str | None:
-        subject = entry.subject.decode()
+    def _outcome(self, entry: _Entry) -> str | None:
+        group, subject = entry.group.decode(), entry.subject.decode()
         if entry.tries >= MOST_TRIES:
             log.error("Set aside after %d tries: %s for %s.", entry.tries, group, subject)
             metrics.SET_ASIDE.labels(group).inc()

@@ -14,7 +14,7 @@ from ginrummy.tables.feeds import Feeds
 from ginrummy.tables.offers import follow_rematch
 from ginrummy.tables.outages import Outages
 from ginrummy.tables.presence import Presence
-from ginrummy.tables.routes import advice, backend, events, games, seats
+from ginrummy.tables.routes import advice, backend, events, games, seats, single_move
 from ginrummy.tables.store import TableStore
 from ginrummy.times import SECOND
 
@@ -28,6 +28,7 @@ def install(service: Service) -> None:
     service.provide(tables)
     tables.follow("rematches", partial(follow_rematch, tables), prompt=True)
     service.web_work.append(news.work())
+    service.shortcuts.append(partial(single_move.shortcut, service))
     _install_timers(service, tables)
     _install_jobs(service, tables)
 

@@ -82,7 +82,7 @@ def standings_of(
     limit: int,
     cursor: str | None,
     around: str | None,
-) -> replies.Standings:
+) -> replies.StandingList:
     found = tournaments.store.standings(tournament.id, int(position_of(cursor) or 0), limit, around)
     if found is None:
         raise Refused("player_not_found", Message("player_not_ranked"))
@@ -107,7 +107,7 @@ def standings_of(
         if player_id in known
     ]
     has_more = lines and lines[-1].place < size
-    return replies.Standings(standings, cursor_of(lines[-1].place) if has_more else None)
+    return replies.StandingList(standings, cursor_of(lines[-1].place) if has_more else None)
 
 
 def games_of(

@@ -72,7 +72,7 @@ class Entry(Struct):
     game: GameView | None
 
 
-class Standings(Struct):
+class StandingList(Struct):
     standings: list[Standing]
     next_cursor: str | None
 

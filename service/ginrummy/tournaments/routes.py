@@ -187,7 +187,7 @@ def withdraw_from_tournament(tournament_id: str) -> Response:
     "GET", f"{_ONE}/standings", needs="app", errors=[_MISSING, "player_not_found", "token_required"]
 )
 @routes.query(RankingQuerySchema)
-@routes.reply(200, replies.Standings)
+@routes.reply(200, replies.StandingList)
 def get_standings(
     tournament_id: str, limit: int, cursor: str | None = None, around: str | None = None
 ) -> Response:

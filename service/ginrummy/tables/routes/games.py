@@ -5,11 +5,11 @@ from itertools import chain, islice
 from flask import Response, request
 from msgspec import Raw
 
-from ginrummy.api.bodies import json_body, load, refuse_in_query
+from ginrummy.api.bodies import refuse_in_query
 from ginrummy.api.callers import caller, calling_app
 from ginrummy.api.language import language
 from ginrummy.api.openapi import REPLAYED, reply_header
-from ginrummy.api.repeats import idempotency_key, secret_idempotency_key
+from ginrummy.api.repeats import secret_idempotency_key
 from ginrummy.api.replies import encode, reply
 from ginrummy.api.routes import Routes
 from ginrummy.api.samples import SAMPLE_ID
@@ -17,10 +17,11 @@ from ginrummy.api.service import service, use
 from ginrummy.api.waiting import WaitingRoom
 from ginrummy.engine.scoring import Scores
 from ginrummy.records.record import Record
-from ginrummy.tables import batches, creating, moving, reading, requests, waiting
+from ginrummy.tables import batches, creating, reading, requests, waiting
 from ginrummy.tables.context import Tables
 from ginrummy.tables.errors import LIMIT_REFUSALS, READ_REFUSALS, RULE_REFUSALS, SEAT_REFUSALS
-from ginrummy.tables.replies import BatchReply, Created, GameView, MoveReply, events_of, game_of
+from ginrummy.tables.replies import BatchReply, Created, GameView, MoveReply, game_of
+from ginrummy.tables.routes import single_move
 from ginrummy.tables.table import Unfiltered
 
 routes = Routes("games", "Games, moves and scores.")
@@ -121,10 +122,8 @@ def make_move(game_id: str) -> Response:
     whose moves arrive as events. With an `Idempotency-Key`, sending it again is always safe.
     """
     refuse_in_query(requests.MOVE_SCHEMA.fields)
-    body = json_body()
-    wanted = requests.plain_move(body) or load(requests.MOVE_SCHEMA, body)
-    state = moving.make_move(use(Tables), game_id, caller(), wanted, idempotency_key())
-    return reply(MoveReply(game_of(state), events_of(state)), replayed=state.replayed)
+    body, replayed = single_move.answer(service(), request.environ, game_id)
+    return reply(body, replayed=replayed)
 
 
 @routes.operation("POST", "/moves", needs="nothing", uses_store=False)

@@ -32,7 +32,7 @@ export function standingsOf(path, current, signal) {
     return grid(t(`ranked.${format}`), ["#", t("player"), t("points")], lines);
   }
   return pagedList(async (cursor) => {
-    /** @type {Reply["Standings"]} */
+    /** @type {Reply["StandingList"]} */
     const page = await ask(`${path}/standings`, { query: { cursor, limit: 25 }, signal });
     return [page.standings, page.next_cursor];
   }, draw);
