@@ -2,18 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 NPM_INSTALL := npm install --no-package-lock --no-audit --no-fund
 
-.PHONY: run test test-system lint bench soak strength train openapi redis
+.PHONY: run test test-system lint bench soak strength train openapi redis bytecode
 
 run: .venv/.run redis
 	@exec $(BIN)/gin-rummy serve
 
-test: .venv/.test redis
+test: .venv/.test redis bytecode
 	$(BIN)/pytest -q -n 4 --dist loadfile --ignore tests/system --ignore tests/browser
 
 FEATURE_TESTS := $(addprefix tests/,api tables matchmaking players results ratings tournaments review webhooks)
 
 # Also needs browsers, nginx, Kotlin, Dart and more: see docs/development.md.
-test-system: .venv/.dev node_modules/.installed redis
+test-system: .venv/.dev node_modules/.installed redis bytecode
 	$(BIN)/pytest -q -n 3 --dist loadfile $(FEATURE_TESTS) --topology sentinel
 	$(BIN)/pytest -q -n 3 --dist loadfile $(FEATURE_TESTS) --topology cluster
 	$(BIN)/pytest -q -n 2 --dist loadfile tests/system tests/browser
@@ -47,6 +47,10 @@ openapi: .venv/.run
 
 redis: .venv/.run
 	@$(BIN)/gin-rummy install-redis
+
+# The tests start hundreds of processes. With PYTHONDONTWRITEBYTECODE, each would compile the source.
+bytecode: .venv/.run
+	@$(BIN)/python -m compileall -q service
 
 .venv/.run: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'

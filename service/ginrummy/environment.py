@@ -1,6 +1,7 @@
 """The game as a PettingZoo environment, for people who train bots. docs/library.md describes it."""
 
 import secrets
+import struct
 from collections.abc import Iterable
 from hashlib import sha256
 from operator import index
@@ -37,6 +38,7 @@ PLANES = (
 )
 PHASES = ("upcard_offer", "draw", "discard")
 _ACTION_OF = {move: action for action, move in enumerate(ACTIONS)}
+_pack_planes = struct.Struct(f"<{len(PLANES)}Q").pack
 _LARGEST_NUMBER = 2**15 - 1
 
 Observation = dict[str, NDArray[Any]]
@@ -126,12 +128,12 @@ class GinRummyEnv(AECEnv):  # type: ignore[misc]
             *totals,
         )
         planes = np.zeros((len(PLANES) + 1, 52), np.int16)
-        planes[:-1] = np.unpackbits(
-            np.array(masks, "<u8").view(np.uint8), bitorder="little"
-        ).reshape(-1, 64)[:, :52]
+        bits = np.unpackbits(np.frombuffer(_pack_planes(*masks), np.uint8), bitorder="little")
+        planes[:-1] = bits.reshape(-1, 64)[:, :52]
         planes[-1, : len(numbers)] = numbers
         mask = np.zeros(len(ACTIONS), np.int8)
-        mask[[_ACTION_OF[move] for move in legal_moves(game, seat)]] = 1
+        for move in legal_moves(game, seat):
+            mask[_ACTION_OF[move]] = 1
         return {"observation": planes.reshape(-1, 4, 13), "action_mask": mask}
 
     def render(self) -> str | None:
