@@ -17,7 +17,7 @@ from ginrummy.engine.view import View, event_for, view_for
 from ginrummy.review.judging import parts_of
 from ginrummy.review.report import Review, review_of
 
-GAMES = 40
+GAMES = 24
 FAULTS = ("mistake", "blunder")
 
 

@@ -15,8 +15,8 @@ from openskill.models import ThurstoneMostellerFull
 from benchmarks import report
 from ginrummy.ratings import model
 
-LEVELS = ("master", "expert", "medium", "easy")
-PLAYERS, GAMES_EACH = 200, 100
+LEVELS = ("expert", "medium", "easy")
+PLAYERS, GAMES_EACH = 150, 100
 Rates = Mapping[tuple[str, str], float]
 
 

@@ -6,17 +6,13 @@ from benchmarks import ladder, report
 from ginrummy.arena import Contest, play_rounds, win_rate
 
 GAMES = 1000
-RIVALS = ("simple", "medium", "expert@0", "easy")
+RIVALS = ("simple", "medium", "expert@0")
 
 
-def series(*entrants: str, preset: str = "tournament", games: int = GAMES) -> float:
-    rounds = list(
-        play_rounds(Contest(entrants, preset), games // len(entrants), os.cpu_count() or 1)
-    )
+def series(*pair: str) -> float:
+    rounds = list(play_rounds(Contest(pair, "tournament"), GAMES // 2, os.cpu_count() or 1))
     rate, low, high = win_rate(rounds, 0)
-    report.figure(
-        f"{' against '.join(entrants)}, {preset}, {games}", f"{rate:.1%} ({low:.1%} to {high:.1%})"
-    )
+    report.figure(" against ".join(pair), f"{rate:.1%} ({low:.1%} to {high:.1%})")
     return rate
 
 
@@ -26,14 +22,10 @@ def run() -> None:
         ("master", "expert"),
         *((bot, rival) for rival in RIVALS for bot in ("master", "expert")),
     ]
-    rates = {pair: series(*pair) for pair in [*pairs, ("medium", "easy")]}
+    rates = {pair: series(*pair) for pair in [*pairs, ("expert", "easy"), ("medium", "easy")]}
     report.against(
         "% of games that the master wins against the expert",
         100 * rates["master", "expert"],
         at_least=58,
     )
-    for preset in ("oklahoma", "straight"):
-        series("expert", "medium", preset=preset, games=400)
-    for others in (2, 3):
-        series("expert", *["medium"] * others, preset="championship", games=240)
     ladder.run(rates)

@@ -99,6 +99,9 @@ def test_the_login_in_the_address_is_sent_and_retry_after_is_honoured(sender, po
 
 
 def test_a_receiver_that_is_gone_gets_nothing_more_until_a_restart(sender, port):
+    sender.stop()
+    sender.env["WEB_CONCURRENCY"] = "1"  # a second worker's late start would count as a restart
+    sender.start()
     with Receiver(port) as receiver:
         receiver.status = 410
         table = Client(sender.url).table(first_dealer=1)
