@@ -14,6 +14,12 @@ def pytest_addoption(parser):
     parser.addoption("--topology", choices=list(TOPOLOGIES), default="single")
 
 
+def pytest_collection_modifyitems(config, items):
+    """A test that uses no store, or a plain server of its own, is the same on every topology."""
+    if config.getoption("topology") != "single":
+        items[:] = [item for item in items if "start_store" in item.fixturenames]
+
+
 @pytest.fixture(scope="session")
 def start_store(request):
     """Starts one Redis, or with --topology a cluster or Sentinel, behind TLS and a password."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from openskill.models import ThurstoneMostellerFull
 
 START = 1500.0
-START_DEVIATION = 150.0
+START_DEVIATION = 100.0
 LUCK = 200.0  # a lead of 200 points wins 76% of games, as in chess
 DRIFT = 4.0  # added to the deviation before each game, since players change
 SETTLED_GAMES = 20
