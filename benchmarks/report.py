@@ -6,7 +6,7 @@ def heading(text: str) -> None:
 
 
 def figure(label: str, value: str) -> None:
-    print(f"{label:<68}{value}", flush=True)
+    print(f"{label:<67} {value}", flush=True)
 
 
 def against(label: str, value: float, *, at_least: float = 0, at_most: float = 0) -> None:

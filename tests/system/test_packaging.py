@@ -41,7 +41,6 @@ def assert_serves_a_whole_game(service):
 
 def test_a_fresh_clone_with_no_compiler_and_a_missing_locale_runs_with_one_command(tmp_path):
     run("git", "clone", "-q", ROOT, tmp_path)
-    (tmp_path / "serve").touch()  # the harness adds this word, which make takes for a target
     poor = {
         "CC": "false",
         "PIP_ONLY_BINARY": ":all:",
@@ -49,7 +48,10 @@ def test_a_fresh_clone_with_no_compiler_and_a_missing_locale_runs_with_one_comma
         "LC_ALL": "xx_XX.UTF-8",
     }
     run("make", "redis", cwd=tmp_path, env=os.environ | poor)
-    with Service(program=["make", "run"], cwd=tmp_path, WEB_CONCURRENCY=1, **poor) as service:
+    service = Service(cwd=tmp_path, **poor)
+    service.command = ["make", "run"]
+    service.is_ready = lambda: Client(service.url).get("/readyz").status == 200
+    with service:
         assert_serves_a_whole_game(service)
 
 
