@@ -60,15 +60,16 @@ def test_a_tournament_is_made_shared_entered_and_leads_to_each_game(
     button(page, "Start now").click()
     cards_of(page), cards_of(other)
 
-    for _ in range(2):
+    rivals = {each.id: each for each in (*rest, south)}
+    for round in (1, 2):
         playing = page.url
-        for each in (*rest, south):
-            for game in each.games("?status=playing"):
-                each.resign(game["id"])
+        path = f"/v1/tournaments/{address.rpartition('=')[2]}/games?round={round}"
+        for game in north.get(path)["games"]:
+            next(rivals[id] for id in game["player_ids"] if id in rivals).resign(game["id"])
         button(page, "Close").click()
         link(page, "Standings").click()
-        page.locator(".hand, .bracket .round:nth-child(2) .won").first.wait_for()
-        assert page.url != playing
+        page.locator("[data-key=resign], .round:nth-child(2) .won").first.wait_for()
+        expect(page).not_to_have_url(playing)
     expect(page.get_by_text("You won the tournament!")).to_be_visible()
     expect(page.locator(".pair")).to_have_count(3)
 

@@ -62,7 +62,7 @@ export function showNotices() {
       if (!isWorthIt || isOpen(gameId) || document.body.dataset.screen === "home") return;
       toast.replaceChildren(
         link(`#game=${gameId}`, t(`notice.${type}`)),
-        button("dismiss", t("close"), clear),
+        button("dismiss", t("dismiss"), clear),
       );
       clearTimeout(timer);
       timer = setTimeout(clear, TOAST_MS);

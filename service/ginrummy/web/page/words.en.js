@@ -8,6 +8,7 @@ export default {
   "menu.player": "Profile",
   other_language: "Español",
   go_home: "Home",
+  dismiss: "Dismiss",
   more: "Show more",
   copy: "Copy",
   copied: "Copied",

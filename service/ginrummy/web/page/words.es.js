@@ -10,6 +10,7 @@ const words = {
   "menu.player": "Perfil",
   other_language: "English",
   go_home: "Inicio",
+  dismiss: "Ocultar",
   more: "Mostrar más",
   copy: "Copiar",
   copied: "Copiado",
