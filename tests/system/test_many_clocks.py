@@ -1,18 +1,21 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 from tests.harness.client import Client
-from tests.harness.processes import TimeTravellingService, eventually
+from tests.harness.processes import Service, eventually
 
 
-def test_1000_clocks_that_expire_together_on_two_workers_each_fire_once(own_redis):
-    with TimeTravellingService(own_redis.url) as service:
+def test_1000_clocks_that_expire_within_seconds_on_two_workers_each_fire_once(own_redis):
+    with Service(own_redis.url) as service, ThreadPoolExecutor(4) as pool:
         client = Client(service.url, checked=False)
-        tables = [client.table(clock={"turn_seconds": 3600}) for _ in range(1000)]
-        service.advance(3601)
-        eventually(lambda: service.metric("gin_turn_timeouts_total") >= 1000, 60, 0.5)
-        times = []
-        for table in tables:
-            [event] = [event for event in table.events() if event["type"] == "timed_out"]
-            times.append(datetime.fromisoformat(event["at"]))
-        print(f"They fired within {max(times) - min(times)}.")
-        assert service.metric("gin_turn_timeouts_total") == 1000
+        request = {"clock": {"turn_seconds": 5, "on_timeout": "forfeit"}}
+        games = list(pool.map(lambda _: client.post("/v1/games", request)["game"], range(1000)))
+        eventually(lambda: service.metric("gin_turn_timeouts_total") >= 1000, 90, 0.5)
+        delays = []
+        for game in games:
+            events = client.get(f"/v1/games/{game['id']}/events")["events"]
+            [at] = [event["at"] for event in events if event["type"] == "timed_out"]
+            delay = datetime.fromisoformat(at) - datetime.fromisoformat(game["turn_deadline"])
+            delays.append(delay.total_seconds())
+        print(f"They fired from {min(delays):.2f} to {max(delays):.2f} s after their deadlines.")
+        assert (service.metric("gin_turn_timeouts_total"), min(delays) >= 0) == (1000, True)
