@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NPM_INSTALL := npm install --no-package-lock --no-audit --no-fund
+SLOW_TESTS := tests/system tests/browser tests/server tests/store
 
 .PHONY: run test test-system lint bench soak strength train openapi redis bytecode
 
@@ -8,7 +9,7 @@ run: .venv/.run redis
 	@exec $(BIN)/gin-rummy serve
 
 test: .venv/.test redis bytecode
-	$(BIN)/pytest -q -n 4 --dist loadfile --ignore tests/system --ignore tests/browser
+	$(BIN)/pytest -q -n 4 --dist loadfile $(addprefix --ignore ,$(SLOW_TESTS))
 
 FEATURE_TESTS := $(addprefix tests/,api tables matchmaking players results ratings tournaments review webhooks)
 
@@ -16,7 +17,7 @@ FEATURE_TESTS := $(addprefix tests/,api tables matchmaking players results ratin
 test-system: .venv/.dev node_modules/.installed redis bytecode
 	$(BIN)/pytest -q -n 3 --dist loadfile $(FEATURE_TESTS) --topology sentinel
 	$(BIN)/pytest -q -n 3 --dist loadfile $(FEATURE_TESTS) --topology cluster
-	$(BIN)/pytest -q -n 2 --dist loadfile tests/system tests/browser
+	$(BIN)/pytest -q -n 2 --dist loadfile $(SLOW_TESTS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check
