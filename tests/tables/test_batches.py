@@ -1,4 +1,6 @@
+from tests.harness.client import Client
 from tests.harness.people import guest
+from tests.harness.processes import SmallService
 
 
 def entry(table, seat, type, key=None, **fields):
@@ -77,3 +79,36 @@ def test_a_batch_has_1_to_100_moves(client):
     assert len(outcomes(client, *[entry(table, 0, "pass", "k")] * 100)) == 100
     for moves in ([], [entry(table, 1, "pass")] * 101):
         assert "moves" in client.post("/v1/moves", {"moves": moves}).json["errors"]
+
+
+def test_old_copies_and_forgotten_scripts_lose_and_double_nothing(own_redis):
+    with SmallService(own_redis.url) as a, SmallService(own_redis.url) as b:
+        here, there = Client(a.url), Client(b.url)
+        current, behind, repeated = tables = [here.table(first_dealer=1) for _ in range(3)]
+        assert outcomes(there, entry(behind, 0, "draw_discard"), entry(repeated, 0, "pass", "k"))
+        own_redis.client.script_flush()
+        results = here.post("/v1/moves", {"moves": [entry(t, 0, "pass", "k") for t in tables]})
+        assert [each.get("replayed") for each in results["results"]] == [False, None, True]
+        assert results["results"][1]["problem"]["code"] == "wrong_phase"
+        assert [table.view()["version"] for table in (current, behind, repeated)] == [2, 2, 2]
+
+
+def test_a_full_redis_refuses_each_entry_and_changes_nothing(own_redis):
+    with SmallService(own_redis.url) as service:
+        client = Client(service.url)
+        moves = [entry(client.table(first_dealer=1), 0, "pass") for _ in range(3)]
+        own_redis.client.config_set("maxmemory", 1)
+        assert outcomes(client, *moves) == ["store_unavailable"] * 3
+        own_redis.client.config_set("maxmemory", 0)
+        assert outcomes(client, *moves) == [200] * 3
+
+
+def test_streams_and_lists_follow_a_batch(client):
+    player = guest(client)
+    own = player.post("/v1/games", {"first_dealer": 1})["game"]["id"]
+    table = client.table(first_dealer=1)
+    with table.stream(query="?after=1") as stream:
+        resigning = {"game_id": own, "token": player.token, "move": {"type": "resign"}}
+        assert outcomes(client, entry(table, 0, "pass"), resigning) == [200, 200]
+        assert "passed" in (next(stream)["type"] for _ in range(3))
+    assert [game["id"] for game in player.games("?status=finished")] == [own]

@@ -39,6 +39,7 @@ class Caller(Struct, frozen=True):
     token: str | None = None  # "" for an Authorization header that holds no Bearer token
     player: Identity | None = None
     key_app: App | None = None  # the app whose key was sent
+    seat_token_hash: str | None = None
 
     @property
     def app(self) -> App | None:
@@ -55,7 +56,7 @@ class Caller(Struct, frozen=True):
 
 def identify(parts: Service, token: str | None, key_app: App | None = None) -> Caller:
     if not (token and token.startswith(PLAYER_TOKEN_PREFIX)):
-        return Caller(token, None, key_app)
+        return Caller(token, None, key_app, digest(token) if token else None)
     player = parts.get(Identities).identify(token)
     if key_app and key_app.id != player.app.id:
         raise Refused("invalid_token", Message("token_of_another_app"))

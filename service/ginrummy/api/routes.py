@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, Literal
+from wsgiref.types import WSGIEnvironment
 
 import flask_smorest
 from flask import Response, request
@@ -102,12 +103,18 @@ class Routes(flask_smorest.Blueprint):  # type: ignore[misc]
         return decorator
 
 
+def label(environ: WSGIEnvironment, operation: str, game_id: str | None) -> None:
+    """Name the request for the access log and the metrics."""
+    environ["ginrummy.operation"], environ["ginrummy.game_id"] = operation, game_id
+
+
 def _guarded(view: View, name: str, needs: Needs, *, rate_limited: bool) -> View:
     def guarded(**path: str) -> Response:
-        environ = request.environ
-        environ["ginrummy.operation"] = name
-        if ID.fullmatch(path.get("game_id", "")):
-            environ["ginrummy.game_id"] = path["game_id"]
+        label(
+            request.environ,
+            name,
+            path["game_id"] if ID.fullmatch(path.get("game_id", "")) else None,
+        )
         if rate_limited:
             callers.count_against_rate_limit()
         _check(needs)

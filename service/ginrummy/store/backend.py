@@ -13,12 +13,16 @@ from ginrummy.store import keys
 from ginrummy.store.address import RedisAddress
 from ginrummy.store.errors import StoreForbids, StoreFull, StoreUnavailable
 from ginrummy.store.scripts import Script
+from ginrummy.store.together import together
 from ginrummy.store.topology import connect
 from ginrummy.store.trips import Argument, Command, TooFewReplicas, Trips
 
 REDIRECT_SECONDS = 1.5
 TRIPS_AT_ONCE = 4
 FAILURES = (redis.RedisError, exceptions.RedisClusterException, OSError)
+_DID_NOT_RUN = (exceptions.NoScriptError, exceptions.AskError, exceptions.TryAgainError)
+
+Call = tuple[Sequence[str], Sequence[Argument]]  # a script's keys and arguments
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +52,39 @@ class Backend:
                 return self._send(names[0], (b"EVAL", source.text, *call[2:]), durable)
         except FAILURES as error:
             raise self._unavailable(error) from None
+
+    def run_all(self, script: Script, calls: Sequence[Call], *, durable: bool = False) -> list[Any]:
+        """Each call's reply, or StoreUnavailable in its place. Each server is visited once."""
+        sha = (script.sharded if self.is_cluster else script.plain).sha
+        replies: list[Any] = [None] * len(calls)
+        by_server: dict[redis.ConnectionPool, dict[int, Command]] = {}
+        try:
+            for place, (names, args) in enumerate(calls):
+                commands = by_server.setdefault(self.topology.pool_for(names[0]), {})
+                commands[place] = (b"EVALSHA", sha, len(names), *names, *args)
+        except FAILURES as error:
+            return [self._unavailable(error)] * len(calls)
+
+        def visit(pool: redis.ConnectionPool) -> None:
+            commands = by_server[pool]
+            try:
+                found = self._trips_to(pool, durable).send(list(commands.values()))
+            except FAILURES as error:
+                found = [error] * len(commands)
+            for place, reply in zip(commands, found, strict=True):
+                is_final = isinstance(reply, Exception) and not isinstance(reply, _DID_NOT_RUN)
+                replies[place] = self._unavailable(reply) if is_final else reply
+
+        def run_alone(place: int) -> None:
+            names, args = calls[place]
+            try:
+                replies[place] = self.run(script, names, *args, durable=durable)
+            except StoreUnavailable as failure:
+                replies[place] = failure
+
+        together(visit, by_server)
+        together(run_alone, [n for n, each in enumerate(replies) if isinstance(each, _DID_NOT_RUN)])
+        return replies
 
     def command(self, name: str, key: str, *args: Argument, durable: bool = False) -> Any:
         """Run a command whose first argument is its key."""

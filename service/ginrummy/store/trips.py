@@ -1,12 +1,13 @@
 """Sharing round trips to one Redis server: commands that wait at the same moment go together."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import gevent
 import hiredis
 import redis
 from gevent.event import AsyncResult
+from msgspec import Struct
 from redis.connection import AbstractConnection
 
 Argument = bytes | str | int | float
@@ -23,7 +24,7 @@ class TooFewReplicas(redis.RedisError):
     pass
 
 
-class _Passenger(NamedTuple):
+class _Passenger(Struct):
     packed: bytes
     reply_count: int
     replies: "AsyncResult[list[Any]]"
@@ -42,7 +43,7 @@ class Trips:
         self._about_to_leave = False
 
     def send(self, commands: Sequence[Command]) -> list[Any]:
-        """The replies. An error reply is returned in its place, and a failed trip raises."""
+        """The replies. An error is returned in its reply's place, and a failed trip raises."""
         passenger = _Passenger(b"".join(map(_pack, commands)), len(commands), AsyncResult())
         self._waiting.append(passenger)
         if not self._about_to_leave and self._under_way < self._at_once:
@@ -56,13 +57,21 @@ class Trips:
         self._about_to_leave = False
         try:
             while self._waiting:
-                aboard, self._waiting = self._waiting[:MOST_A_TRIP], self._waiting[MOST_A_TRIP:]
+                aboard = self._board()
                 try:
                     self._carry(aboard)
                 except Exception as error:
                     self._fail(aboard, error)
         finally:
             self._under_way -= 1
+
+    def _board(self) -> list[_Passenger]:
+        count, room = 0, MOST_A_TRIP
+        while count < len(self._waiting) and room > 0:
+            room -= self._waiting[count].reply_count
+            count += 1
+        aboard, self._waiting = self._waiting[:count], self._waiting[count:]
+        return aboard
 
     def _carry(self, aboard: list[_Passenger]) -> None:
         packed = [passenger.packed for passenger in aboard]
@@ -78,15 +87,13 @@ class Trips:
             raise
         finally:
             self._pool.release(connection)
+        failure = confirmed if isinstance(confirmed, Exception) else None
+        if not failure and confirmed < self._wait_replicas:
+            failure = TooFewReplicas()
         for passenger, own in zip(aboard, replies, strict=True):
-            if isinstance(own[-1], Exception):
-                passenger.replies.set(own)
-            elif isinstance(confirmed, Exception):
-                passenger.replies.set_exception(confirmed)
-            elif confirmed < self._wait_replicas:
-                passenger.replies.set_exception(TooFewReplicas())
-            else:
-                passenger.replies.set(own)
+            if failure:
+                own = [reply if isinstance(reply, Exception) else failure for reply in own]
+            passenger.replies.set(own)
 
     def _fail(self, aboard: list[_Passenger], error: Exception) -> None:
         if isinstance(error, redis.TimeoutError):

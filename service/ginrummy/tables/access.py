@@ -2,7 +2,6 @@
 
 from ginrummy.api.callers import Caller
 from ginrummy.api.problems import Refused
-from ginrummy.api.tokens import digest
 from ginrummy.messages import Message
 from ginrummy.tables.table import Table
 from ginrummy.times import moment
@@ -13,8 +12,7 @@ def find_seat(table: Table, caller: Caller) -> int | None:
         for number, seat in enumerate(table.seats):
             if seat.player_id == caller.player.id:
                 return number
-    elif caller.token:
-        token_hash = digest(caller.token)
+    elif token_hash := caller.seat_token_hash:
         for number, seat in enumerate(table.seats):
             if seat.token_hash == token_hash:
                 return number

@@ -3,43 +3,75 @@
 from typing import Any
 
 from ginrummy.api.bodies import load
-from ginrummy.api.callers import identify
+from ginrummy.api.callers import PLAYER_TOKEN_PREFIX, identify
 from ginrummy.api.problems import Refused, as_refusal, problem_of
 from ginrummy.api.repeats import checked_key
 from ginrummy.api.service import Service
 from ginrummy.store.together import together
 from ginrummy.tables.context import Tables
-from ginrummy.tables.moving import MoveRequest, make_move
+from ginrummy.tables.moving import MoveRequest, SentMove, make_move, make_plain_moves, sent_move
 from ginrummy.tables.replies import MoveResult, events_of, game_of
 from ginrummy.tables.requests import BatchEntrySchema, plain_move
+from ginrummy.tables.table import Unfiltered
 
 _ENTRY = BatchEntrySchema()
 
 
 def make_moves(service: Service, entries: list[Any], language: str) -> list[MoveResult]:
-    """Each game's entries apply in order, and the games share their trips to Redis."""
-    tables = service.get(Tables)
+    """Each game's entries apply in order: first every game's first, then every game's second."""
     by_game: dict[object, list[int]] = {}
     for index, entry in enumerate(entries):
         game_id = entry.get("game_id") if isinstance(entry, dict) else None
         by_game.setdefault(game_id if isinstance(game_id, str) else index, []).append(index)
     results: list[Any] = [None] * len(entries)
-
-    def play_game(indexes: list[int]) -> None:
-        refused = False
-        for index in indexes:
-            try:
-                if refused:
-                    raise Refused("earlier_move_refused")
-                game_id, token, request, key = _read_entry(entries[index])
-                state = make_move(tables, game_id, identify(service, token), request, key)
-                results[index] = MoveResult(200, game_of(state), events_of(state), state.replayed)
-            except Exception as error:
-                problem, refused = problem_of(as_refusal(error), language), True
-                results[index] = MoveResult(problem.status, problem=problem)
-
-    together(play_game, by_game.values())
+    games = list(by_game.values())
+    while games:
+        outcomes = _make_at_once(service, [entries[indexes[0]] for indexes in games])
+        for indexes, outcome in zip(games, outcomes, strict=True):
+            results[indexes.pop(0)] = _result_of(outcome, language)
+            while indexes and isinstance(outcome, Exception):
+                results[indexes.pop()] = _result_of(Refused("earlier_move_refused"), language)
+        games = [indexes for indexes in games if indexes]
     return results
+
+
+def _make_at_once(service: Service, entries: list[Any]) -> list[Unfiltered | Exception]:
+    """Work that waits for Redis gets a greenlet. One for every move would cost a quarter more."""
+    tables, moves = service.get(Tables), dict[int, SentMove]()
+    outcomes: list[Any] = [None] * len(entries)
+
+    def read(place: int) -> None:
+        try:
+            game_id, token, request, key = _read_entry(entries[place])
+            moves[place] = sent_move(game_id, identify(service, token), request, key)
+        except Exception as error:
+            outcomes[place] = error
+
+    def make_alone(place: int) -> None:
+        try:
+            outcomes[place] = make_move(tables, moves[place])
+        except Exception as error:
+            outcomes[place] = error
+
+    of_players = []
+    for place, entry in enumerate(entries):
+        token = entry.get("token") if isinstance(entry, dict) else None
+        if isinstance(token, str) and token.startswith(PLAYER_TOKEN_PREFIX):
+            of_players.append(place)
+        else:
+            read(place)
+    together(read, of_players)
+    for place, outcome in zip(moves, make_plain_moves(tables, list(moves.values())), strict=True):
+        outcomes[place] = outcome
+    together(make_alone, [place for place in moves if outcomes[place] is None])
+    return outcomes
+
+
+def _result_of(outcome: Unfiltered | Exception, language: str) -> MoveResult:
+    if isinstance(outcome, Unfiltered):
+        return MoveResult(200, game_of(outcome), events_of(outcome), outcome.replayed)
+    problem = problem_of(as_refusal(outcome), language)
+    return MoveResult(problem.status, problem=problem)
 
 
 def _read_entry(entry: Any) -> tuple[str, str, MoveRequest, str | None]:

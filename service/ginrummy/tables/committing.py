@@ -2,6 +2,8 @@
 
 import logging
 import random
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +11,7 @@ from msgspec.structs import replace
 from ginrummy import metrics
 from ginrummy.engine.events import Discarded, Passed, SecretDeal
 from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.together import together
 from ginrummy.tables.change import TableChange
 from ginrummy.tables.context import Tables
 from ginrummy.tables.news import News, encode_news, news_of
@@ -19,6 +22,8 @@ from ginrummy.times import SECOND
 MASTER_PATIENCE_MS = 3 * SECOND
 
 _STARTS_A_TURN = frozenset((SecretDeal, Passed, Discarded))
+
+Prepared = tuple[Commit, News | None]  # with its news, if that must be told before the reply
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +36,34 @@ def commit(
     **fields: Any,
 ) -> tuple[Table, list[Logged]]:
     """Store the change, or raise Conflict. `fields` are more fields of the table to set."""
+    stored, milestone = prepare(change, move_key, fields, may_be_repeated=may_be_repeated)
+    change.tables.feeds.store_and_tell(stored)
+    _count(stored)
+    if milestone:
+        tell_promptly(change.tables, milestone)
+    return stored.after, stored.log
+
+
+def commit_all(tables: Tables, prepared: Sequence[Prepared]) -> list[Exception | None]:
+    """Store changes to different games in one trip. For each, what `commit` would have raised."""
+    failures = tables.feeds.store_all_and_tell([stored for stored, _ in prepared])
+    milestones = []
+    for (stored, milestone), failure in zip(prepared, failures, strict=True):
+        if failure is None:
+            _count(stored)
+            if milestone:
+                milestones.append(milestone)
+    together(partial(tell_promptly, tables), milestones)
+    return failures
+
+
+def prepare(
+    change: TableChange,
+    move_key: MoveKey | None,
+    fields: dict[str, Any],
+    *,
+    may_be_repeated: bool = False,
+) -> Prepared:
     tables, before, now = change.tables, change.before, change.now
     new_turn = not _STARTS_A_TURN.isdisjoint(map(type, change.facts))
     after = _next_table(change, fields, new_turn=new_turn)
@@ -44,15 +77,14 @@ def commit(
     pack_at = now + tables.settings.pack_after * SECOND if just_ended else None
     encoded = encode_news(news) if news else None
     stored = Commit(before, after, logged, now, move_key, encoded, pack_at, may_be_repeated)
-    tables.feeds.store_and_tell(stored)
+    return stored, news if news and news.is_milestone else None
 
-    if not before.revision:
+
+def _count(stored: Commit) -> None:
+    if not stored.before.revision:
         metrics.GAMES.labels("created").inc()
-    if just_ended:
+    if stored.after.game.ending and not stored.before.game.ending:
         metrics.GAMES.labels("finished").inc()
-    if news and news.is_milestone:
-        tell_promptly(tables, news)
-    return after, logged
 
 
 def tell_promptly(tables: Tables, news: News) -> None:

@@ -5,7 +5,7 @@ A change that this worker made is not read at all.
 """
 
 import random
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 import gevent
@@ -29,7 +29,7 @@ class Feed:
     def __init__(self, store: TableStore, now: Now, table: Table) -> None:
         self.table, self.is_gone = table, False
         self.clients: dict[WaitingClient, None] = {}
-        self.own_revision = b""  # of the commit that this worker is making
+        self._own_revision = b""  # of the commit that this worker is making
         self._store, self._now = store, now
         self._recent: list[Logged] = []
         self._encoded: dict[Hashable, bytes] = {}
@@ -48,8 +48,18 @@ class Feed:
         return data
 
     def hear(self, revision: bytes | None) -> None:
-        if not revision or revision not in (self.own_revision, self.table.revision.encode()):
+        if not revision or revision not in (self._own_revision, self.table.revision.encode()):
             self.reload()
+
+    def expect(self, commit: Commit) -> None:
+        self._own_revision = commit.after.revision.encode()
+
+    def settle(self, commit: Commit, failure: Exception | None) -> None:
+        if failure is None and self.table.revision == commit.before.revision:
+            self.advance(commit.after, list(commit.log))
+        elif failure is None or isinstance(failure, StoreUnavailable):
+            self._own_revision = b""
+            self.reload()  # after a failure, it may have been stored all the same
 
     def check(self) -> None:
         """Neither an expiry nor a lost wake-up sends a message."""
@@ -153,13 +163,21 @@ class Feeds:
     def store_and_tell(self, commit: Commit) -> None:
         if (feed := self._feeds.get(commit.after.id)) is None:
             return self._store.commit(commit)
-        feed.own_revision = commit.after.revision.encode()
+        feed.expect(commit)
         try:
             self._store.commit(commit)
-        except StoreUnavailable:
-            feed.own_revision = b""
-            feed.reload()  # it may have been stored all the same
+        except StoreUnavailable as failure:
+            feed.settle(commit, failure)
             raise
-        if feed.table.revision == commit.before.revision:
-            return feed.advance(commit.after, list(commit.log))
-        return feed.reload()
+        return feed.settle(commit, None)
+
+    def store_all_and_tell(self, commits: Sequence[Commit]) -> list[Exception | None]:
+        """For each, what `store_and_tell` would have raised."""
+        feeds = [self._feeds.get(commit.after.id) for commit in commits]
+        followed = [(place, feed) for place, feed in enumerate(feeds) if feed]
+        for place, feed in followed:
+            feed.expect(commits[place])
+        failures = self._store.commit_all(commits)
+        for place, feed in followed:
+            feed.settle(commits[place], failures[place])
+        return failures

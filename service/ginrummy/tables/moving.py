@@ -1,5 +1,6 @@
 """Making a move."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
 
@@ -9,7 +10,6 @@ from msgspec.structs import replace
 
 from ginrummy.api.callers import Caller
 from ginrummy.api.problems import Refused
-from ginrummy.api.tokens import digest
 from ginrummy.engine import game as engine
 from ginrummy.engine.errors import IllegalMove
 from ginrummy.engine.moves import RESIGN, Move
@@ -17,7 +17,7 @@ from ginrummy.messages import Message
 from ginrummy.store.errors import Conflict, retry_on_conflict
 from ginrummy.tables.access import find_seat, seat_of
 from ginrummy.tables.change import TableChange
-from ginrummy.tables.committing import commit
+from ginrummy.tables.committing import commit, commit_all, prepare
 from ginrummy.tables.context import Tables
 from ginrummy.tables.table import MoveKey, Table, Unfiltered
 
@@ -27,37 +27,73 @@ class MoveRequest(Struct, frozen=True):
     expected_version: int | None = None
 
 
-def make_move(
-    tables: Tables, game_id: str, caller: Caller, request: MoveRequest, idempotency_key: str | None
-) -> Unfiltered:
-    key = None
-    if idempotency_key is not None:
-        sender = caller.player.id if caller.player else digest(caller.token or "")
-        name = sha256(f"{sender}:{idempotency_key}".encode()).digest()[:12]
-        key = MoveKey(name, _fingerprint(request.move))
+class SentMove(Struct, frozen=True):
+    game_id: str
+    caller: Caller
+    request: MoveRequest
+    key: MoveKey | None
 
+
+def sent_move(
+    game_id: str, caller: Caller, request: MoveRequest, idempotency_key: str | None
+) -> SentMove:
+    if idempotency_key is None:
+        return SentMove(game_id, caller, request, None)
+    sender = caller.player.id if caller.player else caller.seat_token_hash
+    name = sha256(f"{sender}:{idempotency_key}".encode()).digest()[:12]
+    return SentMove(game_id, caller, request, MoveKey(name, _fingerprint(request.move)))
+
+
+def make_move(tables: Tables, sent: SentMove) -> Unfiltered:
+    game_id, caller, key = sent.game_id, sent.caller, sent.key
     # If this worker's copy is current, the commit is the only trip to Redis. The copy may be old,
     # so the worker reloads the game before it refuses a move.
     if table := tables.store.cached(game_id):
         try:
-            return _apply(tables, table, caller, request, key)
+            return _apply(tables, table, sent)
         except (Conflict, Refused, IllegalMove):
             pass
 
     def attempt() -> Unfiltered:
         table, receipt, _ = tables.store.read(game_id, key.name if key else b"")
         if receipt is None or key is None:
-            return _apply(tables, table, caller, request, key)
+            return _apply(tables, table, sent)
         if receipt.fingerprint != key.fingerprint:
             raise Refused("idempotency_key_reused")
         seat = find_seat(table, caller)
-        if seat is None and not (table.quick_match and request.move == RESIGN):
+        if seat is None and not (table.quick_match and sent.request.move == RESIGN):
             seat_of(table, caller)  # only one who left a quick match is answered with no seat
         tables.store.confirm(table)
         log = tables.store.read(game_id, after=receipt.after, limit=receipt.count).log
         return Unfiltered(table, seat, log, replayed=True)
 
     return retry_on_conflict(attempt)
+
+
+def make_plain_moves(
+    tables: Tables, moves: Sequence[SentMove]
+) -> list[Unfiltered | Exception | None]:
+    """Make, in one trip, the moves that this worker's copies of their games are enough for.
+
+    They must be for different games. None means that a move was not made, and needs `make_move`.
+    """
+    outcomes: list[Unfiltered | Exception | None] = [None] * len(moves)
+    places, prepared = [], []
+    for place, sent in enumerate(moves):
+        table = tables.store.cached(sent.game_id)
+        if table is None or table.has_bots:  # a bot may have to read its history
+            continue
+        try:
+            seat, change = _played(tables, table, sent)
+            prepared.append(prepare(change, sent.key, {}))
+        except Exception:
+            continue  # `make_move` says what is wrong, from the game as it now is
+        places.append((place, seat))
+    failures = commit_all(tables, prepared)
+    for (place, seat), (stored, _), failure in zip(places, prepared, failures, strict=True):
+        if not isinstance(failure, Conflict):
+            outcomes[place] = failure or Unfiltered(stored.after, seat, stored.log)
+    return outcomes
 
 
 def resign_or_leave(change: TableChange, seat: int) -> None:
@@ -76,10 +112,16 @@ def _fingerprint(move: Move) -> bytes:
     return sha256(msgspec.json.encode(move)).digest()[:4]
 
 
-def _apply(
-    tables: Tables, table: Table, caller: Caller, request: MoveRequest, key: MoveKey | None
-) -> Unfiltered:
-    number, move, expected = seat_of(table, caller), request.move, request.expected_version
+def _apply(tables: Tables, table: Table, sent: SentMove) -> Unfiltered:
+    seat, change = _played(tables, table, sent)
+    table, log = commit(change, sent.key)
+    return Unfiltered(table, seat, log)
+
+
+def _played(tables: Tables, table: Table, sent: SentMove) -> tuple[int, TableChange]:
+    """The mover's seat, and the change with any bots' answers."""
+    number, move = seat_of(table, sent.caller), sent.request.move
+    expected = sent.request.expected_version
     engine.check_open(table.game, move)
     oldest = table.same_since_version or table.version
     if expected is not None and not oldest <= expected <= table.version:
@@ -95,5 +137,4 @@ def _apply(
         if (seat := change.seats[number]).timeouts_in_a_row:
             change.set_seat(number, replace(seat, timeouts_in_a_row=0))
         change.let_bots_answer()
-    table, log = commit(change, key)
-    return Unfiltered(table, number, log)
+    return number, change

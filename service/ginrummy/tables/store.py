@@ -4,12 +4,13 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ginrummy.engine.events import HandEnded
 from ginrummy.engine.rules import MAX_SEATS
 from ginrummy.engine.state import HandResult
-from ginrummy.store.backend import Backend
+from ginrummy.store.backend import Backend, Call
 from ginrummy.store.errors import Conflict
 from ginrummy.store.scripts import Script
 from ginrummy.store.trips import Argument
@@ -33,12 +34,12 @@ class Stored(NamedTuple):
     log: list[Logged]
 
 
-class Commit(NamedTuple):
+class Commit(Struct, frozen=True):
     """Everything that one change stores."""
 
     before: Table
     after: Table
-    log: Sequence[Logged]
+    log: list[Logged]
     now: int
     move_key: MoveKey | None = None
     news: bytes | None = None
@@ -108,26 +109,16 @@ class TableStore:
 
     def commit(self, commit: Commit) -> None:
         """Store all of it, or raise Conflict and store nothing."""
-        before, after, key = commit.before, commit.after, commit.move_key
-        names, writes = _further_writes(commit)
-        receipt = key and Receipt(before.last_event_id, len(commit.log), key.fingerprint)
-        outcome = self._backend.run(
-            _COMMIT,
-            names,
-            after.id,
-            before.revision,
-            after.revision,
-            codec.encode_table(after),
-            after.expires_at or b"",
-            key.name if key else b"",
-            codec.encode_receipt(receipt) if receipt else b"",
-            *writes,
-            durable=True,
-        )
-        if outcome != 1:
-            raise GameNotFound if outcome else Conflict
-        self._keep(after)
-        self._note_replicated(after)
+        names, arguments = _call_for(commit)
+        if failure := self._settle(
+            commit, self._backend.run(_COMMIT, names, *arguments, durable=True)
+        ):
+            raise failure
+
+    def commit_all(self, commits: Sequence[Commit]) -> list[Exception | None]:
+        """For each, what `commit` would have raised."""
+        outcomes = self._backend.run_all(_COMMIT, list(map(_call_for, commits)), durable=True)
+        return list(map(self._settle, commits, outcomes))
 
     def confirm(self, table: Table) -> None:
         """Wait until the replicas have this state, so that no failover can undo what is shown."""
@@ -160,6 +151,16 @@ class TableStore:
         if not self._backend.run(_PACK, names.own, table.revision, packed.revision, *values, hands):
             raise Conflict
 
+    def _settle(self, commit: Commit, outcome: int | Exception) -> Exception | None:
+        if outcome == 1:
+            self._note_replicated(self._keep(commit.after))
+            return None
+        if isinstance(outcome, Exception):
+            return outcome
+        if self._cache.get(commit.before.id) is commit.before:
+            self._forget(commit.before.id)
+        return GameNotFound() if outcome else Conflict()
+
     def _keep(self, table: Table) -> Table:
         self._cache[table.id] = table
         self._cache.move_to_end(table.id)
@@ -176,12 +177,21 @@ class TableStore:
         self._replicated.pop(game_id, None)
 
 
-def _further_writes(commit: Commit) -> tuple[list[str], list[Argument]]:
-    """The keys of commit.lua, and its pairs of what to write."""
-    before, after = commit.before, commit.after
+def _call_for(commit: Commit) -> Call:
+    """The keys and the arguments of commit.lua."""
+    before, after, key = commit.before, commit.after, commit.move_key
     own = keys.of_game(after.id)
     names = [own.game, own.log, own.receipts]
-    writes: list[Argument] = []
+    receipt = key and Receipt(before.last_event_id, len(commit.log), key.fingerprint)
+    writes: list[Argument] = [
+        after.id,
+        before.revision,
+        after.revision,
+        codec.encode_table(after),
+        after.expires_at or b"",
+        key.name if key else b"",
+        codec.encode_receipt(receipt) if receipt else b"",
+    ]
 
     def in_shard(what: bytes, name: str, value: Argument) -> None:
         names.append(own.shard + name)

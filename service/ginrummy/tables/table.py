@@ -1,5 +1,6 @@
 """A table: a game, plus the people, clock and bookkeeping around it. Times are epoch ms."""
 
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct, field
@@ -9,6 +10,8 @@ from ginrummy.engine.events import Fact
 from ginrummy.engine.state import Game
 
 OfferStatus = Literal["offered", "started", "declined", "lapsed"]
+
+_bot_of = attrgetter("bot")
 
 
 class Tally(Struct, frozen=True, omit_defaults=True):
@@ -113,6 +116,10 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def bot_on_turn(self) -> str | None:
         """Quick bots answer people before a commit, so this one is a compute worker's to play."""
         return None if (seat := self.game.turn) is None else self.seats[seat].bot
+
+    @property
+    def has_bots(self) -> bool:
+        return any(map(_bot_of, self.seats))
 
     @property
     def has_players(self) -> bool:

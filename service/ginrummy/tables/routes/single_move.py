@@ -8,6 +8,7 @@ from ginrummy.api.bodies import json_body, load
 from ginrummy.api.callers import caller_of
 from ginrummy.api.repeats import checked_key
 from ginrummy.api.replies import encode, json_headers
+from ginrummy.api.routes import label
 from ginrummy.api.service import Service
 from ginrummy.api.tokens import ID
 from ginrummy.tables import moving, requests
@@ -26,7 +27,7 @@ def answer(service: Service, environ: WSGIEnvironment, game_id: str) -> tuple[Mo
     body = json_body(environ, service.settings.read_timeout)
     wanted = requests.plain_move(body) or load(requests.MOVE_SCHEMA, body)
     key = checked_key(environ.get("HTTP_IDEMPOTENCY_KEY"))
-    state = moving.make_move(service.get(Tables), game_id, caller, wanted, key)
+    state = moving.make_move(service.get(Tables), moving.sent_move(game_id, caller, wanted, key))
     return MoveReply(game_of(state), events_of(state)), state.replayed
 
 
@@ -42,7 +43,7 @@ def shortcut(service: Service, flask: WSGIApplication) -> WSGIApplication:
         )
         if not found:
             return flask(environ, start_response)
-        environ["ginrummy.operation"], environ["ginrummy.game_id"] = "makeMove", found[1]
+        label(environ, "makeMove", found[1])
         try:
             body, replayed = answer(service, environ, found[1])
             data = encode(body)
