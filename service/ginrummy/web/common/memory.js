@@ -43,3 +43,11 @@ export function rememberForGame(kind, gameId, value) {
 export function recallForGame(kind, gameId) {
   return recall(kind)?.[gameId] ?? null;
 }
+
+/** The number of the last hand whose showdown a seat was shown, or null if it never sat here.
+ * @param {string} gameId @param {number | undefined} seat @returns {number | null} */
+export const lastHandSeen = (gameId, seat) => recallForGame("seen", `${gameId}:${seat}`);
+
+/** @param {string} gameId @param {number | undefined} seat @param {number} number */
+export const noteHandSeen = (gameId, seat, number) =>
+  rememberForGame("seen", `${gameId}:${seat}`, number);

@@ -2,7 +2,7 @@
 /** @import { Reply, Visit } from "../types" */
 import { countdown } from "../common/clock.js";
 import { h } from "../common/dom.js";
-import { recallForGame } from "../common/memory.js";
+import { lastHandSeen } from "../common/memory.js";
 import { clockTerms } from "../table/words.js";
 import { actionButton, link, panel, redraw, shareLink } from "./parts.js";
 import { gamesOf, standingsOf } from "./standings.js";
@@ -37,10 +37,14 @@ export async function tournamentScreen({ place, show, signal }) {
     gamesOf(path, () => tournament, signal),
   ];
 
+  let [isJustRead, finishedId] = [true, ""];
   async function refresh() {
-    tournament = await ask(path, { signal, attempts: Infinity });
+    if (!isJustRead) tournament = await ask(path, { signal, attempts: Infinity });
+    isJustRead = false;
     const gameId = tournament.you?.game_id;
-    const isPlaying = gameId && (await gameIsOn(gameId, signal));
+    const status = gameId && gameId !== finishedId && (await statusOfGame(gameId, signal));
+    if (gameId && status === "finished") finishedId = gameId;
+    const isPlaying = gameId && status === "playing";
     // A game that was never opened here is new, and its clock is running.
     if (isPlaying && tournament.format !== "same_deals" && !wasOpened(gameId))
       location.hash = `game=${gameId}`;
@@ -68,13 +72,12 @@ export async function tournamentScreen({ place, show, signal }) {
 }
 
 /** @param {string} gameId */
-const wasOpened = (gameId) =>
-  [0, 1].some((seat) => recallForGame("seen", `${gameId}:${seat}`) !== null);
+const wasOpened = (gameId) => [0, 1].some((seat) => lastHandSeen(gameId, seat) !== null);
 
 /** @param {string} gameId @param {AbortSignal} signal */
-async function gameIsOn(gameId, signal) {
+async function statusOfGame(gameId, signal) {
   const game = await ask(`games/${gameId}`, { signal }).catch(() => null); // it may have expired
-  return game?.status === "playing";
+  return game?.status;
 }
 
 /** @param {Tournament} tournament */

@@ -6,7 +6,7 @@ import { HOME, isAborted, Problem, randomHex } from "../common/api.js";
 import { withSuitSigns } from "../common/cards.js";
 import { h, pause } from "../common/dom.js";
 import { chooseLanguage } from "../common/language.js";
-import { recallForGame, rememberForGame } from "../common/memory.js";
+import { lastHandSeen, noteHandSeen, recallForGame, rememberForGame } from "../common/memory.js";
 import { howToPlay } from "./help.js";
 import { partWay } from "./part-way.js";
 import { rematchNotice } from "./rematch.js";
@@ -142,8 +142,8 @@ export class Sitting {
   /** Those that ended, or were still open, while the page was away.
    * @param {Game} game @param {Scores | null} scores */
   #showMissedHands(game, scores) {
-    const seen = recallForGame("seen", seatKey(game));
-    if (seen === null) rememberForGame("seen", seatKey(game), game.last_hand?.number ?? 0);
+    const seen = lastHandSeen(game.id, game.you?.seat);
+    if (seen === null) noteHandSeen(game.id, game.you?.seat, game.last_hand?.number ?? 0);
     else if (scores) {
       const missed = ownHands(game, scores.hands).filter(({ number }) => number > seen);
       this.#showHands(game, scores, missed.slice(-MOST_SHOWDOWNS_MISSED));
@@ -158,7 +158,7 @@ export class Sitting {
       this.#speak(sheet.title);
       this.#parts.dialog
         .show({ ...sheet, choices: this.#choices("continue") })
-        .then((choice) => choice && rememberForGame("seen", seatKey(game), hand.number));
+        .then((choice) => choice && noteHandSeen(game.id, game.you?.seat, hand.number));
     }
   }
 
@@ -305,6 +305,3 @@ export class Sitting {
     return this.#host.dispatchEvent(new CustomEvent(type, options));
   }
 }
-
-/** @param {Game} game */
-const seatKey = (game) => `${game.id}:${game.you?.seat}`;
