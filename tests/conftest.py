@@ -60,7 +60,7 @@ def own_store(start_store):
 @pytest.fixture
 def traveller(own_store):
     """A service on a store of its own. `advance(seconds)` moves its time."""
-    with TimeTravellingService(own_store.url, WEB_CONCURRENCY=1, GIN_COMPUTE_WORKERS=0) as running:
+    with TimeTravellingService(own_store.url) as running:
         yield running
 
 

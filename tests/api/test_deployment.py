@@ -12,13 +12,13 @@ import pytest
 
 from tests.harness.client import Client
 from tests.harness.games import cards_named_in
-from tests.harness.processes import RedisServer, Service, eventually
+from tests.harness.processes import RedisServer, SmallService, eventually
 
 
 @pytest.fixture(scope="module")
 def locked(redis):
     settings = {"GIN_API_KEYS": "one, two", "GIN_CORS_ORIGINS": "https://a.example/"}
-    with Service(redis.url, GIN_READ_TIMEOUT=1, **settings) as service:
+    with SmallService(redis.url, GIN_READ_TIMEOUT=1, **settings) as service:
         yield service
 
 
@@ -93,7 +93,8 @@ def test_a_client_that_sends_slowly_is_cut_off(locked, start, answer):
 
 @pytest.mark.parametrize("hops", [0, 1])
 def test_the_rate_limit_is_shared_by_workers_and_spares_play(own_store, hops):
-    with Service(own_store.url, GIN_RATE_LIMIT="10/hour", GIN_TRUSTED_PROXIES=hops) as service:
+    settings = {"WEB_CONCURRENCY": 2, "GIN_RATE_LIMIT": "10/hour", "GIN_TRUSTED_PROXIES": hops}
+    with SmallService(own_store.url, **settings) as service:
         client = Client(service.url, {"X-Forwarded-For": "192.0.2.1"})
         table = client.table()
         with ThreadPoolExecutor(20) as pool:
@@ -112,7 +113,7 @@ def test_metrics_add_up_over_workers_even_dead_ones(own_redis):
             re.search(f"^{re.escape(name)} (.*)", client.get("/metrics").body.decode(), re.M)[1]
         )
 
-    with Service(own_redis.url) as service:
+    with SmallService(own_redis.url, WEB_CONCURRENCY=2) as service:
         client = Client(service.url)
         with ThreadPoolExecutor(10) as pool:
             tables = list(pool.map(lambda _: client.table(), range(40)))
@@ -139,7 +140,7 @@ def test_logs_are_json_with_a_request_id_and_no_secret(client, service):
 
 
 def test_an_eviction_policy_that_drops_games_is_warned_of(service):
-    with RedisServer("maxmemory-policy volatile-lru") as redis, Service(redis.url) as risky:
+    with RedisServer("maxmemory-policy volatile-lru") as redis, SmallService(redis.url) as risky:
         eventually(lambda: "maxmemory-policy volatile-lru" in risky.output())
     assert "maxmemory-policy" not in service.output()
 

@@ -8,7 +8,7 @@ from ginrummy.bots import LEVELS
 from ginrummy.engine.rules import PRESETS
 from tests.harness.client import Client
 from tests.harness.games import random_options
-from tests.harness.processes import Service, eventually
+from tests.harness.processes import SmallService, eventually
 
 master = LEVELS["master"]
 
@@ -63,7 +63,7 @@ def test_its_moves_arrive_as_events_and_are_the_librarys(client):
 
 
 def test_with_no_compute_worker_the_expert_moves_until_one_is_started(own_redis):
-    with Service(own_redis.url, GIN_COMPUTE_WORKERS=0, WEB_CONCURRENCY=1) as service:
+    with SmallService(own_redis.url) as service:
         table = Client(service.url).table(players=[{}, {"bot": "master"}], first_dealer=0)
         eventually(lambda: table.view()["turn"] == 0)
         assert service.metric("gin_bot_fallbacks_total") == 1

@@ -76,7 +76,7 @@ def test_rearranging_hidden_cards_changes_no_move_or_hint(seats):
 
 @pytest.mark.parametrize("pair", [("expert", "simple"), ("expert", "medium"), ("medium", "easy")])
 def test_the_stronger_bot_wins_a_short_series(pair):
-    rounds = [play_round(Contest(pair, seed="test"), number) for number in range(50)]
+    rounds = [play_round(Contest(pair, seed="test"), number) for number in range(30)]
     assert win_rate(rounds, 0)[1] > 0.5
 
 

@@ -4,14 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.harness.pages import (
-    GIN,
-    MARKUP,
-    button,
-    cards_of,
-    choose,
-    link,
-)
+from tests.harness.games import GIN
+from tests.harness.pages import MARKUP, button, cards_of, choose, link
 from tests.harness.people import guest
 from tests.harness.processes import eventually
 

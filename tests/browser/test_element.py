@@ -6,7 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.pages import GIN, button, go_gin, inspect, is_over, play_until
+from tests.harness.games import GIN
+from tests.harness.pages import button, go_gin, inspect, is_over, play_until
 from tests.harness.processes import ROOT
 
 HOST_SCRIPT = """

@@ -4,17 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.harness.pages import (
-    GIN,
-    GIN_FOR_SEAT_1,
-    LOSING,
-    WINNING,
-    against_bots,
-    button,
-    cards_of,
-    go_gin,
-    is_over,
-)
+from tests.harness.games import GIN, GIN_FOR_SEAT_1, LOSING, WINNING
+from tests.harness.pages import against_bots, button, cards_of, go_gin, is_over
 
 
 def title(page):

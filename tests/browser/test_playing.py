@@ -5,9 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.games import GIN, GIN_FOR_SEAT_1
 from tests.harness.pages import (
-    GIN,
-    GIN_FOR_SEAT_1,
     PHONE,
     SIDEWAYS,
     against_bots,

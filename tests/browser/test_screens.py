@@ -3,14 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.pages import (
-    GIN,
-    against_bots,
-    button,
-    choose,
-    go_gin,
-    inspect,
-)
+from tests.harness.games import GIN
+from tests.harness.pages import against_bots, button, choose, go_gin, inspect
 from tests.harness.people import guest
 from tests.harness.processes import eventually
 

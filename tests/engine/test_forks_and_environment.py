@@ -7,7 +7,7 @@ from pettingzoo.test import api_test, seed_test
 import ginrummy
 from ginrummy import Game
 from ginrummy.bots import LEVELS
-from tests.harness.pages import GIN
+from tests.harness.games import GIN
 
 HANDS = GIN["hands"]
 

@@ -20,6 +20,11 @@ from tests.harness.processes import ROOT
 CASES = json.loads((ROOT / "tests/cases.json").read_text())
 TABLES = [(name, 2) for name in PRESETS] + [("championship", 3), ("championship", 4)]
 
+WINNING, LOSING = "AS 2S 3S 4H 5H 6H 7C 8C 9C KD", "2D 4D 6D 8D TD QH JS 9S 3C 5C"
+# Whoever holds WINNING and plays first goes gin, for 92 points.
+GIN = {"hands": [WINNING.split(), LOSING.split()], "upcard": "TC"}
+GIN_FOR_SEAT_1 = {**GIN, "hands": GIN["hands"][::-1]}
+
 
 def cases(*kinds):
     found = [case for kind in kinds for case in CASES[kind]]

@@ -13,10 +13,6 @@ DRAW = ".draw_stock:enabled, [data-key=pass]:enabled"
 
 
 MARKUP = "<img src=x onerror=alert(1)>"
-WINNING, LOSING = "AS 2S 3S 4H 5H 6H 7C 8C 9C KD", "2D 4D 6D 8D TD QH JS 9S 3C 5C"
-# Whoever holds WINNING and plays first goes gin, for 92 points.
-GIN = {"hands": [WINNING.split(), LOSING.split()], "upcard": "TC"}
-GIN_FOR_SEAT_1 = {**GIN, "hands": GIN["hands"][::-1]}
 
 
 def go_gin(table, seat=0):

@@ -220,12 +220,19 @@ class Service(Process):
             return float(re.search(f"^{re.escape(name)} (.*)", reply.read().decode(), re.M)[1])
 
 
-class TimeTravellingService(Service):
+class SmallService(Service):
+    """One web worker and no compute worker. It starts in a third of the time."""
+
+    def __init__(self, redis_url, **settings):
+        super().__init__(redis_url, **{"WEB_CONCURRENCY": 1, "GIN_COMPUTE_WORKERS": 0} | settings)
+
+
+class TimeTravellingService(SmallService):
     """A service whose web workers are handed a clock that the test can put forward."""
 
     def __init__(self, redis_url, **settings):
         program = (sys.executable, "-m", "tests.harness.time_travel")
-        super().__init__(redis_url, program, ROOT, **settings)
+        super().__init__(redis_url, program=program, cwd=ROOT, **settings)
         self.ahead = 0
         self.env["SECONDS_AHEAD_FILE"] = str(self.folder / "ahead")
         self.advance(0)

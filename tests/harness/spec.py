@@ -4,7 +4,7 @@ import json
 import re
 from functools import cache
 
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 from tests.harness.processes import ROOT
 

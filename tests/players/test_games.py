@@ -6,7 +6,7 @@ import pytest
 from ginrummy.players import games as limits
 from tests.harness.client import Client
 from tests.harness.people import every_page, everything_in, guest, guests
-from tests.harness.processes import Service, eventually, run_command
+from tests.harness.processes import SmallService, eventually, run_command
 
 
 def test_a_challenge_waits_and_is_accepted_with_no_code(client):
@@ -64,7 +64,7 @@ def test_the_inbox_says_your_turn_only_to_someone_who_is_away(client):
 
 
 def test_lists_page_and_outlive_their_games(own_store):
-    with Service(own_store.url, GIN_GAME_TTL=3) as service:
+    with SmallService(own_store.url, GIN_GAME_TTL=3) as service:
         player = guest(Client(service.url))
         ids = [player.post("/v1/games")["game"]["id"] for _ in range(7)]
         player.resign(ids[0])

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from tests.harness.people import SECRET, Provider
-from tests.harness.processes import ROOT, Service, free_port
+from tests.harness.processes import ROOT, SmallService, free_port
 
 
 def test_the_example_goes_from_first_launch_to_a_push(own_store, tmp_path):
@@ -14,7 +14,7 @@ def test_the_example_goes_from_first_launch_to_a_push(own_store, tmp_path):
             f'[apps.shop]\nkeys = ["secret"]\nguests = true\n{provider.settings()}'
             f'webhook_url = "http://127.0.0.1:{port}"\nwebhook_secrets = ["{SECRET}"]\n'
         )
-        with Service(own_store.url, GIN_APPS=apps, WEB_CONCURRENCY=1) as service:
+        with SmallService(own_store.url, GIN_APPS=apps) as service:
             arguments = [service.url, "shop", provider.token("user-7", "key"), str(port), SECRET]
             command = [sys.executable, ROOT / "examples/mobile_app.py", *arguments]
             output = subprocess.check_output(command, text=True, timeout=60)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness.client import Client
 from tests.harness.people import Person, guest, new_key
-from tests.harness.processes import Service, eventually
+from tests.harness.processes import SmallService, eventually
 
 
 def sign_in(apps, id_token, via=None):
@@ -167,7 +167,7 @@ def test_a_guest_expires_until_they_have_finished_a_game(client, redis):
 
 
 def test_guests_are_limited_by_address_and_calls_by_player(own_store):
-    with Service(own_store.url, GIN_GUEST_LIMIT="2/hour", GIN_RATE_LIMIT="3/hour") as service:
+    with SmallService(own_store.url, GIN_GUEST_LIMIT="2/hour", GIN_RATE_LIMIT="3/hour") as service:
         client = Client(service.url)
         first, second = guest(client), guest(client)
         assert client.post("/v1/players").code == "rate_limited"
@@ -183,7 +183,7 @@ def test_guests_are_limited_by_address_and_calls_by_player(own_store):
 def test_what_a_key_owned_stays_with_the_app_that_it_moves_into(own_store, tmp_path):
     file = tmp_path / "apps.toml"
     made = {}
-    with Service(own_store.url, GIN_API_KEYS="one,two") as service:
+    with SmallService(own_store.url, GIN_API_KEYS="one,two") as service:
         for key in ("one", "two"):
             client = Client(service.url, {"X-API-Key": key})
             made[key] = client.table(), client.post("/v1/players", {"external_id": key})
@@ -191,7 +191,7 @@ def test_what_a_key_owned_stays_with_the_app_that_it_moves_into(own_store, tmp_p
             eventually(lambda client=client: client.get("/v1/results")["results"])
     for keys in ('"new", "one", "two"', '"new"'):
         file.write_text(f"[apps.shop]\nkeys = [{keys}]\n")
-        with Service(own_store.url, GIN_APPS=file) as service:
+        with SmallService(own_store.url, GIN_APPS=file) as service:
             client = Client(service.url, {"X-API-Key": "new"})
             assert {each["game_id"] for each in client.get("/v1/results")["results"]} == {
                 t.id for t, _ in made.values()

@@ -7,9 +7,8 @@ import pytest
 from ginrummy.engine.rules import PRESETS
 from ginrummy.review.report import MOST_MOVES
 from tests.harness.client import Client
-from tests.harness.games import random_options
-from tests.harness.pages import GIN
-from tests.harness.processes import Service, eventually, run_command
+from tests.harness.games import GIN, random_options
+from tests.harness.processes import SmallService, eventually, run_command
 
 HANDS = GIN["hands"]
 
@@ -87,7 +86,7 @@ def test_what_cannot_be_reviewed(client):
 
 
 def test_it_waits_for_a_worker_and_is_rate_limited(own_redis):
-    with Service(own_redis.url, GIN_COMPUTE_WORKERS=0, GIN_RATE_LIMIT="2/hour") as service:
+    with SmallService(own_redis.url, GIN_RATE_LIMIT="2/hour") as service:
         table = threw_gin_away(Client(service.url))
         reply = table.get("/review")
         assert (reply.status, reply["progress"], "Retry-After" in reply.headers) == (202, 0, True)

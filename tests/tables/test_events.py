@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from tests.harness.client import Client
-from tests.harness.processes import Service, eventually
+from tests.harness.processes import SmallService, eventually
 from tests.harness.spec import check_schema
 
 
@@ -75,9 +75,7 @@ def test_a_log_longer_than_a_page_streams_whole(client):
 
 def test_waiting_clients_share_one_subscription_and_are_capped(own_redis):
     with (
-        Service(
-            own_redis.url, WEB_CONCURRENCY=1, GIN_COMPUTE_WORKERS=0, GIN_MAX_STREAMS=50
-        ) as service,
+        SmallService(own_redis.url, GIN_MAX_STREAMS=50) as service,
         ExitStack() as stack,
     ):
         client = Client(service.url)

@@ -9,7 +9,7 @@ from ginrummy.records.verify import read_record, verify
 from ginrummy.tables import keys
 from tests.harness.client import Client, choose_move
 from tests.harness.games import cards_named_in
-from tests.harness.processes import Service, eventually
+from tests.harness.processes import SmallService, eventually
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_creation_repeated_with_its_key_makes_one_game(client, redis):
 
 
 def test_a_stale_worker_neither_refuses_a_legal_move_nor_accepts_a_stale_one(redis):
-    with Service(redis.url, WEB_CONCURRENCY=1) as a, Service(redis.url, WEB_CONCURRENCY=1) as b:
+    with SmallService(redis.url) as a, SmallService(redis.url) as b:
         table = Client(a.url).table()
         for turn in range(12):
             seat = table.view()["turn"]
@@ -165,7 +165,7 @@ def test_a_stale_worker_neither_refuses_a_legal_move_nor_accepts_a_stale_one(red
 
 
 def test_all_keys_of_a_game_expire_together_and_its_streams_end(own_redis):
-    with Service(own_redis.url, GIN_GAME_TTL=2) as service:
+    with SmallService(own_redis.url, GIN_GAME_TTL=2) as service:
         table = Client(service.url).table(first_dealer=1)
         time.sleep(0.3)
         table.move(0, "pass", "key")
@@ -178,7 +178,7 @@ def test_all_keys_of_a_game_expire_together_and_its_streams_end(own_redis):
 
 
 def test_a_ttl_of_zero_keeps_games(own_redis):
-    with Service(own_redis.url, GIN_GAME_TTL=0) as service:
+    with SmallService(own_redis.url, GIN_GAME_TTL=0) as service:
         table = Client(service.url).table()
         assert table.view()["expires_at"] is None
         assert own_redis.client.ttl(keys.of_game(table.id).game) == -1

@@ -10,13 +10,13 @@ from contextlib import ExitStack, suppress
 from ginrummy.records.verify import read_record, verify
 from ginrummy.tables import keys
 from tests.harness.client import Client, choose_move
-from tests.harness.processes import Service, eventually, run_command
+from tests.harness.processes import Service, SmallService, eventually, run_command
 
 
 def test_a_crowd_of_spectators_costs_one_read_a_move(own_redis):
     with (
-        Service(own_redis.url, WEB_CONCURRENCY=1, GIN_COMPUTE_WORKERS=0) as crowded,
-        Service(own_redis.url, WEB_CONCURRENCY=1, GIN_COMPUTE_WORKERS=0) as other,
+        SmallService(own_redis.url) as crowded,
+        SmallService(own_redis.url) as other,
         ExitStack() as stack,
     ):
         table = Client(other.url).table(first_dealer=1)
@@ -51,7 +51,7 @@ def test_views_follow_each_change(client):
 
 def test_a_connection_that_never_pauses_lets_others_in(own_redis):
     pipelined = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n" * 1000
-    with Service(own_redis.url, WEB_CONCURRENCY=1) as service:
+    with SmallService(own_redis.url) as service:
         greedy = socket.create_connection(("127.0.0.1", service.port))
 
         def keep_on(step):
@@ -73,7 +73,7 @@ def test_a_connection_that_never_pauses_lets_others_in(own_redis):
 
 
 def test_a_client_that_hangs_up_frees_its_place_and_is_not_paired(own_store):
-    with Service(own_store.url, WEB_CONCURRENCY=1) as service:
+    with SmallService(own_store.url) as service:
         client = Client(service.url)
         for suffix in ("/events?after=1&wait=60", "/stream", "?after_version=1&wait=60"):
             waiting = client.post("/v1/matchmaking", {"pool": suffix})
@@ -88,7 +88,7 @@ def test_a_client_that_hangs_up_frees_its_place_and_is_not_paired(own_store):
 
 
 def test_a_packed_game_answers_as_before(own_store):
-    with Service(own_store.url, GIN_PACK_AFTER=2) as service:
+    with Service(own_store.url, WEB_CONCURRENCY=1, GIN_PACK_AFTER=2) as service:
         table = Client(service.url, checked=False).table()
         made, view = [], table.view()
         while (seat := view["turn"]) is not None:

@@ -36,7 +36,7 @@ def test_stored_games_read_as_they_did_and_play_on(folder, own_redis):
             name,
             *(b64decode(text["base64"]) if isinstance(text, dict) else text for text in arguments),
         )
-    with Service(own_redis.url) as service:
+    with Service(own_redis.url, WEB_CONCURRENCY=1) as service:
         for read in stored.get("reads", ()):
             reply = Client(service.url).get(read["path"], token=read["token"])
             assert contains(reply.json, read["reply"])

@@ -7,7 +7,7 @@ from ginrummy.store import keys
 from tests.harness.client import Client
 from tests.harness.games import cards_named_in
 from tests.harness.people import SECRET, Receiver
-from tests.harness.processes import Service, eventually, free_port
+from tests.harness.processes import SmallService, eventually, free_port
 from tests.harness.spec import check_schema
 
 
@@ -19,7 +19,7 @@ def port():
 @pytest.fixture
 def sender(own_store, port):
     url = f"http://user:p%40ss@127.0.0.1:{port}/hook"
-    with Service(own_store.url, GIN_WEBHOOK_URL=url, GIN_WEBHOOK_SECRET=SECRET) as service:
+    with SmallService(own_store.url, GIN_WEBHOOK_URL=url, GIN_WEBHOOK_SECRET=SECRET) as service:
         yield service
 
 
@@ -99,9 +99,6 @@ def test_the_login_in_the_address_is_sent_and_retry_after_is_honoured(sender, po
 
 
 def test_a_receiver_that_is_gone_gets_nothing_more_until_a_restart(sender, port):
-    sender.stop()
-    sender.env["WEB_CONCURRENCY"] = "1"  # a second worker's late start would count as a restart
-    sender.start()
     with Receiver(port) as receiver:
         receiver.status = 410
         table = Client(sender.url).table(first_dealer=1)

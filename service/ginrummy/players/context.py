@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from ginrummy.api.apps import App
 from ginrummy.api.problems import declare_problems
 from ginrummy.api.service import Service
-from ginrummy.players.id_tokens import IdTokens
 from ginrummy.players.identities import PlayerIdentities
 from ginrummy.players.replies import Rating
 from ginrummy.players.store import PlayerStore
@@ -25,8 +24,9 @@ class Players:
     tables: Tables
     store: PlayerStore
     identities: PlayerIdentities
-    id_tokens: dict[str, IdTokens]  # by app name
     erasures: Schedule
+    # By app name, where it has a provider: whom an ID token stands for.
+    subject_of: dict[str, Callable[[str], str]] = field(default_factory=dict)
     ratings_of: Callable[[App, str], dict[str, Rating]] = field(init=False)
     rating_in: Callable[[App, str, str], int] = field(init=False)  # by app, pool and player
     # Each removes an erased player from what another feature keeps. It may be called twice.

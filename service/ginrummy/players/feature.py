@@ -8,7 +8,6 @@ from ginrummy.api.service import Service
 from ginrummy.players import erasing
 from ginrummy.players.context import Players
 from ginrummy.players.games import PlayersGames
-from ginrummy.players.id_tokens import IdTokens
 from ginrummy.players.identities import PlayerIdentities
 from ginrummy.players.routes import routes
 from ginrummy.players.store import PlayerStore
@@ -21,11 +20,13 @@ def install(service: Service) -> None:
     tables, now = service.get(Tables), service.now
     store = service.provide(PlayerStore(service.backend, now))
     identities = service.provide(PlayerIdentities(service, store), Identities)
-    id_tokens = {
-        app.name: IdTokens(app.provider, now) for app in service.settings.apps if app.provider
-    }
     erasures = Schedule(service.backend, now, "erasures", lease_ms=5 * SECOND)
-    players = service.provide(Players(service, tables, store, identities, id_tokens, erasures))
+    players = service.provide(Players(service, tables, store, identities, erasures))
+    for app in service.settings.apps:
+        if app.provider:
+            from ginrummy.players.id_tokens import IdTokens  # slow to import
+
+            players.subject_of[app.name] = IdTokens(app.provider, now).subject_of
 
     tables.players = games = service.provide(PlayersGames(players))
     tables.follow("players", games.follow, prompt=True)

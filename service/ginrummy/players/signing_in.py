@@ -36,9 +36,9 @@ def sign_in(players: Players, caller: Caller, request: SignInRequest, key: str |
         raise Refused("invalid_api_key", Message("external_id_needs_key"))
     app, external_id = _app_of(players, caller, request), request.external_id
     if request.id_token:
-        if (id_tokens := players.id_tokens.get(app.settings.name)) is None:
+        if (subject_of := players.subject_of.get(app.settings.name)) is None:
             raise invalid_field("id_token", "app_has_no_provider")
-        external_id = id_tokens.subject_of(request.id_token)
+        external_id = subject_of(request.id_token)
     elif external_id is None:
         if not app.settings.guests:
             raise Refused("guests_not_allowed")

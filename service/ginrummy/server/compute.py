@@ -9,6 +9,7 @@ from gevent import monkey
 
 from ginrummy import logs
 from ginrummy.config import InvalidSetting, Settings
+from ginrummy.server import loading
 from ginrummy.times import system_now
 
 BELOW_WEB_WORKERS = 5  # a nice value, for a worker that shares their cores
@@ -21,11 +22,12 @@ def work(
         raise InvalidSetting("REDIS_URL must name the Redis that the service uses.")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, the cores shared
     # What uses sockets or locks is imported after this, as in a web worker.
-    monkey.patch_all()
-    import gevent
-    from prometheus_client import start_http_server
+    with loading.for_ever():
+        monkey.patch_all()
+        import gevent
+        from prometheus_client import start_http_server
 
-    from ginrummy.server.wiring import compute_watcher
+        from ginrummy.server.wiring import compute_watcher
 
     logging.config.dictConfig(logs.CONFIG)
     if parent:

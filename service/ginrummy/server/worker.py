@@ -1,6 +1,5 @@
 """gunicorn's gevent worker, made fair between connections, prompt to drain, and tidy in errors."""
 
-import gc
 import socket
 from contextlib import suppress
 from http import HTTPStatus
@@ -13,6 +12,7 @@ from gunicorn.http import errors
 from gunicorn.workers.ggevent import GeventWorker
 
 from ginrummy.messages import ENGLISH, Message
+from ginrummy.server import loading
 from ginrummy.store.together import let_others_run
 
 IDLE_GRACE_SECONDS = 0.5
@@ -21,13 +21,14 @@ REQUESTS_AT_A_STRETCH = 8
 
 
 class Worker(GeventWorker):
+    def load_wsgi(self) -> None:
+        with loading.for_ever():
+            super().load_wsgi()
+
     def run(self) -> None:
         self._service = self.wsgi.extensions["ginrummy"]  # type: ignore[attr-defined]
         self._idle: dict[socket.socket, None] = {}  # the longest idle first
         self._connections = 0
-        # What is loaded by now lives for ever, so collections need not walk it.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 20)  # a batch's objects die by themselves, a moment later
         # A flood of new connections must take turns with those that are already open.
         StreamServer.max_accept = 2
         super().run()

@@ -12,7 +12,6 @@ from ginrummy.tables.context import Tables
 from ginrummy.times import SECOND
 from ginrummy.webhooks import bodies
 from ginrummy.webhooks.outbox import Outboxes
-from ginrummy.webhooks.sender import Sender
 
 _decode = msgspec.json.Decoder(bodies.Body).decode
 
@@ -20,8 +19,11 @@ _decode = msgspec.json.Decoder(bodies.Body).decode
 def install(service: Service) -> None:
     tables, outboxes = service.get(Tables), Outboxes(service)
     tables.follow("webhooks", outboxes.follow)
-    if outboxes.endpoints:
-        tables.turn_followers.append(lambda table: outboxes.endpoint_of(table.owner) is not None)
+    if not outboxes.endpoints:
+        return
+    from ginrummy.webhooks.sender import Sender  # slow to import
+
+    tables.turn_followers.append(lambda table: outboxes.endpoint_of(table.owner) is not None)
     for endpoint in outboxes.endpoints.values():
         sender = Sender(service, endpoint, partial(_name_players, service.get(PlayerStore)))
         service.web_work.append(sender.work(2 * SECOND * len(outboxes.endpoints)))
