@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import cached_property
 from ipaddress import IPv6Address, ip_address
 from typing import Protocol
 from wsgiref.types import WSGIEnvironment
@@ -35,11 +36,14 @@ class Identities(Protocol):
         """Within the block, call `tell` whenever this player's tokens may have been revoked."""
 
 
-class Caller(Struct, frozen=True):
+class Caller(Struct, frozen=True, dict=True):
     token: str | None = None  # "" for an Authorization header that holds no Bearer token
     player: Identity | None = None
     key_app: App | None = None  # the app whose key was sent
-    seat_token_hash: str | None = None
+
+    @cached_property
+    def seat_token_hash(self) -> str | None:
+        return digest(self.token) if self.token and not self.player else None
 
     @property
     def app(self) -> App | None:
@@ -56,7 +60,7 @@ class Caller(Struct, frozen=True):
 
 def identify(parts: Service, token: str | None, key_app: App | None = None) -> Caller:
     if not (token and token.startswith(PLAYER_TOKEN_PREFIX)):
-        return Caller(token, None, key_app, digest(token) if token else None)
+        return Caller(token, None, key_app)
     player = parts.get(Identities).identify(token)
     if key_app and key_app.id != player.app.id:
         raise Refused("invalid_token", Message("token_of_another_app"))
