@@ -35,8 +35,9 @@ def main() -> None:
         polished = map(expert.as_style, pool.map(partial(expert.polish, **terms), styles, fitted))
         text = json.dumps(dict(zip(expert.STYLES, polished, strict=True)), indent=1)
         (asked.into / "styles.json").write_text(text + "\n")
-        say(f"Wrote {asked.into / 'styles.json'}.")
+    say(f"Wrote {asked.into / 'styles.json'}.")
 
+    with ProcessPoolExecutor() as pool:
         # The master spars with the unpolished expert, so it never meets the one that ships.
         reader, judge, doubters = master.fit_networks(
             fitted[expert.TWO_SEATS], pool=pool, say=say, **terms

@@ -16,12 +16,13 @@ SUIT = (1 << 13) - 1
 OUTSIDE_RUNS = np.array([solver.solve(suit)[0] for suit in range(SUIT + 1)], np.int8)
 
 # Reference counting would cost more than these small functions do.
-quick = njit(error_model="numpy", _nrt=False)
+quick = register_jitable(error_model="numpy", _nrt=False)  # for calls from compiled code
+quick_entry = njit(error_model="numpy", _nrt=False)  # for calls from Python too
 
 
 def allow(*functions) -> None:
     for function in functions:
-        register_jitable(error_model="numpy", _nrt=False)(function)
+        quick(function)
 
 
 @intrinsic

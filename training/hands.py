@@ -6,15 +6,18 @@ The engine stays the authority on the rules: a test plays the same hands through
 import numpy as np
 from numba import njit
 
+from ginrummy.bots.evaluator.knowledge import discard_in, followed_a_pickup, trail_with, turns_left
 from ginrummy.engine.solver import above, below, in_runs, same_ranks, solve
-from training.compiled import quick
+from training.compiled import allow, quick
+
+allow(discard_in, followed_a_pickup, trail_with, turns_left)
 
 # By seat. Cards are solver masks.
-HELD, SHOWN, DISCARDED, DECLINED, LAST, BEFORE_LAST, PICKUPS, POINTS, NEED = range(0, 36, 4)
-EARLY_POINTS, EARLY_DISCARDS = 36, 40
-PILE, TOP, TOOK, TURN, PHASE, TURNS, DEALER, KNOCKER, NEXT_CARD, STOCK_END = range(44, 54)
-SEATS, LIMIT, GIN, UNDERCUT, LAYOFFS, HAND_SIZE, RESHUFFLE, MAX_TURNS = range(54, 62)
-STOCK, SIZE = 62, 62 + 52
+HELD, SHOWN, DISCARDED, DECLINED, TRAIL, PICKUPS, POINTS, NEED = range(0, 32, 4)
+EARLY_POINTS, EARLY_DISCARDS = 32, 36
+PILE, TOP, TOOK, TURN, PHASE, TURNS, DEALER, KNOCKER, NEXT_CARD, STOCK_END = range(40, 50)
+SEATS, LIMIT, GIN, UNDERCUT, LAYOFFS, HAND_SIZE, RESHUFFLE, MAX_TURNS = range(50, 58)
+STOCK, SIZE = 58, 58 + 52
 
 OFFER, DRAW, STOCK_ONLY, DISCARD, OVER = range(5)
 # A move is one of these, or a card's position to discard it, or KNOCK plus a card's position.
@@ -49,7 +52,6 @@ def deal(hand, dealer):
     _shuffle(hand, STOCK, SIZE)
     place = STOCK
     for seat in range(hand[SEATS]):
-        hand[LAST + seat] = hand[BEFORE_LAST + seat] = -1
         for _ in range(hand[HAND_SIZE]):
             hand[HELD + seat] |= 1 << hand[place]
             place += 1
@@ -90,7 +92,7 @@ def _discard(hand, seat, card):
     hand[SHOWN + seat] &= ~bit
     hand[DISCARDED + seat] |= bit
     hand[PILE] |= bit
-    hand[BEFORE_LAST + seat], hand[LAST + seat] = hand[LAST + seat], card
+    hand[TRAIL + seat] = trail_with(hand[TRAIL + seat], card, hand[TOOK] >= 0)
     if hand[EARLY_DISCARDS + seat] < 3:
         hand[EARLY_DISCARDS + seat] += 1
         hand[EARLY_POINTS + seat] += value_of(card)

@@ -4,25 +4,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ginrummy.bots.evaluator import habits, judge, knowledge, options, reader
+from ginrummy.bots.evaluator import habits, judge, knowledge, odds, options, reader
 from ginrummy.bots.evaluator.habits import HandSeen
 from ginrummy.bots.evaluator.knowledge import Knowledge
 from ginrummy.engine.solver import solve, unmelded
 from training import hands as h
 from training.compiled import allow, quick
-from training.networks import run_layer
+from training.vectors import WIDTH, run_layer, run_over_cards
 
-READER_SIZES = (reader.INPUTS, 32, reader.OUTPUTS)
-JUDGE_SIZES = (judge.INPUTS, 64, 32, judge.OUTPUTS)
+CARD_UNITS, HEARD = 32, 32 + 4 * WIDTH
+READER_SHAPES = (
+    (reader.INPUTS, CARD_UNITS),
+    *[(HEARD, CARD_UNITS)] * 3,
+    (CARD_UNITS, reader.OUTPUTS),
+)
+# In training, the judge has more outputs than it ships with: see `luck`.
+JUDGE_SIZES = (judge.INPUTS, 96, 48, 32)
 
-for _module in (habits, reader, judge, options):
+for _module in (habits, reader, odds, judge, options):
     _own = [
         each
         for each in vars(_module).values()
         if getattr(each, "__module__", "") == _module.__name__
     ]
     allow(*(each for each in _own if not isinstance(each, type)))
-allow(knowledge.turns_left)
 
 
 class Mind(NamedTuple):
@@ -32,6 +37,8 @@ class Mind(NamedTuple):
     judge: tuple
     cards: np.ndarray
     card_units: np.ndarray
+    heard: np.ndarray
+    more_units: np.ndarray
     answers: np.ndarray
     odds: np.ndarray
     situation: np.ndarray
@@ -43,7 +50,8 @@ class Mind(NamedTuple):
 
 
 def new_mind(reader_network, judge_network) -> Mind:
-    shapes = [(52, size) for size in READER_SIZES] + [(4, 52), (judge.SITUATION,)]
+    shapes = [(52, size) for size in (reader.INPUTS, CARD_UNITS, HEARD, CARD_UNITS, reader.OUTPUTS)]
+    shapes += [(odds.ROWS, 52), (judge.HAND,)]
     shapes += [(16, size) for size in JUDGE_SIZES]
     room = [np.zeros(shape, np.float32) for shape in shapes]
     return Mind(reader_network, judge_network, *room, np.zeros((16, 2), np.int64))
@@ -66,8 +74,8 @@ def knowledge_of(hand, known_habits):
         hand[h.DISCARDED + other],
         hand[h.DECLINED + other],
         hand[h.DISCARDED + seat],
-        hand[h.LAST + other],
-        hand[h.BEFORE_LAST + other],
+        hand[h.TRAIL + other],
+        hand[h.TRAIL + seat],
         hand[h.PICKUPS + other],
         hand[h.TURNS],
         knowledge.turns_left(h.stock_count(hand), by_turns, hand[h.RESHUFFLE] != 0),
@@ -102,7 +110,7 @@ def hand_seen(hand, other):
 @quick
 def _add_row(mind, count, known, kept, discard, move, output):
     row = mind.rows[count]
-    for index in range(judge.SITUATION):
+    for index in range(judge.HAND):
         row[index] = mind.situation[index]
     judge.describe_hand(known, kept, discard, mind.odds, row)
     mind.moves[count, 0], mind.moves[count, 1] = move, output
@@ -120,10 +128,12 @@ def weigh(mind, known, also):
 
     `also` is a mask of more cards to try putting away, so that bad moves are learnt too.
     """
-    count = reader.describe_cards(known, mind.cards)
-    run_layer(mind.reader[0], mind.cards, count, mind.card_units, True)
-    run_layer(mind.reader[1], mind.card_units, count, mind.answers, False)
-    judge.describe_situation(known, mind.answers, mind.odds, mind.situation)
+    reader.describe_cards(known, mind.cards)
+    run_over_cards(
+        mind.reader, mind.cards, mind.card_units, mind.heard, mind.more_units, mind.answers
+    )
+    odds.work_out(known, mind.answers, mind.odds)
+    judge.describe_situation(known, mind.odds, mind.situation)
 
     held, allowed = reader.in_reach(known), known.held & ~known.must_keep
     cards, least, best = options.sensible_discards(held, allowed)
@@ -176,9 +186,9 @@ def forced_move(hand, known):
 
 
 @quick
-def best_row(mind, known):
+def best_row(mind, count):
     best, most = 0, -1e9
-    for row in range(weigh(mind, known, 0)):
+    for row in range(count):
         if mind.moves[row, 0] >= 0 and value(mind, row) > most:
             best, most = row, value(mind, row)
     return best
@@ -188,4 +198,4 @@ def best_row(mind, known):
 def master_move(hand, known_habits, mind):
     known = knowledge_of(hand, known_habits)
     forced = forced_move(hand, known)
-    return forced if forced >= 0 else mind.moves[best_row(mind, known), 0]
+    return forced if forced >= 0 else mind.moves[best_row(mind, weigh(mind, known, 0)), 0]

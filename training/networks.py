@@ -1,80 +1,88 @@
-"""Fitting a small network with Adam, and running one from compiled code."""
+"""Fitting a small network with Adam."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from ginrummy.bots.evaluator.network import Network
-from training.compiled import quick
+from training import vectors
 
-WEIGHT_DECAY = 0.03
+WEIGHT_DECAY = 0.02
+
+SlopeAt = Callable[[np.ndarray], np.ndarray]  # from outputs to the slope of the loss there
+Gradients = Callable[[list[np.ndarray], np.ndarray, SlopeAt], list[np.ndarray]]
 
 
-def new_network(sizes: Sequence[int], dice: np.random.Generator) -> Network:
-    layers = [
-        np.vstack([dice.normal(0, (1.5 / a) ** 0.5, (a, b)), np.zeros(b)])
-        for a, b in pairwise(sizes)
-    ]
+def new_network(shapes: Iterable[tuple[int, int]], dice: np.random.Generator) -> Network:
+    layers = [np.vstack([dice.normal(0, (1 / a) ** 0.5, (a, b)), np.zeros(b)]) for a, b in shapes]
     layers[-1] *= 0.1
     return tuple(layer.astype(np.float32) for layer in layers)
 
 
+def _through(layer: np.ndarray, rows: np.ndarray, *, rectify: bool = True) -> np.ndarray:
+    out = np.empty((len(rows), layer.shape[1]), np.float32)
+    vectors.run_layer(layer, rows, len(rows), out, rectify)
+    return out
+
+
+def _gradient(inputs: np.ndarray, slope: np.ndarray) -> np.ndarray:
+    return np.vstack([inputs.T @ slope, np.ones(len(slope), np.float32) @ slope])
+
+
+def gradients(layers: list[np.ndarray], rows: np.ndarray, slope_at: SlopeAt) -> list[np.ndarray]:
+    """Of `network.run`."""
+    inputs, found = [rows], []
+    for layer in layers[:-1]:
+        inputs.append(_through(layer, inputs[-1]))
+    slope = slope_at(_through(layers[-1], inputs[-1], rectify=False))
+    for depth in reversed(range(len(layers))):
+        found.insert(0, _gradient(inputs[depth], slope))
+        if depth:
+            slope = slope @ layers[depth][:-1].T
+            slope *= inputs[depth] > 0
+    return found
+
+
+def gradients_over_cards(
+    layers: list[np.ndarray], rows: np.ndarray, slope_at: SlopeAt
+) -> list[np.ndarray]:
+    """Of `network.run_over_cards`, with one deck after another in the rows."""
+    first, *middle, last = layers
+    units = first_units = _through(first, rows)
+    steps = []
+    for layer in middle:
+        heard = np.empty((len(rows), len(layer) - 1), np.float32)
+        vectors.hear(units, heard)
+        more = _through(layer, heard)
+        units = units + more
+        steps.append((layer, heard, more))
+    slope = slope_at(_through(last, units, rectify=False))
+    found, slope = [_gradient(units, slope)], slope @ last[:-1].T
+    for layer, heard, more in reversed(steps):
+        inner = slope * (more > 0)
+        found.insert(0, _gradient(heard, inner))
+        vectors.hear_backwards(inner @ layer[:-1].T, slope)
+    return [_gradient(rows, slope * (first_units > 0)), *found]
+
+
 def fit(
     network: Network,
-    batches: Iterable[tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]],
+    gradients_of: Gradients,
+    batches: Iterable[tuple[np.ndarray, SlopeAt]],
     steps: int,
     rate: float,
 ) -> Network:
-    """A batch is rows of inputs, and a function from outputs to the slope of the loss there."""
     layers = [layer.copy() for layer in network]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     for step, (rows, slope_at) in zip(range(1, steps + 1), batches, strict=False):
-        inputs = [rows]
-        for layer in layers[:-1]:
-            inputs.append(np.maximum(inputs[-1] @ layer[:-1] + layer[-1], 0))
-        slope = slope_at(inputs[-1] @ layers[-1][:-1] + layers[-1][-1])
-        pace = np.float32(rate * min(step / 100, 1.02 - step / steps))
-        for depth in reversed(range(len(layers))):
-            gradient = np.vstack([inputs[depth].T @ slope, slope.sum(0)])
-            if depth:
-                slope = (slope @ layers[depth][:-1].T) * (inputs[depth] > 0)
-            means[depth] += 0.1 * (gradient - means[depth])
-            squares[depth] += 0.005 * (gradient * gradient - squares[depth])
-            spread = np.sqrt(squares[depth] / np.float32(1 - 0.995**step)) + np.float32(1e-8)
-            layers[depth] -= pace * (
-                means[depth] / spread + np.float32(WEIGHT_DECAY) * layers[depth]
-            )
-    for layer in layers:
-        layer[np.abs(layer) < 1e-6] = 0  # denormal numbers would slow every later step down
+        pace = np.float32(rate * min(step / 100, 1.01 - step / steps))
+        for layer, gradient, mean, square in zip(
+            layers, gradients_of(layers, rows, slope_at), means, squares, strict=True
+        ):
+            # The tiny addition keeps denormal numbers away, which would slow every step down.
+            gradient += np.float32(1e-12)
+            mean += 0.1 * (gradient - mean)
+            square += 0.005 * (gradient * gradient - square)
+            spread = np.sqrt(square / np.float32(1 - 0.995**step)) + np.float32(1e-6)
+            layer -= pace * (mean / spread + np.float32(WEIGHT_DECAY) * layer)
     return tuple(layers)
-
-
-@quick
-def run_layer(layer, rows, count, out, rectify):
-    """`network.run` for one layer, written so that the compiler can use vector instructions."""
-    inputs, width = layer.shape[0] - 1, layer.shape[1]
-    for row in range(count):
-        sums, biases = out[row], layer[inputs]
-        for unit in range(width):
-            sums[unit] = biases[unit]
-        for index in range(0, inputs, 4):
-            a, b, c, d = (
-                rows[row, index],
-                rows[row, index + 1],
-                rows[row, index + 2],
-                rows[row, index + 3],
-            )
-            first, second, third, fourth = (
-                layer[index],
-                layer[index + 1],
-                layer[index + 2],
-                layer[index + 3],
-            )
-            for unit in range(width):
-                sums[unit] += (
-                    a * first[unit] + b * second[unit] + c * third[unit] + d * fourth[unit]
-                )
-        if rectify:
-            for unit in range(width):
-                sums[unit] = max(sums[unit], np.float32(0))

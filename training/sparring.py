@@ -4,6 +4,7 @@ from math import exp, sqrt
 
 import numpy as np
 
+from ginrummy.bots.evaluator.knowledge import discard_in
 from ginrummy.bots.expert import LOW_UPCARD, STALLING_ROUNDS
 from ginrummy.bots.odds import PARTNERS
 from ginrummy.engine.solver import (
@@ -287,7 +288,8 @@ def expert_move(hand, w, knock_turns, space):
 def _urge(hand, deadwood, late, plan, w):
     seat = hand[h.TURN]
     rival, recent = (seat + 1) % hand[h.SEATS], 0
-    for card in (hand[h.LAST + rival], hand[h.BEFORE_LAST + rival]):
+    for age in range(2):
+        card = discard_in(hand[h.TRAIL + rival], age)
         recent += 9 if card < 0 else value_of(card)
     need, rival_need = (
         (hand[h.NEED + seat], hand[h.NEED + rival]) if hand[h.SEATS] == 2 else (100, 100)

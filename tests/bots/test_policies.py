@@ -12,6 +12,9 @@ from ginrummy.engine.view import event_for, view_for
 from ginrummy.messages import LANGUAGES
 from tests.harness.games import TABLES, cards_named_in, random_game, random_options
 
+# The master takes ten times as long, and has the same tests in its own file.
+QUICK_BOTS = {name: policy for name, policy in BUILT_IN.items() if name != "master"}
+
 
 def positions(preset, seats, games):
     for seed in range(games):
@@ -33,7 +36,7 @@ def sight(game, log):
 def test_bots_and_hints_give_only_legal_moves(preset, seats):
     for game, log in positions(preset, seats, 4):
         view, events = sight(game, log)
-        moves = {name: policy(view, events) for name, policy in BUILT_IN.items()}
+        moves = {name: policy(view, events) for name, policy in QUICK_BOTS.items()}
         assert set(moves.values()) <= set(view.legal_moves)
         hint = bots.advise(view, events)
         assert hint.move == moves["expert"]
@@ -69,7 +72,7 @@ def test_rearranging_hidden_cards_changes_no_move_or_hint(seats):
             for fact in log[1:]
         ]
         rearranged += twin.hand.cards != hand.cards
-        for policy in (*bots.LEVELS.values(), bots.advise):
+        for policy in (*QUICK_BOTS.values(), bots.advise):
             assert policy(*sight(game, log)) == policy(*sight(twin, twin_log))
     assert rearranged > 100
 

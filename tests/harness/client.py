@@ -5,6 +5,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 from ginrummy.engine.cards import POINTS
+from tests.harness.processes import eventually
 from tests.harness.spec import check_reply
 
 
@@ -147,3 +148,9 @@ class Table:
             view = view if view["legal_moves"] else self.view(seat)
             view, moves = self.move(seat, **choose_move(view))["game"], moves - 1
         return view
+
+
+def review_of(table, **options):
+    return eventually(
+        lambda: (r := table.get("/review?wait=10", **options)).status == 200 and r.json, 60
+    )

@@ -5,18 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ginrummy.engine.rules import PRESETS
-from ginrummy.review.report import MOST_MOVES
-from tests.harness.client import Client
+from tests.harness.client import Client, review_of
 from tests.harness.games import GIN, random_options
-from tests.harness.processes import SmallService, eventually, run_command
+from tests.harness.processes import SmallService, run_command
 
 HANDS = GIN["hands"]
-
-
-def review_of(table, **options):
-    return eventually(
-        lambda: (r := table.get("/review?wait=10", **options)).status == 200 and r.json, 60
-    )
 
 
 def threw_gin_away(client, hands=HANDS):
@@ -91,12 +84,3 @@ def test_it_waits_for_a_worker_and_is_rate_limited(own_redis):
         reply = table.get("/review")
         assert (reply.status, reply["progress"], "Retry-After" in reply.headers) == (202, 0, True)
         assert table.get("/review").status == 429
-
-
-def test_an_enormous_game_is_cut_short_and_says_so(client):
-    rules = {"preset": "straight", "target_score": 1000, "gin_bonus": 0}
-    table = Client(client.url, checked=False).table(players=[{}, {"bot": "easy"}], rules=rules)
-    table.play(MOST_MOVES * 6 // 10)
-    table.move(0, "resign")
-    review = review_of(table)
-    assert review["left_out"]["params"]["moves"] == MOST_MOVES > len(review["decisions"])

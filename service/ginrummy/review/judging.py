@@ -18,7 +18,7 @@ from ginrummy.records.verify import apply_recorded, as_move, set_up
 from ginrummy.review import luck
 from ginrummy.review.report import MOST_MOVES, Finding, Grade, Part
 
-MOVES_A_PART = 40  # about a tenth of a second
+MOVES_A_PART = 40  # under a fifth of a second
 # The least loss of each grade. A loss within two standard errors is never blamed.
 GRADES: tuple[tuple[float, Grade], ...] = ((8, "blunder"), (4, "mistake"), (1.5, "inaccuracy"))
 

@@ -3,6 +3,6 @@
 Two small networks do the work. The reader estimates the opponent's hand, and the judge values each
 hand that a move would leave. Web workers never import this folder, which needs numpy.
 
-Training compiles `habits`, `reader`, `judge` and `options` with numba, so they keep to plain
-arithmetic on numbers, masks and arrays.
+Training compiles `habits`, `reader`, `odds`, `judge` and `options` with numba, so they keep to
+plain arithmetic on numbers, masks and arrays.
 """

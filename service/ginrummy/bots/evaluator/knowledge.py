@@ -13,6 +13,7 @@ from ginrummy.engine.view import View
 
 POSITION = {card: position for position, card in enumerate(DECK)}
 FAR = 100  # points from the target; any more than this makes no difference to a move
+TRAIL = 9  # how many of a seat's latest discards are remembered in their order
 
 
 class Knowledge(NamedTuple):
@@ -27,8 +28,8 @@ class Knowledge(NamedTuple):
     they_discarded: int
     they_declined: int
     we_discarded: int
-    their_last: int  # the positions of their last two discards, or -1
-    their_last_but_one: int
+    their_trail: int  # see `trail_with`
+    our_trail: int
     their_pickups: int
     turns: int
     turns_left: int  # draws from the stock that the hand still allows
@@ -61,6 +62,7 @@ class Observer:
                 case events.DrewDiscard(_, card):
                     self._taken[is_ours] |= BIT[card]
                     self._pickups += not is_ours
+                    self._took = True
                 case events.HandDealt(upcard=card):
                     self._start_hand(POSITION[card])
                 case HandEnded():
@@ -79,7 +81,6 @@ class Observer:
         needs = [FAR, FAR]
         if rules.columns == 1:
             needs = [-((total - rules.target_score) // (1 + view.doubled)) for total in view.totals]
-        last = [-1, -1, *self._their_discards]
         return Knowledge(
             held=held,
             pile=pile,
@@ -92,8 +93,8 @@ class Observer:
             they_discarded=self._discarded[False],
             they_declined=self._declined,
             we_discarded=self._discarded[True],
-            their_last=last[-1],
-            their_last_but_one=last[-2],
+            their_trail=self._trails[False],
+            our_trail=self._trails[True],
             their_pickups=self._pickups,
             turns=self._turns,
             turns_left=turns_left(view.stock_count, by_turns - has_drawn, rules.reshuffle),
@@ -109,13 +110,16 @@ class Observer:
 
     def _start_hand(self, upcard: int) -> None:
         self._top, self._turns, self._pickups, self._declined = upcard, 0, 0, 0
-        self._taken, self._discarded = [0, 0], [0, 0]  # theirs, then ours
+        self._taken, self._discarded, self._trails = [0, 0], [0, 0], [0, 0]  # theirs, then ours
+        self._took = False
         self._their_discards: list[int] = []
 
     def _discard(self, card: int, *, is_ours: bool) -> None:
         self._top, self._turns = card, self._turns + 1
         self._taken[is_ours] &= ~(1 << card)
         self._discarded[is_ours] |= 1 << card
+        self._trails[is_ours] = trail_with(self._trails[is_ours], card, self._took)
+        self._took = False
         if not is_ours:
             self._their_discards.append(card)
 
@@ -145,3 +149,17 @@ class Observer:
 
 def turns_left(stock_count: int, by_max_turns: int, reshuffles: bool) -> int:
     return min(by_max_turns, 35 if reshuffles else stock_count - STOCK_RESERVE)
+
+
+def trail_with(trail: int, card: int, after_a_pickup: bool) -> int:
+    """A trail is a seat's latest discards in one number, with seven bits for each."""
+    return (trail & (1 << 7 * (TRAIL - 1)) - 1) << 7 | 64 * after_a_pickup | card + 1
+
+
+def discard_in(trail: int, age: int) -> int:
+    """The position of the card that was discarded `age` turns before the last one, or -1."""
+    return (trail >> 7 * age & 63) - 1
+
+
+def followed_a_pickup(trail: int, age: int) -> bool:
+    return trail >> 7 * age & 64 != 0

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ginrummy.bots import policy
-from ginrummy.bots.evaluator import judge, options, reader
+from ginrummy.bots.evaluator import judge, odds, options, reader
 from ginrummy.bots.evaluator.knowledge import POSITION, Knowledge
-from ginrummy.bots.evaluator.network import Rows, run, shipped
+from ginrummy.bots.evaluator.network import Rows, run, run_over_cards, shipped
 from ginrummy.engine.cards import DECK
 from ginrummy.engine.moves import BIG_GIN, DISCARD, DRAW_DISCARD, KNOCK, PASS, Move
 from ginrummy.engine.solver import cards_of
@@ -27,9 +27,10 @@ class Evaluation:
     def __init__(self, view: View, known: Knowledge) -> None:
         self.view, self.known = view, known
         cards = np.empty((52, reader.INPUTS))
-        answers = run(shipped().reader, cards[: reader.describe_cards(known, cards)])
-        self._odds, self._situation = np.zeros((4, 52)), np.zeros(judge.INPUTS)
-        judge.describe_situation(known, answers, self._odds, self._situation)
+        reader.describe_cards(known, cards)
+        self._odds, self._situation = [[0.0] * 52 for _ in range(odds.ROWS)], np.zeros(judge.INPUTS)
+        odds.work_out(known, run_over_cards(shipped().reader, cards).tolist(), self._odds)
+        judge.describe_situation(known, self._odds, self._situation)
 
     def values(self, moves: Collection[Move], *, with_errors: bool = False) -> dict[Move, Value]:
         wanted = [(move, row) for move in moves for row in self._rows_for(move)]
