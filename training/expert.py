@@ -25,7 +25,15 @@ TWO_SEATS, GIN_ONLY, MANY_SEATS = range(3)
 STYLES = ("two_seats", "gin_only", "many_seats")
 GENERATIONS = (600, 1400, 700)
 KNOCKING_GENERATIONS = 200
+REFINING = ((0.16, 500), (0.12, 1100))  # the pace and the generations of each stage
 PAIRS, HANDS_A_PAIR = 64, 50
+
+# Rivals: two plain players, the expert with three fixed knock timings, and the expert itself.
+SIMPLE, MEDIUM, KNOCKS_AT_ONCE, ONLY_GIN, KNOCKS_EARLY, ITSELF = range(6)
+MANY_STYLES = np.array(
+    [SIMPLE, SIMPLE, MEDIUM, KNOCKS_AT_ONCE, ONLY_GIN, KNOCKS_EARLY, *[ITSELF] * 4]
+)
+MOSTLY_PLAIN = np.array([*[SIMPLE] * 4, MEDIUM, MEDIUM, ONLY_GIN, *[ITSELF] * 3])
 
 # For each weight: a first guess, and the size of a nudge.
 _INFERENCE = dict(
@@ -154,35 +162,52 @@ def _set_table(hand, style):
 @quick
 def _play_hand(hand, own, others, rival, space):
     """Seat 0 has the `own` weights. The others are plain, or experts with some knock timing."""
-    timing = ALWAYS if rival == 3 else 0 if rival == 4 else 5 if rival == 5 else BY_WEIGHTS
+    timing = (0, 0, ALWAYS, 0, 5, BY_WEIGHTS)[rival]
     while hand[h.PHASE] != h.OVER:
         if hand[h.TURN] == 0:
             h.play(hand, expert_move(hand, own, BY_WEIGHTS, space))
-        elif rival < 3:
-            h.play(hand, plain_move(hand, 1.0 * (rival == 2) * (1 if hand[h.LIMIT] else 3), 10))
+        elif rival <= MEDIUM:
+            h.play(
+                hand, plain_move(hand, 1.0 * (rival == MEDIUM) * (1 if hand[h.LIMIT] else 3), 10)
+            )
         else:
             h.play(hand, expert_move(hand, others, timing, space))
 
 
 @njit
-def gains(style, first, second, others, count, chances, space):
+def gains(style, first, second, others, rivals, count, chances, space):
     """For each of `count` deals, what the first weights won and what the second did."""
     dealt, won = np.zeros(h.SIZE, np.int64), np.zeros((count, 2))
     for number in range(count):
         _set_table(dealt, style)
         h.deal(dealt, np.random.randint(dealt[h.SEATS]))
-        rival = np.random.randint(10)
+        rival = rivals[np.random.randint(len(rivals))]
         for side, weights in enumerate((first, second)):
             hand = dealt.copy()
             _play_hand(hand, weights, others, rival, space)
-            by_points = style == MANY_SEATS or chances.size == 1
-            won[number, side] = h.margin(hand, 0) if by_points else h.game_points(hand, 0, chances)
+            if style == MANY_SEATS or chances.size == 1:
+                won[number, side] = h.margin(hand, 0)
+            else:
+                won[number, side] = h.game_points(hand, 0, chances[rival])
     return won
 
 
+def _scores(style: int, weights: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+    by_points = np.zeros((1, 1, 1))
+    return gains(style, *[weights] * 3, rivals, 5000, by_points, scratch_space())[:, 0]
+
+
 def chances_for(style: int, weights: np.ndarray) -> np.ndarray:
-    scores = gains(style, weights, weights, weights, 5000, np.zeros((1, 1)), scratch_space())
-    return h.win_chances(scores[:, 0])
+    """Between equal players."""
+    return h.win_chances(_scores(style, weights, MANY_STYLES))
+
+
+def _chances_by_rival(style: int, weights: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+    if rivals is MANY_STYLES:
+        return np.stack([chances_for(style, weights)] * (ITSELF + 1))
+    # The stronger side does best to avoid risks, which even chances would not teach it.
+    scores = (_scores(style, weights, np.array([rival])) for rival in range(ITSELF + 1))
+    return np.stack([h.win_chances(each, is_even=False) for each in scores])
 
 
 def fit(style: int, seed: int, effort: float = 1) -> np.ndarray:
@@ -190,22 +215,40 @@ def fit(style: int, seed: int, effort: float = 1) -> np.ndarray:
 
 
 def polish(style: int, weights: np.ndarray, seed: int, effort: float = 1) -> np.ndarray:
-    """The knocking weights alone. Few decisions hang on them, so the others' noise drowns them."""
+    if style == TWO_SEATS:
+        for stage, (pace, length) in enumerate(REFINING, 3):
+            terms = pace, length * effort, [seed, style, stage], MOSTLY_PLAIN
+            weights = _evolve(style, weights, NUDGES * 0.8, *terms)
+        return weights
+    # The knocking weights alone. Few decisions hang on them, so the others' noise drowns them.
     nudges = NUDGES * (np.arange(WEIGHTS) >= KNOCKING)
     return _evolve(style, weights, nudges, 0.4, KNOCKING_GENERATIONS * effort, [seed, style, 2])
 
 
 def _evolve(
-    style: int, weights: np.ndarray, nudges: np.ndarray, pace: float, length: float, seed: list[int]
+    style: int,
+    weights: np.ndarray,
+    nudges: np.ndarray,
+    pace: float,
+    length: float,
+    seed: list[int],
+    rivals: np.ndarray = MANY_STYLES,
 ) -> np.ndarray:
     dice, space, generations = np.random.default_rng(seed), scratch_space(), max(int(length), 2)
     h.seed_dice(int(dice.integers(2**31)))
-    momentum, recent, chances = np.zeros(WEIGHTS), [], chances_for(style, weights)
+    momentum, recent, chances = np.zeros(WEIGHTS), [], _chances_by_rival(style, weights, rivals)
     for generation in range(generations):
         directions = dice.standard_normal((PAIRS, WEIGHTS))
         results = [
             gains(
-                style, weights + nudge, weights - nudge, weights, HANDS_A_PAIR, chances, space
+                style,
+                weights + nudge,
+                weights - nudge,
+                weights,
+                rivals,
+                HANDS_A_PAIR,
+                chances,
+                space,
             ).mean(0)
             for nudge in directions * nudges * 0.7
         ]

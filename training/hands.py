@@ -171,18 +171,21 @@ def seed_dice(seed):
     np.random.seed(seed)
 
 
-def win_chances(scores) -> np.ndarray:
-    """By the points that each side needs: the chance to win, if hands score like `scores`."""
-    points, counts = np.unique(np.abs(scores[scores != 0]).astype(int), return_counts=True)
-    shares, table = counts / counts.sum() / 2, np.zeros((101, 101))
+def win_chances(scores, *, is_even: bool = True) -> np.ndarray:
+    """By the points that each side needs: the chance to win, if hands score like `scores`.
+
+    With `is_even`, each score is taken to be as likely for either side.
+    """
+    scores = scores[scores != 0].astype(int)
+    points, counts = np.unique(np.abs(scores), return_counts=True)
+    ours = counts / 2 if is_even else np.array([(scores == each).sum() for each in points])
+    table = np.zeros((101, 101))
     table[0] = 1
     for need in range(1, 101):
         for theirs in range(1, 101):
-            won, lost = (
-                table[np.maximum(need - points, 0), theirs],
-                table[need, np.maximum(theirs - points, 0)],
-            )
-            table[need, theirs] = shares @ (won + lost)
+            won = table[np.maximum(need - points, 0), theirs]
+            lost = table[need, np.maximum(theirs - points, 0)]
+            table[need, theirs] = (ours @ won + (counts - ours) @ lost) / len(scores)
     return table
 
 
