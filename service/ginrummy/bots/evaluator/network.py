@@ -35,7 +35,7 @@ def _neighbours() -> Rows:
 
 NEIGHBOURS = _neighbours()
 PASSED_ON = 16  # how many of a card's units each kind of neighbour is told
-FIRST_PASSED_ON = (0, 0, PASSED_ON, PASSED_ON)
+FIRST_PASSED_ON = (0, 0, PASSED_ON, PASSED_ON)  # and the first of them
 
 
 def run_over_cards(network: Network, rows: Rows) -> Rows:

@@ -5,8 +5,9 @@ from ginrummy.bots.evaluator.knowledge import TRAIL, Knowledge, discard_in, foll
 from ginrummy.bots.evaluator.network import Rows
 from ginrummy.engine.solver import ALL_CARDS, above, below, same_ranks
 
-INPUTS = 72
-SITUATION = 48  # the first of the inputs that are the same for every card
+# A card's inputs come in parts, which start here, after the counts of the cards around it.
+# The last part is the same for every card.
+ITSELF, WE_THREW, THEY_THREW, THEY_THREW_LOWER, SITUATION, INPUTS = 18, 40, 42, 45, 48, 72
 # Its answers are log-odds. Of an unseen card: that they hold it, that they hold it unmelded, that
 # they hold it and discard it next, and that they would discard it if they drew it.
 HELD, LOOSE, DROPPED, UNWANTED = range(4)
@@ -78,7 +79,7 @@ def describe_cards(known: Knowledge, rows: Rows) -> None:
             row[3 * index + 1] = (groups[index] & next_but_one).bit_count()
             row[3 * index + 2] = (groups[index] & mates).bit_count()
         runs, sets = run_pairs(card, possible), set_pairs(card, could_hold)
-        wanted = _wanted_for_pickups(bit, known.theirs * (near_pickups >> card & 1), could_hold)
+        wanted = _wanted_for_pickups(bit, known.theirs if bit & near_pickups else 0, could_hold)
         own = (
             1.0 * (ours & bit != 0),
             1.0 * (unseen & bit != 0),
@@ -104,7 +105,7 @@ def describe_cards(known: Knowledge, rows: Rows) -> None:
             (unseen & bit != 0) * (runs + sets) / 3,
         )
         for index in range(22):
-            row[18 + index] = own[index]
+            row[ITSELF + index] = own[index]
 
 
 def _describe_situation(known: Knowledge, rows: Rows) -> None:
@@ -136,23 +137,23 @@ def _describe_situation(known: Knowledge, rows: Rows) -> None:
 
 def _describe_trails(known: Knowledge, rows: Rows) -> None:
     """When each card was discarded, and how lately they threw lower cards than it."""
-    rows[:, 40:SITUATION] = 0
+    rows[:, WE_THREW:SITUATION] = 0
     for age in range(TRAIL):
         theirs, ours = discard_in(known.their_trail, age), discard_in(known.our_trail, age)
         fresh = 0.65**age
         if ours >= 0:
-            rows[ours, 40], rows[ours, 41] = 2 * fresh, 1 - age / TRAIL
+            rows[ours, WE_THREW], rows[ours, WE_THREW + 1] = 2 * fresh, 1 - age / TRAIL
         if theirs >= 0:
-            rows[theirs, 42], rows[theirs, 43] = 2 * fresh, 1 - age / TRAIL
-            rows[theirs, 44] = followed_a_pickup(known.their_trail, age)
+            rows[theirs, THEY_THREW], rows[theirs, THEY_THREW + 1] = 2 * fresh, 1 - age / TRAIL
+            rows[theirs, THEY_THREW + 2] = followed_a_pickup(known.their_trail, age)
             for rank in range(13):
                 more = points_of(rank) - points_of(theirs)
                 if more > 0:
-                    rows[rank, 45] += fresh / 2
-                    rows[rank, 46] += fresh * more / 8
-                    rows[rank, 47] += 0.3
+                    rows[rank, THEY_THREW_LOWER] += fresh / 2
+                    rows[rank, THEY_THREW_LOWER + 1] += fresh * more / 8
+                    rows[rank, THEY_THREW_LOWER + 2] += 0.3
     for card in range(13, 52):
-        for index in range(45, SITUATION):
+        for index in range(THEY_THREW_LOWER, SITUATION):
             rows[card, index] = rows[card % 13, index]
 
 
