@@ -56,7 +56,7 @@ def test_the_first_upcard_is_taken_when_it_only_partly_fits():
 
 
 def test_the_same_hand_knocks_early_and_waits_late():
-    hand = "AS 2S 3S KC KD KH 7H 7D 7S 5D"
+    hand = "AS 2S 3S KC KD KH KS 2D AH 2C"
     early, late = hint_after_drawing(hand, "JC"), hint_after_drawing(hand, "JC", turns_played=18)
     assert text(early.reasons).startswith("Knock with JC, leaving 5 deadwood")
     assert "play on, rather than knock with 5" in text(late.reasons)
