@@ -110,11 +110,8 @@ def label(environ: WSGIEnvironment, operation: str, game_id: str | None) -> None
 
 def _guarded(view: View, name: str, needs: Needs, *, rate_limited: bool) -> View:
     def guarded(**path: str) -> Response:
-        label(
-            request.environ,
-            name,
-            path["game_id"] if ID.fullmatch(path.get("game_id", "")) else None,
-        )
+        game_id = path.get("game_id", "")
+        label(request.environ, name, game_id if ID.fullmatch(game_id) else None)
         if rate_limited:
             callers.count_against_rate_limit()
         _check(needs)
