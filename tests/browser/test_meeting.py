@@ -208,3 +208,15 @@ def test_the_api_docs_work_with_no_other_host(service, new_page):
     expect(page.locator(".live-responses-table")).to_contain_text('"ok"')
     loaded = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     assert all(address.startswith(service.url) for address in loaded)
+
+
+def test_a_game_that_two_reads_both_list_is_shown_once(service, client, new_page, north):
+    guest(client).challenge(north, first_dealer=1)
+    page = new_page(service.url, person=north)
+    page.route(
+        lambda url: "status=waiting" in url,
+        lambda route: route.continue_(url=route.request.url.replace("waiting", "playing")),
+    )
+    page.reload()
+    expect(page.locator(".list li").first).to_be_visible()
+    assert page.locator(".list li").count() == 1

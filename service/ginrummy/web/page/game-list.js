@@ -46,7 +46,10 @@ export function gameLists(signal) {
       gamesOfKeptTokens(signal),
       finished.refresh(),
     ]);
-    const games = [...playing, ...waiting, ...byToken].sort((a, b) => +b.your_turn - +a.your_turn);
+    // A game that starts between the reads is in two of them. Its first row is the newer one.
+    const games = [...playing, ...waiting, ...byToken]
+      .filter((game, place, all) => all.findIndex(({ id }) => id === game.id) === place)
+      .sort((a, b) => +b.your_turn - +a.your_turn);
     const going = games.filter((game) => !isOffer(game));
     redraw(open, [
       list("list.offers", games.filter(isOffer)),
