@@ -1,91 +1,110 @@
 import os
-import time
+from contextlib import ExitStack
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from tests.harness.apps import Apps
 from tests.harness.client import Client
+from tests.harness.in_process import InProcess
 from tests.harness.key_kinds import undeclared_keys
-from tests.harness.processes import RedisServer, Service, TimeTravellingService
+from tests.harness.processes import RedisServer, Service
 from tests.harness.studio import Studio
 from tests.harness.topologies import TOPOLOGIES
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for child processes: the test workers fill the cores
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
     parser.addoption("--topology", choices=list(TOPOLOGIES), default="single")
+    parser.addoption("--seeds", default="1-4", help="Of the simulation, such as 17 or 1-1000.")
+    parser.addoption("--steps", type=int, default=150, help="For each seed of the simulation.")
 
 
-def pytest_collection_modifyitems(config, items):
-    """A test that uses no store, or a plain server of its own, is the same on every topology."""
-    if config.getoption("topology") != "single":
-        items[:] = [item for item in items if "start_store" in item.fixturenames]
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped((yield))
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_runtest_setup():
-    if time.time() > float(os.environ.get("TESTS_STOP_AT", "inf")):
-        pytest.skip("NOT RUN, for lack of time")
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped((yield))
+
+
+def _fail_if_skipped(report):
+    if report.skipped:
+        report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
+        vars(report).pop("wasxfail", None)
+    return report
 
 
 @pytest.fixture(scope="session")
-def start_store(request):
-    """Starts one Redis, or with --topology a cluster or Sentinel, behind TLS and a password."""
-    return TOPOLOGIES[request.config.getoption("topology")]
-
-
-@pytest.fixture(scope="session")
-def redis(start_store):
-    with start_store() as store:
+def workers_store(request):
+    """One Redis, or with --topology a cluster or Sentinel, behind TLS and a password."""
+    with TOPOLOGIES[request.config.getoption("topology")]() as store:
         yield store
-        assert undeclared_keys(store) == [], "Declare its erasure and export: see feature.py."
 
 
-@pytest.fixture(scope="session")
-def service(redis):
-    with Service(redis.url) as running:
-        yield running
-
-
-@pytest.fixture(scope="session")
-def client(service):
-    return Client(service.url)
+@pytest.fixture
+def redis(workers_store):
+    """This test worker's store, empty."""
+    for node in workers_store.primaries():
+        node.client.flushall()
+    yield workers_store
+    assert undeclared_keys(workers_store) == [], "Declare its erasure and export: see feature.py."
 
 
 @pytest.fixture
 def own_redis():
-    """One server, for tests that break it or look inside."""
+    """One server, for tests that break it or change its settings."""
     with RedisServer() as server:
         yield server
 
 
 @pytest.fixture
-def own_store(start_store):
-    """For tests whose service must be the only one on its store."""
-    with start_store() as store:
-        yield store
+def serve(redis):
+    """Starts the service in this process, with some settings."""
+    with ExitStack() as stack:
+        yield lambda **terms: stack.enter_context(InProcess(redis, **terms))
 
 
 @pytest.fixture
-def traveller(own_store):
-    """A service on a store of its own. `advance(seconds)` moves its time."""
-    with TimeTravellingService(own_store.url) as running:
+def service(serve):
+    running = serve()
+    yield running
+    assert running.unexpected_errors() == []
+
+
+@pytest.fixture
+def client(service):
+    return Client(service.url)
+
+
+@pytest.fixture
+def apps(redis, tmp_path):
+    with Apps(redis, tmp_path) as running:
         yield running
+        assert running.service.unexpected_errors() == []
 
 
-@pytest.fixture(scope="module")
-def apps(start_store, tmp_path_factory):
-    with start_store() as store, Apps(store, tmp_path_factory.mktemp("apps")) as running:
+@pytest.fixture
+def studio(redis, tmp_path):
+    with Studio(redis, tmp_path) as running:
         yield running
-        assert undeclared_keys(store) == [], "Declare its erasure and export: see feature.py."
+        assert running.service.unexpected_errors() == []
 
 
-@pytest.fixture(scope="module")
-def studio(start_store, tmp_path_factory):
-    with start_store() as store, Studio(store, tmp_path_factory.mktemp("studio")) as running:
+@pytest.fixture(scope="session")
+def gunicorn():
+    """The real service, on a Redis of its own, for tests that need its sockets or processes."""
+    with RedisServer() as store, Service(store.url) as running:
         yield running
-        assert undeclared_keys(store) == [], "Declare its erasure and export: see feature.py."
-        assert '"stack"' not in running.service.output()

@@ -34,7 +34,9 @@ class Feature(NamedTuple):
     # Web workers do the work that mostly waits, and compute workers the work that takes CPU.
     web_work: Sequence[Work] = ()
     compute_work: Sequence[Work] = ()
-    web_tasks: Sequence[Callable[[], None]] = ()  # each is run until it returns without an error
+    # A web worker runs each of these until it returns without an error. A loop never returns.
+    on_start: Sequence[Callable[[], None]] = ()
+    loops: Sequence[Callable[[], None]] = ()
     shortcuts: Sequence[Callable[[WSGIApplication], WSGIApplication]] = ()  # each wraps Flask
     examples: Callable[[], Mapping[str, object]] = dict  # real replies, by schema name
     webhooks: Mapping[str, type] = {}  # message structs, by type

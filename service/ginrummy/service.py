@@ -18,5 +18,5 @@ class Service:
         self.subscriber = Subscriber(self.backend)
         self.claims = Claims(self.backend)
         self.rates = Rates(self.backend)
-        self.headroom = Headroom(self.backend)
+        self.headroom = Headroom(self.backend, now)
         self.apps = Apps(settings, self.backend)

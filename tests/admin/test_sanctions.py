@@ -1,13 +1,11 @@
-import time
 import uuid
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.harness.events import Event, in_seconds
+from tests.harness.events import Event
+from tests.harness.in_process import at_once
 from tests.harness.people import every_page, everything_in
-from tests.harness.processes import eventually
 from tests.harness.spec import DOCUMENT
 
 WHY = {"reason": "Ticket 7"}
@@ -30,7 +28,8 @@ def rated_win(winner, loser):
 
     before = games()
     (table := winner.challenge(loser, rated=True)).move(1, "resign")
-    eventually(lambda: games() > before)
+    winner.url.service.run_due_work()
+    assert games() == before + 1
     return table
 
 
@@ -41,14 +40,11 @@ def test_a_ban_stops_every_route_a_batch_a_stream_and_a_seat_token(apps):
     table, cup = apps.shop.table(players=seats), Event(apps.shop, [cheat, other], format="swiss")
     queued = cheat.post("/v1/matchmaking", {"pool": subject})["game"]["id"]
     watched = apps.shop.table()
-    for _ in range(6):  # so that every worker remembers both tokens
-        assert (table.get("", 0).status, cheat.get(table.path).status) == (200, 200)
+    assert (table.get("", 0).status, cheat.get(table.path).status) == (200, 200)  # now remembered
     stream = cheat.client.send("GET", f"{watched.path}/stream").getresponse()
 
     assert sanction(apps, cheat, banned_until="forever")["banned_until"] == "forever"
-    started = time.monotonic()
-    stream.read()
-    assert time.monotonic() - started < 5
+    stream.read()  # it ends
     allowed = {}
     for template, operations in DOCUMENT["paths"].items():
         path = template.format_map(defaultdict(lambda: "x", game_id=table.id, seat=0))
@@ -84,7 +80,8 @@ def test_a_ban_stops_every_route_a_batch_a_stream_and_a_seat_token(apps):
     )
 
     assert cheat.call("DELETE", "/v1/players/me").status == 204
-    eventually(lambda: not apps.store.keys("*:erasures"))
+    apps.service.run_due_work()
+    assert not apps.store.keys("*:erasures")
     assert subject not in everything_in(apps.store)
     assert apps.shop.post("/v1/players", {"external_id": subject}).code == "player_banned"
     assert apps.staff.call("DELETE", f"/v1/admin/players/{cheat.id}/ban", WHY).status == 204
@@ -94,13 +91,14 @@ def test_a_ban_stops_every_route_a_batch_a_stream_and_a_seat_token(apps):
 def test_a_ban_ends_by_itself_and_unranking_hides_only_the_rank(apps):
     player, other = apps.guest(), apps.guest()
     rated_win(player, other)
-    sanction(apps, player, banned_until=in_seconds(2)), sanction(apps, other, unranked=True)
-    assert {player.id, other.id}.isdisjoint(on_the_board(apps))
-    eventually(
-        lambda: player.id in on_the_board(apps) and player.get("/v1/players/me").status == 200
+    (
+        sanction(apps, player, banned_until=apps.service.in_seconds(2)),
+        sanction(apps, other, unranked=True),
     )
-    eventually(lambda: other.get("/v1/players/me").status == 200)
-    time.sleep(2)  # for every worker to forget the ban
+    assert {player.id, other.id}.isdisjoint(on_the_board(apps))
+    apps.service.advance(2)
+    assert player.id in on_the_board(apps)
+    assert [each.get("/v1/players/me").status for each in (player, other)] == [200, 200]
     rated_win(other, player)
     assert other.id not in on_the_board(apps)
     sanction(apps, other, unranked=False)
@@ -114,7 +112,8 @@ def test_a_rename_reaches_games_boards_and_standings_and_stays(apps):
     cup, version = Event(apps.shop, [rude], format="swiss"), running.view()["version"]
     sanction(apps, rude, name="Polite")
     paths = [finished.path, running.path, *(f"/v1/games/{id}" for id in older)]
-    eventually(lambda: {other.get(path)["players"][0]["name"] for path in paths} == {"Polite"})
+    apps.service.run_due_work()
+    assert {other.get(path)["players"][0]["name"] for path in paths} == {"Polite"}
     assert (
         on_the_board(apps)[rude.id]["name"]
         == cup.get("/standings")["standings"][0]["name"]
@@ -138,8 +137,7 @@ def test_voiding_twice_takes_a_game_back_once(apps):
     ]
     table = rated_win(north, south)
     path = f"/v1/admin/games/{table.id}/void"
-    with ThreadPoolExecutor() as pool:
-        assert set(pool.map(lambda _: apps.staff.post(path, WHY).status, range(4))) == {200}
+    assert at_once(lambda _: apps.staff.post(path, WHY).status, range(4)) == [200] * 4
     assert apps.staff.post(path, WHY).status == 200
     for player, (rating, stats) in zip((north, south), before, strict=True):
         profile = player.profile()
@@ -147,11 +145,10 @@ def test_voiding_twice_takes_a_game_back_once(apps):
             pytest.approx(rating),
             stats,
         )
-    results = eventually(
-        lambda: [
-            r for r in every_page(apps.shop, "/v1/results", "results") if r["game_id"] == table.id
-        ]
-    )
+    apps.service.run_due_work()
+    results = [
+        r for r in every_page(apps.shop, "/v1/results", "results") if r["game_id"] == table.id
+    ]
     assert ([each["voided"] for each in results], table.view()["voided"]) == ([True], True)
     assert apps.service.run("check").returncode == 0
 

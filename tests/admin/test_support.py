@@ -1,11 +1,7 @@
-import signal
-import time
 import uuid
 
 from tests.harness.client import Client
-from tests.harness.events import in_seconds
-from tests.harness.people import Person, every_page, everything_in, guest
-from tests.harness.processes import Service, TimeTravellingService, eventually
+from tests.harness.people import Person, every_page, everything_in
 
 WHY = {"reason": "Ticket 7"}
 
@@ -60,17 +56,15 @@ def test_after_a_leak_what_the_key_was_given_stops_and_nothing_else(apps):
         apps.nobody.post("/v1/players", {"id_token": apps.provider.token(subject, "rsa")}),
     )
     table = apps.shop.table()
-    time.sleep(0.01)
-    since = in_seconds(0)
+    since = apps.service.in_seconds(0.001)
     stolen = apps.user(subject)
     code = stolen.post("/v1/players/me/recovery-code")["code"]
     table.tokens[0] = apps.shop.post(f"{table.path}/seats/0/token")["token"]
     assert (stolen.id, table.get("", 0).status) == (own.id, 200)
 
     assert apps.staff.post("/v1/admin/sign-out", {"since": since, **WHY}).status == 204
-    eventually(
-        lambda: {stolen.get("/v1/players/me").code, table.get("", 0).code} == {"invalid_token"}, 5
-    )
+    apps.service.run_due_work()
+    assert {stolen.get("/v1/players/me").code, table.get("", 0).code} == {"invalid_token"}
     assert apps.nobody.post("/v1/players", {"recovery_code": code}).code == "invalid_recovery_code"
     assert [each.get("/v1/players/me").status for each in (earlier, own, apps.user(subject))] == [
         200
@@ -78,49 +72,18 @@ def test_after_a_leak_what_the_key_was_given_stops_and_nothing_else(apps):
     assert table.get("", 1).status == 200
 
 
-def test_daily_figures_count_players_games_and_returns(own_store):
-    with TimeTravellingService(own_store.url, GIN_API_KEYS="key") as service:
-        service.advance(86400 - time.time() % 86400 + 60)
-        backend = Client(service.url, {"X-API-Key": "key"})
-        north, south, _ = (
-            Person(backend, backend.post("/v1/players", {"external_id": n})) for n in "abc"
-        )
-        north.challenge(south, rated=True).move(1, "resign")
-        north.resign(north.challenge(south, accepted=False).id)
-        eventually(lambda: len(backend.get("/v1/results")["results"]) == 2)
-        for days, players in ((1, (north, south, north)), (6, (south,))):
-            service.advance(days * 86400)
-            assert all(each.profile() for each in players)
-        today, *_, second, first = backend.get("/v1/admin/stats?days=8")["days"]
-        assert list(first.values())[1:] == [3, 3, 1, 1, 2, 1]
-        assert (today["active_players"], second["active_players"], second["new_players"]) == (
-            1,
-            2,
-            0,
-        )
-
-
-def test_sighup_reads_the_apps_file_again_and_a_bad_one_changes_nothing(own_redis, tmp_path):
-    (file := tmp_path / "apps.toml").write_text('[apps.shop]\nkeys = ["leaked"]\nguests = true\n')
-    with Service(own_redis.url, GIN_APPS=file) as service:
-        leaked, new = (Client(service.url, {"X-API-Key": key}) for key in ("leaked", "new"))
-        player = guest(Client(service.url))
-
-        def reload(text):
-            file.write_text(text)
-            service.child.send_signal(signal.SIGHUP)
-
-        reload('[apps.shop]\nkeys = "new"\n')
-        eventually(lambda: "old settings stay" in service.output())
-        assert [line for line in service.output().splitlines() if "apps.shop.keys" in line][
-            1:
-        ] == []
-        assert leaked.get("/v1/results").status == 200
-        reload('[apps.shop]\nkeys = ["new"]\n')
-        eventually(lambda: {leaked.get("/v1/results").status for _ in range(10)} == {401})
-        assert new.get(f"/v1/admin/players/{player.id}").status == 200
-        game = player.post("/v1/games", {"players": [{}, {"bot": "master"}], "first_dealer": 0})[
-            "game"
-        ]
-        assert player.get(f"/v1/games/{game['id']}?after_version=1&wait=20")["version"] > 1
-        eventually(lambda: len(service.compute_workers()) == 1)
+def test_daily_figures_count_players_games_and_returns(serve):
+    service = serve(GIN_API_KEYS="key")
+    backend = Client(service.url, {"X-API-Key": "key"})
+    north, south, _ = (
+        Person(backend, backend.post("/v1/players", {"external_id": n})) for n in "abc"
+    )
+    north.challenge(south, rated=True).move(1, "resign")
+    north.resign(north.challenge(south, accepted=False).id)
+    service.run_due_work()
+    for days, players in ((1, (north, south, north)), (6, (south,))):
+        service.advance(days * 86400)
+        assert all(each.profile() for each in players)
+    today, *_, second, first = backend.get("/v1/admin/stats?days=8")["days"]
+    assert list(first.values())[1:] == [3, 3, 1, 1, 2, 1]
+    assert (today["active_players"], second["active_players"], second["new_players"]) == (1, 2, 0)

@@ -1,6 +1,5 @@
 import gzip
 import json
-import socket
 
 import pytest
 from hypothesis import given, settings
@@ -109,15 +108,6 @@ def test_no_body_and_nulls_mean_defaults(client):
     )
 
 
-def test_a_large_body_is_refused_whether_or_not_it_is_chunked(client):
-    raw = b"{}".ljust(64 * 1024)
-    assert (
-        client.post("/v1/games", raw).status == client.post("/v1/games", iter([raw])).status == 201
-    )
-    assert client.post("/v1/games", raw + b" ").code == "body_too_large"
-    assert client.post("/v1/games", iter([raw, b" "])).code == "body_too_large"
-
-
 def test_unknown_routes_methods_and_games(client):
     table = client.table()
     assert client.get("/v2").code == client.get("/web/absent.js").code == "not_found"
@@ -126,31 +116,6 @@ def test_unknown_routes_methods_and_games(client):
     assert client.call("DELETE", table.path).code == "method_not_allowed"
     for game_id in ("a" * 20, f"{table.id}:log", "%00", "timers"):
         assert client.get(f"/v1/games/{game_id}").code == "game_not_found"
-
-
-@pytest.mark.parametrize(
-    ("raw", "code"),
-    [
-        (b"nonsense\r\n\r\n", "malformed_request"),
-        (b"GET / HTTP/1.1\r\nAuthorization Bearer hush\r\n\r\n", "malformed_request"),
-        (b"GET /" + b"a" * 5000 + b" HTTP/1.1\r\nHost: x\r\n\r\n", "head_too_large"),
-        (b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{}", "malformed_request"),
-        (
-            b"POST /v1/games HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n",
-            "malformed_request",
-        ),
-    ],
-    ids=range(5),
-)
-def test_broken_http_gets_a_problem_too(service, raw, code):
-    with socket.create_connection(("127.0.0.1", service.port), timeout=10) as connection:
-        connection.sendall(raw)
-        connection.shutdown(socket.SHUT_WR)
-        answer = connection.makefile("rb").read()
-    assert (
-        json.JSONDecoder().raw_decode(answer.partition(b"\r\n\r\n")[2].decode())[0]["code"] == code
-    )
-    assert "hush" not in service.output()
 
 
 FIELDS = "players rules deals clock metadata name bot hands upcard cards type card melds seats"

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ginrummy.server.plain_moves import plain_move
+from tests.harness.client import Client
 
 SERVER, CLIENT = ("127.0.0.1", 8000), ("127.0.0.2", 50000)
 PASS = '{"type": "pass"}'
@@ -85,10 +86,8 @@ def exchange(connection, data):
     ("status", "seat", "body"),
     [(200, 0, PASS), (409, 1, PASS), (401, 2, PASS), (400, 0, "{")],
 )
-def test_later_moves_on_a_connection_are_answered_like_the_first(
-    service, client, status, seat, body
-):
-    table = client.table(first_dealer=1)
+def test_later_moves_on_a_connection_are_answered_like_the_first(gunicorn, status, seat, body):
+    table = Client(gunicorn.url).table(first_dealer=1)
     headers = [
         f"Authorization: Bearer {table.tokens.get(seat, 'wrong')}",
         "Accept-Language: es",
@@ -98,7 +97,7 @@ def test_later_moves_on_a_connection_are_answered_like_the_first(
     ]
     data = move(f"{table.path}/moves", headers, body)
     assert plain_move(data, SERVER, CLIENT)
-    with socket.create_connection(("127.0.0.1", service.port), timeout=20) as connection:
+    with socket.create_connection(("127.0.0.1", gunicorn.port), timeout=20) as connection:
         first, second, third = (exchange(connection, data) for _ in range(3))
         view = exchange(connection, f"GET {table.path} HTTP/1.1\r\nHost: x\r\n\r\n".encode())
     assert (first[0], second) == (status, third)

@@ -6,7 +6,6 @@ from itertools import islice
 import pytest
 
 from tests.harness.client import Client
-from tests.harness.processes import SmallService
 from tests.harness.spec import DOCUMENT
 
 
@@ -93,10 +92,10 @@ def test_the_examples_of_the_docs_page_succeed_in_order(client):
     assert "Authorize" in DOCUMENT["info"]["description"]
 
 
-def test_a_forwarded_address_has_one_limit_whatever_its_port(own_store):
-    with SmallService(own_store.url, GIN_RATE_LIMIT="1/hour", GIN_TRUSTED_PROXIES=1) as service:
-        addresses = ("192.0.2.1:1", "192.0.2.1:2", "[2001:db8::1]:1", "2001:db8::2", "192.0.2.2:1")
-        replies = [
-            Client(service.url, {"X-Forwarded-For": each}).post("/v1/games") for each in addresses
-        ]
+def test_a_forwarded_address_has_one_limit_whatever_its_port(serve):
+    service = serve(GIN_RATE_LIMIT="1/hour", GIN_TRUSTED_PROXIES=1)
+    addresses = ("192.0.2.1:1", "192.0.2.1:2", "[2001:db8::1]:1", "2001:db8::2", "192.0.2.2:1")
+    replies = [
+        Client(service.url, {"X-Forwarded-For": each}).post("/v1/games") for each in addresses
+    ]
     assert [reply.status for reply in replies] == [201, 429, 201, 429, 201]

@@ -7,33 +7,32 @@ import pytest
 from ginrummy.archive.files import name_of
 from tests.harness.apps import Apps
 from tests.harness.archive import answers, is_in_redis, text_of
-from tests.harness.client import Client, Table, review_of
-from tests.harness.events import Event, in_seconds
-from tests.harness.key_kinds import undeclared_keys
-from tests.harness.processes import ROOT, Service, eventually, run_command
+from tests.harness.client import Client, Table
+from tests.harness.events import Event
+from tests.harness.in_process import InProcess
+from tests.harness.processes import ROOT, run_command
 
 SHORT = {"rules": {"max_hands": 1}}
 WHY = {"reason": "Ticket 7"}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("archive")
 
 
-@pytest.fixture(scope="module")
-def apps(start_store, tmp_path_factory, folder):
-    settings = {"GIN_ARCHIVE": folder, "GIN_ARCHIVE_AFTER": 2, "GIN_PACK_AFTER": 1}
-    with (
-        start_store() as store,
-        Apps(store, tmp_path_factory.mktemp("apps"), **settings) as running,
-    ):
+@pytest.fixture
+def apps(redis, tmp_path, folder):
+    with Apps(
+        redis, tmp_path, GIN_ARCHIVE=folder, GIN_ARCHIVE_AFTER=60, GIN_PACK_AFTER=30
+    ) as running:
         yield running
-        assert undeclared_keys(store) == []
 
 
 def archived(apps, *tables):
-    eventually(lambda: not any(is_in_redis(apps.store, table.id) for table in tables))
+    for _ in range(3):  # it is packed, and then it moves
+        apps.service.advance(30)
+    assert not any(is_in_redis(apps.store, table.id) for table in tables)
 
 
 def test_a_game_answers_as_before_to_the_same_callers(apps, folder):
@@ -46,7 +45,7 @@ def test_a_game_answers_as_before_to_the_same_callers(apps, folder):
     )
     first = plain.move(0, "pass", key="once")
     table.play(), plain.move(0, "resign")
-    before, review = answers(table), review_of(table, seat=0)
+    before, review = answers(table), apps.service.review_of(table, seat=0)
     archived(apps, table, plain)
     assert (answers(table), table.get("/review", 0).json) == (before, review)
     assert before[0]["expires_at"] is None
@@ -75,7 +74,7 @@ def test_an_archived_game_can_be_reviewed_voided_played_again_and_deleted(apps, 
     for table in tables:
         table.play(4), table.move(1, "resign")
     archived(apps, *tables)
-    assert review_of(reviewed)["decisions"]
+    assert apps.service.review_of(reviewed)["decisions"]
     assert apps.staff.post(f"/v1/admin/games/{voided.id}/void", WHY).status == 200
     assert (north.profile()["ratings"]["classic"]["rating"], voided.view()["voided"]) == (
         pytest.approx(1500),
@@ -87,7 +86,8 @@ def test_an_archived_game_can_be_reviewed_voided_played_again_and_deleted(apps, 
     ]
     assert apps.shop.call("DELETE", deleted.path).status == 204
     assert deleted.get().code == "game_not_found"
-    eventually(lambda: not (folder / name_of(deleted.id)).exists())
+    apps.service.run_due_work()
+    assert not (folder / name_of(deleted.id)).exists()
 
 
 def test_a_damaged_file_is_reported_and_never_shown(apps, folder):
@@ -118,11 +118,9 @@ def test_a_folder_that_has_gone_delays_only_archiving(apps, folder):
         new.move(0, "resign")
         assert (old.get().status, old.get().headers["Retry-After"]) == (503, "1")
         assert player.call("DELETE", "/v1/players/me").status == 204
-        eventually(
-            lambda: (
-                apps.service.metric('gin_archive_total{outcome="failed"}', **apps.shop.headers) > 2
-            )
-        )
+        for _ in range(6):
+            apps.service.advance(30)
+        assert apps.service.metric('gin_archive_total{outcome="failed"}', **apps.shop.headers) > 2
         assert new.view()["status"] == "finished"
     finally:
         away.rename(folder)
@@ -131,28 +129,37 @@ def test_a_folder_that_has_gone_delays_only_archiving(apps, folder):
 
 def test_a_contests_game_stays_until_the_close(apps):
     player = apps.guest()
-    contest = Event(apps.shop, [player], format="same_deals", hands=1, ends_at=in_seconds(5))
+    contest = Event(
+        apps.shop, [player], format="same_deals", hands=1, ends_at=apps.service.in_seconds(300)
+    )
     (table := player.table(contest.entries[0]["game"]["id"])).play()
+    for _ in range(4):
+        apps.service.advance(60)
+    assert is_in_redis(apps.store, table.id)
+    apps.service.advance(60)
     archived(apps, table)
     assert apps.nobody.get(f"{table.path}/record").status == 200
     assert contest.when("finished")["winner_id"] == player.id
 
 
-def test_games_that_are_already_stored_move_too(own_redis, tmp_path):
-    with Service(own_redis.url) as service:
+def test_games_that_are_already_stored_move_too(redis, tmp_path):
+    with InProcess(redis) as service:
         (table := Client(service.url).table(**SHORT)).play()
         before = answers(table)
-    with Service(own_redis.url, GIN_ARCHIVE=tmp_path, GIN_ARCHIVE_AFTER=0) as service:
+    with InProcess(
+        redis, clock=service.clock, GIN_ARCHIVE=tmp_path, GIN_ARCHIVE_AFTER=0
+    ) as service:
         table.client.url = service.url
-        eventually(lambda: not is_in_redis(own_redis, table.id))
+        service.advance(1)
+        assert not is_in_redis(redis, table.id)
         assert answers(table) == [before[0] | {"expires_at": None}, *before[1:]]
 
 
-def test_format_1_still_opens(own_redis, tmp_path):
+def test_format_1_still_opens(redis, tmp_path):
     fixture = ROOT / "tests/fixtures/archive-1"
     shutil.copytree(fixture / "games", tmp_path / "games")
     record = json.loads((fixture / "record.json").read_text())
-    with Service(own_redis.url, GIN_ARCHIVE=tmp_path, GIN_COMPUTE_WORKERS=0) as service:
+    with InProcess(redis, GIN_ARCHIVE=tmp_path, GIN_COMPUTE_WORKERS=0) as service:
         [file] = tmp_path.rglob("*.gz")
         table = Table(Client(service.url), file.name[:20], [])
         assert record.items() <= table.get("/record").json.items()

@@ -8,7 +8,7 @@ from ginrummy.bots import LEVELS
 from ginrummy.engine.rules import PRESETS
 from tests.harness.client import Client
 from tests.harness.games import random_options
-from tests.harness.processes import SmallService, eventually
+from tests.harness.in_process import InProcess
 
 master = LEVELS["master"]
 
@@ -50,10 +50,11 @@ def test_it_is_in_the_arena():
     assert sum(play_round(Contest(("master", "easy")), n).wins[0] for n in range(6)) > 6
 
 
-def test_its_moves_arrive_as_events_and_are_the_librarys(client):
+def test_its_moves_arrive_as_events_and_are_the_librarys(service, client):
     table = client.table(players=[{}, {"bot": "master"}], rules={"max_hands": 1}, first_dealer=1)
     assert [event["type"] for event in table.move(0, "pass")["events"]] == ["passed"]
-    eventually(lambda: table.play()["status"] == "finished", 60)
+    while table.play()["status"] != "finished":
+        service.run_due_work()
     record = table.get("/record").json
     own = [index for index, move in enumerate(record["moves"]) if move["seat"] == 1]
     for index in own:
@@ -62,10 +63,11 @@ def test_its_moves_arrive_as_events_and_are_the_librarys(client):
     assert own
 
 
-def test_with_no_compute_worker_the_expert_moves_until_one_is_started(own_redis):
-    with SmallService(own_redis.url) as service:
+def test_with_no_compute_worker_the_expert_moves_until_one_is_started(redis):
+    with InProcess(redis, GIN_COMPUTE_WORKERS=0) as service:
         table = Client(service.url).table(players=[{}, {"bot": "master"}], first_dealer=0)
-        eventually(lambda: table.view()["turn"] == 0)
+        service.advance(15)
+        assert table.view()["turn"] == 0
         assert service.metric("gin_bot_fallbacks_total") == 1
 
 

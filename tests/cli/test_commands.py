@@ -3,10 +3,11 @@ import subprocess
 
 import pytest
 
+from tests.harness.in_process import run_in_process
 from tests.harness.processes import GIN_RUMMY, ROOT, free_port, run_command
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def record(client):
     players = [{"name": "North\u200e", "entropy": "tulip"}, {"bot": "medium"}]
     table = client.table(players=players, rules={"max_hands": 2, "target_score": 500})
@@ -16,9 +17,9 @@ def record(client):
 
 def test_verify_reads_a_file_or_standard_input(record, tmp_path):
     (tmp_path / "game.json").write_bytes(record.body)
-    result = run_command("verify", tmp_path / "game.json")
+    result = run_in_process("verify", tmp_path / "game.json")
     assert (result.returncode, result.stdout[:19]) == (0, "Verified. Hands: 2.")
-    assert run_command("verify", "-", stdin=record.body).returncode == 0
+    assert run_command("verify", "-", stdin=record.body).stdout.startswith(b"Verified.")
 
 
 def test_verify_fails_with_one_line(record):
@@ -29,12 +30,12 @@ def test_verify_fails_with_one_line(record):
         (["-"], record.body[:-9], 2),
         (["absent.json"], b"", 2),
     ):
-        result = run_command("verify", *arguments, stdin=stdin)
+        result = run_in_process("verify", *arguments, stdin=stdin)
         assert (result.returncode, len(result.stderr.splitlines())) == (status, 1)
 
 
 def test_replay_tells_each_hand_with_names_as_plain_text(record):
-    text = run_command("replay", "-", stdin=record.body).stdout.decode()
+    text = run_in_process("replay", "-", stdin=record.body).stdout
     assert re.findall(r"^Hand (\d)", text, re.M) == ["1", "2"]
     assert "North\\u200e holds" in text
     assert text.count(" discards ") == sum(move["type"] == "discard" for move in record["moves"])
@@ -77,8 +78,8 @@ def test_the_arena_explains_a_bad_entry(arguments, says, tmp_path):
     assert says in line
 
 
-def test_play_in_the_terminal(service):
-    result = run_command("play", "--url", service.url, stdin="h\nbanana\nt\nk\nq\n")
+def test_play_in_the_terminal(gunicorn):
+    result = run_command("play", "--url", gunicorn.url, stdin="h\nbanana\nt\nk\nq\n")
     for expected in (
         "Hand 1:",
         "'banana' is not a card",
@@ -94,8 +95,8 @@ def test_play_says_how_to_start_a_service():
     assert "gin-rummy serve" in result.stderr
 
 
-def test_a_whole_game_in_the_terminal_by_following_the_hints(service):
-    command = [*GIN_RUMMY, "play", "--url", service.url, "--bot", "easy"]
+def test_a_whole_game_in_the_terminal_by_following_the_hints(gunicorn):
+    command = [*GIN_RUMMY, "play", "--url", gunicorn.url, "--bot", "easy"]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as game:

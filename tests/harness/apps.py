@@ -3,12 +3,12 @@
 from contextlib import ExitStack
 
 from tests.harness.client import Client
+from tests.harness.in_process import InProcess
 from tests.harness.people import SECOND_SECRET, SECRET, Person, Provider, Receiver, guest
-from tests.harness.processes import Service
 
 
 class Apps(ExitStack):
-    def __init__(self, store, folder, **settings):
+    def __init__(self, store, folder, serve=InProcess, **settings):
         super().__init__()
         self.store, self.provider = store, self.enter_context(Provider())
         self.receiver = self.enter_context(Receiver())
@@ -25,7 +25,7 @@ class Apps(ExitStack):
             "rated_signed_in_only = true\ncheap_win_ceiling = 0\n"
             '[apps.closed]\nkeys = ["closed key"]\n'
         )
-        self.service = self.enter_context(Service(store.url, GIN_APPS=self.file, **settings))
+        self.service = self.enter_context(serve(store, GIN_APPS=self.file, **settings))
         self.nobody = Client(self.service.url)
         self.shop, self.rival = self.with_key("shop key"), self.with_key("rival key")
         self.staff, self.club = self.with_key("support key"), self.with_key("club key")

@@ -25,7 +25,7 @@ class Reply:
 
 
 class Client:
-    """Every call has its own connection, so calls spread over the workers."""
+    """`url` is a real address, or an in-process service's. Every call has its own connection."""
 
     def __init__(self, url, headers=None, *, checked=True, timeout=40):
         self.url, self.headers, self.checked, self.timeout = url, headers or {}, checked, timeout
@@ -36,7 +36,10 @@ class Client:
             headers["Authorization"] = f"Bearer {token}"
         if key is not None:
             headers["Idempotency-Key"] = key
-        connection = HTTPConnection(urlsplit(self.url).netloc, timeout=self.timeout)
+        if isinstance(self.url, str):
+            connection = HTTPConnection(urlsplit(self.url).netloc, timeout=self.timeout)
+        else:
+            connection = self.url.connect()
         is_json = isinstance(body, dict | list)
         connection.request(method, path, json.dumps(body) if is_json else body, headers)
         return connection

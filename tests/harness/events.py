@@ -6,6 +6,7 @@ from tests.harness.processes import eventually
 
 
 def in_seconds(seconds):
+    """By the real clock. A service in the test's process has its own `in_seconds`."""
     return (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
 
 
@@ -24,7 +25,15 @@ class Event:
         return self.maker.post(f"{self.path}/start")
 
     def games(self, round):
-        return eventually(lambda: self.get(f"/games?round={round}")["games"])
+        return self._after_due_work(lambda: self.get(f"/games?round={round}")["games"])
 
     def when(self, status):
-        return eventually(lambda: (view := self.get())["status"] == status and view)
+        return self._after_due_work(lambda: (view := self.get())["status"] == status and view)
+
+    def _after_due_work(self, read):
+        if isinstance(self.maker.url, str):
+            return eventually(read)
+        self.maker.url.service.run_due_work()
+        found = read()
+        assert found, self.get()
+        return found

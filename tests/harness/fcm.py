@@ -8,7 +8,7 @@ from urllib.parse import parse_qs
 import jwt
 from cryptography.hazmat.primitives import serialization
 
-from tests.harness.people import LocalServer, QuietHandler, new_key
+from tests.harness.people import LocalServer, QuietHandler, key_named
 
 SCOPE = "https://www.googleapis.com/auth/firebase.messaging"
 MESSAGE_FIELDS = {"token", "data", "notification", "android", "apns", "webpush", "fcm_options"}
@@ -19,7 +19,7 @@ class Fcm(LocalServer):
     """`refusals` has, by device token, the statuses of its next replies."""
 
     def __init__(self):
-        self.key, self.access_tokens = new_key("RS256"), []
+        self.key, self.access_tokens = key_named("fcm", "RS256"), []
         self.attempts, self.delivered, self.refusals = [], [], {}
         super().__init__(0, _Answering)
 

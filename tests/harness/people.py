@@ -2,10 +2,12 @@
 
 import base64
 import json
+import socket
 import threading
 import time
 import zlib
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import jwt
@@ -25,6 +27,7 @@ class Person:
         self.id, self.token = signed_in["player"]["id"], signed_in["token"]
         headers = {"Authorization": f"Bearer {self.token}"}
         self.client = Client(client.url, headers, checked=client.checked)
+        self.url = client.url
         self.get, self.post, self.call = self.client.get, self.client.post, self.client.call
 
     def games(self, query=""):
@@ -71,8 +74,7 @@ def guest(client, name="Guest", **fields):
 
 
 def guests(client, count):
-    with ThreadPoolExecutor(8) as pool:
-        return list(pool.map(lambda n: guest(client, f"Guest {n}"), range(count)))
+    return [guest(client, f"Guest {n}") for n in range(count)]
 
 
 def every_page(client, path, field):
@@ -97,6 +99,8 @@ class LocalServer(ThreadingHTTPServer):
 
     def __exit__(self, *_):
         self.may_answer.set()
+        with suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)  # so that the server's loop wakes at once
         self.shutdown()
         self.server_close()
 
@@ -128,7 +132,7 @@ class _Receiving(QuietHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         message, status = Webhook(SECRET).verify(body, dict(self.headers)), self.server.status
-        self.server.requests.append((time.monotonic(), dict(self.headers), body))
+        self.server.requests.append((dict(self.headers), body))
         self.server.attempts.append(self.headers["webhook-id"])
         if self.server.hangs_for(message):
             self.server.may_answer.wait()
@@ -145,13 +149,13 @@ class Provider(LocalServer):
 
     ISSUER, AUDIENCE = "https://id.example", "gin"
 
-    def __init__(self):
-        self.keys, self.fetches, self.is_down = {}, 0, False
+    def __init__(self, name=""):
+        self.name, self.keys, self.fetches, self.is_down = name, {}, 0, False
         self.instead = None  # a status, headers and body to answer with
         super().__init__(0, _Publishing)
 
     def add_key(self, key_id, algorithm):
-        self.keys[key_id] = algorithm, new_key(algorithm)
+        self.keys[key_id] = algorithm, key_named(f"{self.name} {key_id}", algorithm)
 
     def token(self, subject, key_id, key=None, algorithm=None, **claims):
         own_algorithm, own_key = self.keys.get(key_id, (None, None))
@@ -164,7 +168,9 @@ class Provider(LocalServer):
         return f'jwks_url = "{self.url}"\nissuer = "{self.ISSUER}"\naudience = "{self.AUDIENCE}"\n'
 
 
-def new_key(algorithm):
+@cache
+def key_named(name, algorithm):
+    """Making a key is slow, so tests share them."""
     is_rsa = algorithm == "RS256"
     curve = ec.SECP521R1() if algorithm == "ES512" else ec.SECP256R1()
     return rsa.generate_private_key(65537, 2048) if is_rsa else ec.generate_private_key(curve)
@@ -190,20 +196,25 @@ class _Publishing(QuietHandler):
 
 def everything_in(store):
     """Every key and value of a store as one text, with compressed games unpacked."""
-    parts = []
-    for key in store.keys("*"):
-        read = {
-            b"string": lambda key: [store.client.get(key)],
-            b"hash": lambda key: [
-                part for pair in store.client.hgetall(key).items() for part in pair
-            ],
-            b"list": lambda key: store.client.lrange(key, 0, -1),
-            b"set": store.client.smembers,
-            b"zset": lambda key: store.client.zrange(key, 0, -1),
-            b"stream": lambda key: [repr(store.client.xrange(key)).encode()],
-            b"none": lambda key: [],
-        }[store.client.type(key)]
-        for value in (key, *filter(None, read(key))):
-            is_packed = value.startswith((b"2z:", b"x\xda"))
-            parts.append(zlib.decompress(value.removeprefix(b"2z:")) if is_packed else value)
-    return b"\n".join(parts).decode(errors="replace")
+    parts = [part for node in store.primaries() for part in node.client.eval(_EVERYTHING, 0)]
+    return b"\n".join(
+        zlib.decompress(part.removeprefix(b"2z:")) if part.startswith((b"2z:", b"x\xda")) else part
+        for part in parts
+    ).decode(errors="replace")
+
+
+_EVERYTHING = """#!lua flags=allow-cross-slot-keys,no-writes
+local parts, READ = {}, {
+  string = {'GET'}, hash = {'HGETALL'}, set = {'SMEMBERS'},
+  list = {'LRANGE', 0, -1}, zset = {'ZRANGE', 0, -1}, stream = {'XRANGE', '-', '+'},
+}
+local function add(value)
+  if type(value) == 'string' then parts[#parts + 1] = value end
+  for _, each in ipairs(type(value) == 'table' and value or {}) do add(each) end
+end
+for _, key in ipairs(redis.call('KEYS', '*')) do
+  local read = READ[redis.call('TYPE', key).ok]
+  add({ key, read and redis.call(read[1], key, unpack(read, 2)) })
+end
+return parts
+"""

@@ -164,6 +164,9 @@ class RedisServer(Process):
     def is_ready(self):
         return self.client.ping()
 
+    def primaries(self):
+        return [self]
+
     def keys(self, pattern="*"):
         return self.client.keys(pattern)
 
@@ -241,6 +244,11 @@ class SmallService(Service):
 
     def __init__(self, redis_url, **settings):
         super().__init__(redis_url, **{"WEB_CONCURRENCY": 1, "GIN_COMPUTE_WORKERS": 0} | settings)
+
+
+def with_store(kind, **usual):
+    """Starts a real service in the way that `InProcess` is started."""
+    return lambda store, **settings: kind(store.url, **usual | settings)
 
 
 class TimeTravellingService(SmallService):

@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 from tests.harness.client import Client
 from tests.harness.fcm import Fcm
+from tests.harness.in_process import InProcess
 from tests.harness.people import SECRET, Provider, Receiver, guest
-from tests.harness.processes import TimeTravellingService
 
 CLAIMS = {
     "apple": {"iss": "https://appleid.apple.com", "aud": "example.gin"},
@@ -15,11 +15,11 @@ CLAIMS = {
 
 
 class Studio(ExitStack):
-    def __init__(self, store, folder):
+    def __init__(self, store, folder, serve=InProcess):
         super().__init__()
         self.store, self.fcm = store, self.enter_context(Fcm())
         self.receiver = self.enter_context(Receiver())
-        self.providers = {name: self.enter_context(Provider()) for name in CLAIMS}
+        self.providers = {name: self.enter_context(Provider(name)) for name in CLAIMS}
         for provider in self.providers.values():
             provider.add_key("key", "RS256")
         self.fcm.write_credentials(folder / "firebase.json")
@@ -48,8 +48,7 @@ class Studio(ExitStack):
             issuer = "{CLAIMS["firebase"]["iss"]}"
             audience = "gin-test"
         """)
-        terms = {"GIN_APPS": folder / "apps.toml", "GIN_COMPUTE_WORKERS": 1}
-        self.service = self.enter_context(TimeTravellingService(store.url, **terms))
+        self.service = self.enter_context(serve(store, GIN_APPS=folder / "apps.toml"))
         self.nobody = Client(self.service.url)
         self.backend = Client(self.service.url, {"X-API-Key": "key"})
 

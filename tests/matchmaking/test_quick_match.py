@@ -1,36 +1,24 @@
 import uuid
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 
 import pytest
 
 from ginrummy.tables.storage import keys
-from tests.harness.client import Client, Table
-from tests.harness.processes import eventually
-
-_targets = count(500)
+from tests.harness.client import Table
+from tests.harness.in_process import at_once
 
 
 @pytest.fixture
 def match(client):
-    return matcher(client)
-
-
-def matcher(client):
-    """Ask for a quick match, in a queue that no other test uses."""
-    rules = {"target_score": next(_targets)}
-
     def ask(key=None, **fields):
-        reply = client.post("/v1/matchmaking", {"rules": rules, **fields}, key=key)
+        reply = client.post("/v1/matchmaking", fields, key=key)
         return Table(client, reply["game"]["id"], [reply.json])
 
     return ask
 
 
 def test_200_simultaneous_quick_matches_make_100_games(match):
-    with ThreadPoolExecutor(200) as pool:
-        tables = list(pool.map(lambda _: match(key=str(uuid.uuid4())), range(200)))
+    tables = at_once(lambda _: match(key=str(uuid.uuid4())), range(200))
     seats = {(table.id, *table.tokens) for table in tables}
     assert (len(seats), len({table.id for table in tables})) == (200, 100)
     assert {table.view(*table.tokens)["status"] for table in tables} == {"playing"}
@@ -38,8 +26,7 @@ def test_200_simultaneous_quick_matches_make_100_games(match):
 
 def test_simultaneous_repeats_of_quick_matches_take_one_seat_each(match):
     requests = [str(uuid.uuid4()) for _ in range(20)] * 4
-    with ThreadPoolExecutor(80) as pool:
-        tables = list(pool.map(lambda key: match(key=key), sorted(requests)))
+    tables = at_once(lambda key: match(key=key), sorted(requests))
     assert len({(table.id, *table.tokens.values()) for table in tables}) == 20
     assert set(Counter(table.id for table in tables).values()) == {8}
 
@@ -64,10 +51,9 @@ def test_leaving_frees_the_seat_when_others_wait(match):
     assert first.get("", 0).code == "invalid_token"
 
 
-def test_a_silent_player_is_passed_over_until_heard_from(traveller, own_store):
-    match, redis = matcher(Client(traveller.url)), own_store
+def test_a_silent_player_is_passed_over_until_heard_from(redis, service, match):
     silent = match()
-    traveller.advance(31)
+    service.advance(31)
     later = match()
     assert later.id != silent.id
     silent.view(0)
@@ -75,18 +61,18 @@ def test_a_silent_player_is_passed_over_until_heard_from(traveller, own_store):
     assert [match().id, match().id] == [silent.id, later.id]
 
 
-def test_a_silent_player_does_not_block_others_who_wait(traveller):
-    match = matcher(Client(traveller.url))
+def test_a_silent_player_does_not_block_others_who_wait(service, match):
     silent, heard = match(seats=3), match(seats=3)
-    traveller.advance(31)
+    service.advance(31)
     heard.view(1)
     newcomer = match(seats=3)
     assert (newcomer.id, newcomer.view()["status"]) == (silent.id, "waiting")
     assert silent.get("", 0).code == "invalid_token"
 
 
-def test_bots_fill_a_quick_match(match):
+def test_bots_fill_a_quick_match(service, match):
     table = match(seats=3, bot_after_seconds=1)
     assert table.view()["status"] == "waiting"
-    eventually(lambda: table.view()["turn"] == 0)
+    service.advance(1)
+    assert table.view()["turn"] == 0
     assert [player["kind"] for player in table.view()["players"]] == ["human", "bot", "bot"]

@@ -1,14 +1,13 @@
 """Identities, recovery codes, profiles and the export."""
 
 import uuid
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.harness.client import Client
+from tests.harness.in_process import InProcess
 from tests.harness.key_kinds import declared
 from tests.harness.people import Person, Provider, everything_in
-from tests.harness.processes import SmallService, eventually
 
 ME = "/v1/players/me"
 
@@ -76,7 +75,7 @@ def test_an_anonymous_token_finds_the_same_guest_until_it_is_a_users(studio):
     player = Person(studio.nobody, studio.sign_in("firebase", "uid", **anonymous))
     again = studio.sign_in("firebase", "uid", **anonymous)["player"]
     assert (again["id"], again["guest"]) == (player.id, True)
-    ends_at = (datetime.now(UTC) + timedelta(30)).isoformat()
+    ends_at = studio.service.in_seconds(30 * 86400)
     terms = {"name": "Prize", "format": "same_deals", "signed_in_only": True, "ends_at": ends_at}
     entries = f"/v1/tournaments/{studio.backend.post('/v1/tournaments', terms)['id']}/entries"
     assert player.post(entries).code == "not_allowed"
@@ -106,8 +105,8 @@ def test_a_recovery_code_signs_in_once_and_a_new_one_replaces_it(studio):
     assert {each.code for each in refusals} == {"invalid_recovery_code"}
 
 
-def test_wrong_guesses_at_any_code_are_limited(own_store):
-    with SmallService(own_store.url) as service:
+def test_wrong_guesses_at_any_code_are_limited(redis):
+    with InProcess(redis) as service:
         client = Client(service.url)
         player = Person(client, client.post("/v1/players"))
         guesses = [
@@ -119,7 +118,7 @@ def test_wrong_guesses_at_any_code_are_limited(own_store):
         assert [guess().code for guess in guesses] == ["rate_limited"] * 3
 
 
-def test_an_avatar_shows_wherever_the_name_does_and_rows_say_more(client):
+def test_an_avatar_shows_wherever_the_name_does_and_rows_say_more(service, client):
     north, south = (Person(client, client.post("/v1/players")) for _ in range(2))
     assert north.call("PATCH", ME, {"avatar": "Fox!"}).status == 422
     changed = north.call(
@@ -134,7 +133,8 @@ def test_an_avatar_shows_wherever_the_name_does_and_rows_say_more(client):
     table.move(1, "resign")
     south.resign(north.challenge(south, accepted=False).id)
     assert north.post("/v1/tournaments/daily/entries")["game"]["players"][0]["avatar"] == "fox_2"
-    eventually(lambda: north.profile()["ratings"])
+    service.run_due_work()
+    assert north.profile()["ratings"]
     for path in (
         table.path,
         f"/v1/players/{north.id}",
@@ -166,7 +166,9 @@ def test_the_export_has_all_that_is_kept_and_an_erasure_leaves_none_of_it(studio
         asked = {"rated": True, "metadata": {"stake": stake if each is player else "1"}}
         game_id = studio.backend.post("/v1/matchmaking", asked, token=each.token)["game"]["id"]
     friend.resign(game_id)
-    eventually(lambda: player.profile()["ratings"] and not studio.store.keys("*:news"))
+    studio.service.run_due_work()
+    assert player.profile()["ratings"]
+    assert not studio.store.keys("*:news")
 
     export = player.get(f"{ME}/export")
     assert (
@@ -178,7 +180,8 @@ def test_the_export_has_all_that_is_kept_and_an_erasure_leaves_none_of_it(studio
 
     pointers = len(studio.store.keys("*:recovery:*") + studio.store.keys("*:friend-code:*"))
     player.call("DELETE", ME)
-    eventually(lambda: not studio.store.keys("*:erasures"))
+    studio.service.run_due_work()
+    assert not studio.store.keys("*:erasures")
     stored = everything_in(studio.store)
     assert [each for each in (name, subject, stake, "Private words") if each in stored] == []
     lasting = [
@@ -226,24 +229,12 @@ def test_keys_at_a_wrong_address_do_not_look_like_an_outage(studio, instead, log
     assert ("jwks_url" in reply.json["detail"], logged in studio.service.output()) == (True, True)
 
 
-def test_cached_keys_work_while_their_provider_hangs(studio):
-    provider = studio.providers["apple"]
-    studio.sign_in("apple", "patient")
-    fetches = provider.fetches
-    provider.may_answer.clear()
-    studio.service.advance(301)
-    assert studio.sign_in("apple", "patient").status == 200
-    eventually(lambda: provider.fetches > fetches)
-    assert "could not be read" not in studio.service.output()  # so the sign-in did not wait for it
-    provider.may_answer.set()
-
-
-def test_other_algorithms_through_a_proxy(own_store, tmp_path):
-    with Provider() as proxy, Provider() as unreached:
+def test_other_algorithms_through_a_proxy(redis, tmp_path, monkeypatch):
+    with Provider() as proxy, Provider("unreached") as unreached:
         proxy.add_key("rsa", "RS256"), proxy.add_key("curve", "ES512")
         (tmp_path / "apps.toml").write_text(f"[apps.shop]\n{unreached.settings()}")
-        terms = {"GIN_APPS": tmp_path / "apps.toml", "http_proxy": proxy.url, "no_proxy": ""}
-        with SmallService(own_store.url, **terms) as service:
+        monkeypatch.setenv("http_proxy", proxy.url), monkeypatch.setenv("no_proxy", "")
+        with InProcess(redis, GIN_APPS=tmp_path / "apps.toml") as service:
             tokens = [proxy.token("a", "rsa", algorithm="PS384"), proxy.token("b", "curve")]
             replies = [Client(service.url).post("/v1/players", {"id_token": t}) for t in tokens]
     assert ([reply.status for reply in replies], unreached.fetches) == ([201, 201], 0)

@@ -1,7 +1,6 @@
 import uuid
 
 from tests.harness.people import guest
-from tests.harness.processes import eventually
 
 
 def bot(client, **fields):
@@ -28,7 +27,7 @@ def test_it_shows_wherever_the_player_does_and_a_challenge_is_not_rated(client):
     )
 
 
-def test_programs_have_their_own_queue_and_boards(client):
+def test_programs_have_their_own_queue_and_boards(service, client):
     first, person, second = bot(client), guest(client), bot(client)
     request = {"rated": True, "pool": uuid.uuid4().hex}
     games = [
@@ -36,23 +35,26 @@ def test_programs_have_their_own_queue_and_boards(client):
     ]
     assert games[0] == games[2] != games[1]
     first.resign(games[0])
-    assert eventually(lambda: second.profile()["ratings"])["classic"]["rating"] > 1500
+    service.run_due_work()
+    assert second.profile()["ratings"]["classic"]["rating"] > 1500
     assert second.get("/v1/players/me/ratings/classic")["changes"][0]["game_id"] == games[0]
     assert second.get("/v1/leaderboards/classic?around=me").code == "player_not_found"
     board = "/v1/leaderboards/classic?automated=true&limit=200"
     assert ids(client.get(board), "entries") >= {first.id, second.id}
     second.call("DELETE", "/v1/players/me")
-    eventually(lambda: second.id not in ids(client.get(board), "entries"))
+    service.run_due_work()
+    assert second.id not in ids(client.get(board), "entries")
 
 
-def test_programs_and_people_have_their_own_tournaments(client):
+def test_programs_and_people_have_their_own_tournaments(service, client):
     programs, person = [bot(client), bot(client)], guest(client)
     assert programs[0].post("/v1/tournaments/daily/entries").code == "not_allowed"
     made = person.post("/v1/tournaments", {"name": "Bots", "format": "knockout", "automated": True})
     path = f"/v1/tournaments/{made['id']}"
     assert [each.post(f"{path}/entries").status for each in (*programs, person)] == [200, 200, 403]
     person.post(f"{path}/start")
-    [game] = eventually(programs[0].games)
+    service.run_due_work()
+    [game] = programs[0].games()
     assert all(seat["automated"] for seat in programs[0].table(game["id"]).view()["players"])
 
 
@@ -60,8 +62,10 @@ def test_only_an_apps_own_waiting_programs_are_listed(apps):
     waiting, idle, person = bot(apps.nobody, app="shop"), bot(apps.nobody, app="shop"), apps.guest()
     polls = [each.client.send("GET", "/v1/players/me/inbox?wait=30") for each in (waiting, person)]
     assert idle.notices() == []
-    eventually(lambda: ids(person.get("/v1/bots"), "players") == {waiting.id})
+    apps.service.run_due_work()
+    assert ids(person.get("/v1/bots"), "players") == {waiting.id}
     assert apps.rival.get("/v1/bots")["players"] == []
     for poll in polls:
         poll.close()
-    eventually(lambda: not person.get("/v1/bots")["players"])
+    apps.service.run_due_work()
+    assert not person.get("/v1/bots")["players"]

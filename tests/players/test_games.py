@@ -1,12 +1,11 @@
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from ginrummy.players import limits
 from tests.harness.client import Client
+from tests.harness.in_process import InProcess, at_once, verifies
 from tests.harness.people import every_page, everything_in, guest, guests
-from tests.harness.processes import SmallService, eventually, run_command
 
 
 def test_a_challenge_waits_and_is_accepted_with_no_code(client):
@@ -31,30 +30,32 @@ def test_a_challenge_waits_and_is_accepted_with_no_code(client):
     assert [kind for kind, _ in north.notices()] == ["game_started", "your_turn"]
 
 
-def test_a_challenge_is_declined_or_lapses(traveller):
-    north, south = guests(Client(traveller.url), 2)
+def test_a_challenge_is_declined_or_lapses(client, service):
+    north, south = guests(client, 2)
     declined, ignored = (north.challenge(south, accepted=False, join_seconds=60) for _ in range(2))
     assert south.resign(declined.id)["game"]["end_reason"] == "abandoned"
-    traveller.advance(61)
-    eventually(lambda: ("game_ended", ignored.id) in north.notices())
+    service.advance(61)
+    service.run_due_work()
+    assert ("game_ended", ignored.id) in north.notices()
     assert south.post(f"{ignored.path}/join").code == "game_finished"
     assert north.profile()["stats"]["games"] == 0
-    assert run_command("verify", "-", stdin=ignored.get("/record").body).returncode == 0
+    assert verifies(ignored.get("/record"))
 
 
-def test_the_inbox_says_your_turn_only_to_someone_who_is_away(client):
+def test_the_inbox_says_your_turn_only_to_someone_who_is_away(service, client):
     north, south = guests(client, 2)
     table = north.challenge(south, first_dealer=1)
     last = south.get("/v1/players/me/inbox")["last_notice_id"]
-    with ThreadPoolExecutor() as pool:
-        waiting = pool.submit(south.notices, f"?after={last}&wait=30")
-        table.move(0, "pass")
-        assert waiting.result() == [("your_turn", table.id)]
+    waiting = service.begin(south.notices, f"?after={last}&wait=30")
+    table.move(0, "pass")
+    service.run_due_work()
+    assert waiting.get() == [("your_turn", table.id)]
     heard = north.notices()
     with table.stream(0) as stream:
         next(stream)
         table.move(1, "pass")
-        eventually(lambda: north.games()[0]["your_turn"])
+        service.run_due_work()
+        assert north.games()[0]["your_turn"]
     table.move(0, "resign")
     assert north.notices()[len(heard) :] == [("game_ended", table.id)]
     again = south.post(f"{table.path}/rematch")["game"]["id"]
@@ -63,8 +64,8 @@ def test_the_inbox_says_your_turn_only_to_someone_who_is_away(client):
     assert table.view()["rematch"]["status"] == "started"
 
 
-def test_lists_page_and_outlive_their_games(own_store):
-    with SmallService(own_store.url, GIN_GAME_TTL=3) as service:
+def test_lists_page_and_outlive_their_games(redis):
+    with InProcess(redis, GIN_GAME_TTL=3) as service:
         player = guest(Client(service.url))
         ids = [player.post("/v1/games")["game"]["id"] for _ in range(7)]
         player.resign(ids[0])
@@ -72,8 +73,10 @@ def test_lists_page_and_outlive_their_games(own_store):
             game["id"] for game in every_page(player, "/v1/players/me/games?limit=2", "games")
         ] == [ids[0], *ids[:0:-1]]
         assert "cursor" in player.get("/v1/players/me/games?cursor=nonsense").json["errors"]
-        eventually(lambda: player.get(f"/v1/games/{ids[0]}").code == "game_not_found")
-        eventually(lambda: player.games("?status=playing") == [])
+        service.advance(3)
+        assert player.get(f"/v1/games/{ids[0]}").code == "game_not_found"
+        service.run_due_work()
+        assert player.games("?status=playing") == []
         assert [
             (game["winner"], game["end_reason"]) for game in player.games("?status=finished")
         ] == [(None, "abandoned")] * 6 + [(1, "resignation")]
@@ -134,8 +137,7 @@ def test_200_players_who_each_ask_twice_at_once_make_100_games(client):
             "id"
         ]
 
-    with ThreadPoolExecutor(200) as pool:
-        ids = list(pool.map(ask, [player for player in players for _ in range(2)]))
+    ids = at_once(ask, [player for player in players for _ in range(2)])
     assert (ids[::2], len(set(ids))) == (ids[1::2], 100)
     seated = [
         seat["player_id"] for id in set(ids) for seat in client.get(f"/v1/games/{id}")["players"]
@@ -162,7 +164,8 @@ def test_after_an_erasure_nothing_names_the_player(apps, by_backend):
     live, offered = player.challenge(rival, rated=True), player.challenge(rival, accepted=False)
     player.post("/v1/matchmaking", {"pool": name[-9:]})
     player.post("/v1/tournaments/daily/entries")
-    eventually(lambda: rival.profile()["ratings"].get("classic", {}).get("games") == len(played))
+    apps.service.run_due_work()
+    assert rival.profile()["ratings"].get("classic", {}).get("games") == len(played)
     assert name in everything_in(apps.store)
 
     erased = (
@@ -171,15 +174,16 @@ def test_after_an_erasure_nothing_names_the_player(apps, by_backend):
         else player.call("DELETE", "/v1/players/me")
     )
     assert (erased.status, player.get("/v1/players/me").code) == (204, "invalid_token")
-    eventually(
-        lambda: name not in (stored := everything_in(apps.store)) and external_id not in stored
-    )
+    apps.service.run_due_work()
+    assert name not in (stored := everything_in(apps.store))
+    assert external_id not in stored
     apps.receiver.status = 204
     assert (rival.get(live.path)["winner"], rival.get(offered.path)["end_reason"]) == (
         1,
         "abandoned",
     )
-    eventually(lambda: rival.profile()["ratings"]["classic"]["games"] == len(played) + 1)
+    apps.service.run_due_work()
+    assert rival.profile()["ratings"]["classic"]["games"] == len(played) + 1
     for path in (
         "/v1/players/me/games",
         "/v1/leaderboards/classic",
@@ -189,9 +193,7 @@ def test_after_an_erasure_nothing_names_the_player(apps, by_backend):
         assert player.id.encode() not in rival.get(path).body
     assert player.id not in str(every_page(apps.shop, "/v1/results", "results"))
     for table in (played[0], live):
-        assert (
-            run_command("verify", "-", stdin=rival.get(f"{table.path}/record").body).returncode == 0
-        )
+        assert verifies(rival.get(f"{table.path}/record"))
     assert apps.user(external_id).id != player.id
 
 
@@ -211,13 +213,16 @@ def test_an_erasure_takes_a_seats_metadata_out_of_the_results_and_keeps_their_or
     for pair in ((north, south), (south, west), (west, north)):
         ids.append(quick_match(*pair))
         pair[0].resign(ids[-1])
-        eventually(lambda: len(results()) == len(ids))
+        apps.service.run_due_work()
+        assert len(results()) == len(ids)
     ids.append(quick_match(north, west))
     for person in (north, south):
         person.call("DELETE", "/v1/players/me")
-    found = eventually(lambda: len(found := results()) == 4 and found)
+    apps.service.run_due_work()
+    found = results()
     assert [each["game_id"] for each in found] == ids
     kept = [[bool(seat["metadata"]) for seat in each["players"]] for each in found]
     assert kept == [[False, False], [False, True], [True, False], [False, True]]
     gone = north.id[::-1], south.id[::-1]
-    eventually(lambda: not any(text in everything_in(apps.store) for text in gone))
+    apps.service.run_due_work()
+    assert not any(text in everything_in(apps.store) for text in gone)

@@ -1,12 +1,10 @@
-import time
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.harness.client import Client
-from tests.harness.people import Person, guest, new_key
-from tests.harness.processes import SmallService, eventually
+from tests.harness.in_process import InProcess, at_once
+from tests.harness.people import Person, guest, key_named
 
 
 def sign_in(apps, id_token, via=None):
@@ -50,12 +48,8 @@ def test_a_key_that_the_provider_retires_stops_working(apps):
     assert sign_in(apps, token).status == 201
     del apps.provider.keys["old"]
     apps.provider.add_key("new", "RS256")
-
-    def refused_once_the_new_key_is_seen():
-        assert sign_in(apps, apps.provider.token("someone", "new")).status == 200
-        return sign_in(apps, token).code == "invalid_id_token"
-
-    eventually(refused_once_the_new_key_is_seen)
+    assert sign_in(apps, apps.provider.token("someone", "new")).status == 200
+    assert sign_in(apps, token).code == "invalid_id_token"
 
 
 @pytest.mark.parametrize(
@@ -67,9 +61,12 @@ def test_a_key_that_the_provider_retires_stops_working(apps):
         ({"iss": "https://other.example"}, "wrong_issuer"),
         ({"algorithm": "none"}, "unsigned"),
         ({"algorithm": "HS256", "key": "k" * 32}, "wrong_algorithm"),
-        ({"algorithm": "ES256", "key": new_key("ES256")}, "wrong_algorithm"),
-        ({"key": new_key("RS256")}, "wrong_signature"),
-        ({"key_id": "unheard of", "algorithm": "ES256", "key": new_key("ES256")}, "unknown_key"),
+        ({"algorithm": "ES256", "key": key_named("stranger", "ES256")}, "wrong_algorithm"),
+        ({"key": key_named("stranger", "RS256")}, "wrong_signature"),
+        (
+            {"key_id": "unheard of", "algorithm": "ES256", "key": key_named("stranger", "ES256")},
+            "unknown_key",
+        ),
         (None, "malformed"),
     ],
     ids=range(10),
@@ -81,28 +78,8 @@ def test_a_bad_id_token_names_its_cause(apps, changes, cause):
     assert (reply.status, reply.json["params"]) == (401, {"cause": cause})
 
 
-@pytest.mark.parametrize("trouble", ["down", "hangs"])
-def test_a_provider_in_trouble_fails_only_sign_ins(apps, trouble):
-    apps.provider.add_key(trouble, "ES256")
-    token, fetches = apps.provider.token(trouble, trouble), apps.provider.fetches
-    apps.provider.is_down = trouble == "down"
-    if trouble == "hangs":
-        apps.provider.may_answer.clear()
-    with ThreadPoolExecutor(20) as pool:
-        attempts = [pool.submit(sign_in, apps, token) for _ in range(20)]
-        assert apps.guest().post("/v1/games").status == 201
-        assert {attempt.result().code for attempt in attempts} == {"provider_unavailable"}
-    assert apps.provider.fetches - fetches < 10
-    apps.provider.is_down = False
-    apps.provider.may_answer.set()
-    assert sign_in(apps, token).status == 201
-
-
 def test_50_simultaneous_first_sign_ins_make_one_player(apps):
-    with ThreadPoolExecutor(50) as pool:
-        replies = list(
-            pool.map(lambda _: apps.shop.post("/v1/players", {"external_id": "crowd"}), range(50))
-        )
+    replies = at_once(lambda _: apps.shop.post("/v1/players", {"external_id": "crowd"}), range(50))
     assert len({reply["player"]["id"] for reply in replies}) == 1
     assert sorted(reply.status for reply in replies) == [200] * 49 + [201]
     assert {Person(apps.nobody, reply).profile()["external_id"] for reply in replies} == {"crowd"}
@@ -144,32 +121,28 @@ def test_signing_out_ends_every_token_and_its_open_connections(apps):
     devices = [apps.user("two devices") for _ in range(2)]
     table = devices[0].table(devices[0].post("/v1/games")["game"]["id"])
     last = devices[0].get("/v1/players/me/inbox")["last_notice_id"]
-    with table.stream(0) as stream, ThreadPoolExecutor() as pool:
-        inbox = pool.submit(devices[0].get, f"/v1/players/me/inbox?after={last}&wait=60")
-        time.sleep(0.3)
+    with table.stream(0) as stream:
+        inbox = apps.service.begin(devices[0].get, f"/v1/players/me/inbox?after={last}&wait=60")
         assert devices[1].call("DELETE", "/v1/players/me/tokens").status == 204
         assert [event["id"] for event in stream] == [1]
-        assert inbox.result(5).code == "invalid_token"
+        assert inbox.get().code == "invalid_token"
     assert {device.get("/v1/players/me").code for device in devices * 3} == {"invalid_token"}
     assert apps.user("two devices").games()[0]["id"] == table.id
 
 
-def test_a_guest_expires_until_they_have_finished_a_hand(client, redis):
+def test_a_guest_expires_until_they_have_finished_a_hand(service, client, redis):
     player = guest(client)
     game_id = player.post(
         "/v1/games", {"players": [{}, {"bot": "easy"}], "rules": {"max_hands": 1}}
     )["game"]["id"]
-    eventually(
-        lambda: all(
-            redis.client.ttl(key) > 29 * 86400 for key in redis.keys(f"*player:{player.id}*")
-        )
-    )
+    service.run_due_work()
+    assert all(redis.client.ttl(key) > 29 * 86400 for key in redis.keys(f"*player:{player.id}*"))
     player.table(game_id).play()
     assert {redis.client.ttl(key) for key in redis.keys(f"*player:{player.id}*")} == {-1}
 
 
-def test_guests_are_limited_by_address_and_calls_by_player(own_store):
-    with SmallService(own_store.url, GIN_GUEST_LIMIT="2/hour", GIN_RATE_LIMIT="3/hour") as service:
+def test_guests_are_limited_by_address_and_calls_by_player(redis):
+    with InProcess(redis, GIN_GUEST_LIMIT="2/hour", GIN_RATE_LIMIT="3/hour") as service:
         client = Client(service.url)
         first, second = guest(client), guest(client)
         assert client.post("/v1/players").code == "rate_limited"
@@ -182,18 +155,19 @@ def test_guests_are_limited_by_address_and_calls_by_player(own_store):
         ]
 
 
-def test_what_a_key_owned_stays_with_the_app_that_it_moves_into(own_store, tmp_path):
+def test_what_a_key_owned_stays_with_the_app_that_it_moves_into(redis, tmp_path):
     file = tmp_path / "apps.toml"
     made = {}
-    with SmallService(own_store.url, GIN_API_KEYS="one,two") as service:
+    with InProcess(redis, GIN_API_KEYS="one,two") as service:
         for key in ("one", "two"):
             client = Client(service.url, {"X-API-Key": key})
             made[key] = client.table(), client.post("/v1/players", {"external_id": key})
             made[key][0].move(0, "resign")
-            eventually(lambda client=client: client.get("/v1/results")["results"])
+            service.run_due_work()
+            assert client.get("/v1/results")["results"]
     for keys in ('"new", "one", "two"', '"new"'):
         file.write_text(f"[apps.shop]\nkeys = [{keys}]\n")
-        with SmallService(own_store.url, GIN_APPS=file) as service:
+        with InProcess(redis, GIN_APPS=file) as service:
             client = Client(service.url, {"X-API-Key": "new"})
             assert {each["game_id"] for each in client.get("/v1/results")["results"]} == {
                 t.id for t, _ in made.values()

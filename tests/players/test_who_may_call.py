@@ -1,10 +1,10 @@
 """Every route against every kind of caller."""
 
-from datetime import UTC, datetime, timedelta
-
 import pytest
 
+from ginrummy.times import DAY, moment
 from tests.harness.client import Client
+from tests.harness.clock import START
 from tests.harness.spec import DOCUMENT
 
 CALLERS = ("nobody", "seat", "player", "another player", "key", "rival key", "rival player")
@@ -97,11 +97,7 @@ ROUTES = {
     for method, operation in operations.items()
     if method != "parameters"
 }
-CONTEST = {
-    "name": "x",
-    "format": "same_deals",
-    "ends_at": (datetime.now(UTC) + timedelta(1)).isoformat(),
-}
+CONTEST = {"name": "x", "format": "same_deals", "ends_at": moment(START + DAY).isoformat()}
 BODIES = {
     "makeMove": {"type": "resign"},
     "analyseHand": {"cards": ["AS"]},
@@ -169,12 +165,10 @@ def status_for(apps, operation, caller):
 @pytest.mark.parametrize("operation", EXPECTED)
 def test_who_may_call(apps, operation):
     found = {caller: status_for(apps, operation, caller) for caller in CALLERS}
-    assert found == dict(zip(CALLERS, EXPECTED[operation], strict=True))
-
-
-@pytest.mark.parametrize("operation", EXPECTED)
-def test_a_staff_key_is_the_apps_key_on_its_own_routes_and_nothing_elsewhere(apps, operation):
     path, expected = ROUTES[operation][1], dict(zip(CALLERS, EXPECTED[operation], strict=True))
+    assert found == expected
+
+    # A staff key is the app's key on its own routes, and nothing elsewhere.
     is_theirs = path.split("/")[2:3] in (["admin"], ["seasons"], ["tournaments"], ["leaderboards"])
     own = 403 if operation == "issueRecoveryCode" else expected["key" if is_theirs else "nobody"]
     assert status_for(apps, operation, "staff") == own

@@ -4,17 +4,15 @@ import pytest
 
 from tests.harness.client import Client, Table, choose_move
 from tests.harness.people import every_page, guests
-from tests.harness.processes import eventually
 
 FORFEIT = {"turn_seconds": 1, "on_timeout": "forfeit"}
 
 
 def rating(player, games=1):
-    def counted():
-        found = player.profile()["ratings"].get("classic")
-        return found and found["games"] >= games and found["rating"]
-
-    return eventually(counted, 60)
+    player.url.service.run_due_work()
+    found = player.profile()["ratings"]["classic"]
+    assert found["games"] >= games
+    return found["rating"]
 
 
 def table_of(game_id, *players):
@@ -63,8 +61,8 @@ def by_queue(**terms):
     return meet
 
 
-def test_two_hundred_guests_cannot_lift_one_person_above_the_ceiling(own_store, traveller):
-    cheat, *puppets = guests(Client(traveller.url, checked=False), 201)
+def test_two_hundred_guests_cannot_lift_one_person_above_the_ceiling(service):
+    cheat, *puppets = guests(Client(service.url, checked=False), 201)
     ways = [
         by_challenge,
         by_code,
@@ -77,7 +75,7 @@ def test_two_hundred_guests_cannot_lift_one_person_above_the_ceiling(own_store, 
     assert rating(cheat, games=240) == 1600
     assert max(map(rating, puppets)) < 1500
 
-    [resigner, loser] = guests(Client(traveller.url, checked=False), 2)
+    [resigner, loser] = guests(Client(service.url, checked=False), 2)
     throw(by_queue()(cheat, resigner), hands=0)
     assert rating(cheat, games=241) == 1600
     throw(by_queue()(cheat, loser), hands=1)
@@ -100,17 +98,15 @@ def test_a_result_and_the_view_say_how_the_ratings_changed(apps):
     north, south = apps.guest(), apps.guest()
     (table := north.challenge(south, rated=True)).move(1, "resign")
     changes = [rating(north) - 1500, rating(south) - 1500]
-    [result] = eventually(
-        lambda: [
-            r for r in every_page(apps.shop, "/v1/results", "results") if r["game_id"] == table.id
-        ]
-    )
-    [told] = eventually(
-        lambda: [
-            m["data"] for m in apps.receiver.news("game_ended") if m["data"]["game_id"] == table.id
-        ]
-    )
-    view = eventually(lambda: (view := table.view())["players"][0]["rating_change"] and view)
+    apps.service.run_due_work()
+    [result] = [
+        r for r in every_page(apps.shop, "/v1/results", "results") if r["game_id"] == table.id
+    ]
+    apps.service.run_due_work()
+    [told] = [
+        m["data"] for m in apps.receiver.news("game_ended") if m["data"]["game_id"] == table.id
+    ]
+    view = table.view()
     for each in (result, told, view):
         assert [seat["rating_change"] for seat in each["players"]] == pytest.approx(changes)
 
@@ -123,11 +119,10 @@ def test_a_game_with_preset_deals_is_marked_and_left_out_of_statistics(apps):
         "first_dealer": 1,
     }
     player.resign(game_id := player.post("/v1/games", request)["game"]["id"])
-    [result] = eventually(
-        lambda: [
-            r for r in every_page(apps.shop, "/v1/results", "results") if r["game_id"] == game_id
-        ]
-    )
+    apps.service.run_due_work()
+    [result] = [
+        r for r in every_page(apps.shop, "/v1/results", "results") if r["game_id"] == game_id
+    ]
     assert (result["preset_deals"], [seat["bot"] for seat in result["players"]]) == (
         True,
         [None, "easy"],
@@ -164,11 +159,11 @@ def test_a_game_that_nobody_opened_changes_no_rating(apps, is_opened):
     )
     if is_opened:
         assert players[1].get(table.path)["version"] == apps.shop.get(table.path)["version"] == 1
-    [result] = eventually(
-        lambda: [
-            r for r in every_page(apps.shop, "/v1/results", "results") if r["game_id"] == table.id
-        ]
-    )
+    apps.service.advance(2)
+    apps.service.run_due_work()
+    [result] = [
+        r for r in every_page(apps.shop, "/v1/results", "results") if r["game_id"] == table.id
+    ]
     assert (result["reason"], result["players"][1]["rating_change"] is not None) == (
         "forfeit",
         is_opened,
@@ -176,8 +171,7 @@ def test_a_game_that_nobody_opened_changes_no_rating(apps, is_opened):
     assert [bool(each.profile()["ratings"]) for each in players] == [is_opened] * 2
 
 
-def test_equal_ratings_share_a_rank_across_pages_and_settled_players_have_their_own(traveller):
-    client = Client(traveller.url)
+def test_equal_ratings_share_a_rank_across_pages_and_settled_players_have_their_own(client):
     winners, losers, veterans = guests(client, 3), guests(client, 3), guests(client, 2)
     for winner, loser in zip(winners, losers, strict=True):
         winner.challenge(loser, rated=True).move(1, "resign")

@@ -1,14 +1,13 @@
 import uuid
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from ginrummy.ratings.model import Skill
 from ginrummy.ratings.store import Pool, encode_skill
 from tests.harness.client import Client
+from tests.harness.in_process import at_once
 from tests.harness.people import every_page, guests
-from tests.harness.processes import eventually
 from tests.harness.ratings import check_ratings
 
 
@@ -16,14 +15,14 @@ def rated_games(player, pool="classic"):
     return player.profile()["ratings"].get(pool, {}).get("games", 0)
 
 
-def test_games_that_end_at_once_are_each_counted_once_in_some_order(client):
+def test_games_that_end_at_once_are_each_counted_once_in_some_order(service, client):
     star, *rivals = guests(client, 6)
     tables = [
         (star.challenge(rival, rated=True), rival, n % 3 == 0) for n, rival in enumerate(rivals * 4)
     ]
-    with ThreadPoolExecutor(20) as pool:
-        list(pool.map(lambda game: game[0].move(int(not game[2]), "resign"), tables))
-    eventually(lambda: rated_games(star) == 20)
+    at_once(lambda game: game[0].move(int(not game[2]), "resign"), tables)
+    service.run_due_work()
+    assert rated_games(star) == 20
     ranks = {
         table.id: {star.id: int(lost), rival.id: int(not lost)} for table, rival, lost in tables
     }
@@ -45,12 +44,13 @@ def test_games_that_end_at_once_are_each_counted_once_in_some_order(client):
     assert client.get(f"/v1/leaderboards/straight?around={star.id}").code == "player_not_found"
 
 
-def test_four_seats_are_ranked_by_who_lasted_longest(client):
+def test_four_seats_are_ranked_by_who_lasted_longest(service, client):
     players = guests(client, 4)
     table = players[0].challenge(*players[1:], rated=True)
     for seat in (2, 0, 3):
         table.move(seat, "resign")
-    eventually(lambda: rated_games(players[1], "championship"))
+    service.run_due_work()
+    assert rated_games(players[1], "championship")
     ranks = dict(zip((each.id for each in players), (2, 0, 3, 1), strict=True))
     check_ratings(client, ranks, {table.id: ranks}, "championship", ceiling=1600)
 
@@ -88,7 +88,7 @@ def test_what_cannot_be_rated(client, request_body, field):
     assert list(player.post("/v1/games", body).json["errors"]) == [field]
 
 
-def test_a_rated_seat_needs_a_player_and_a_bot_makes_the_game_unrated(client):
+def test_a_rated_seat_needs_a_player_and_a_bot_makes_the_game_unrated(service, client):
     [player] = guests(client, 1)
     created = player.post("/v1/games", {"players": [{}, {"open": True}], "rated": True})
     code = {"join_code": created["credentials"][1]["join_code"]}
@@ -98,16 +98,17 @@ def test_a_rated_seat_needs_a_player_and_a_bot_makes_the_game_unrated(client):
         "/v1/matchmaking", {"rated": True, "bot_after_seconds": 1, "pool": str(uuid.uuid4())}
     )["game"]
     assert game["rated"]
-    assert not eventually(
-        lambda: (view := player.get(f"/v1/games/{game['id']}").json)["status"] == "playing" and view
-    )["rated"]
+    service.advance(1)
+    view = player.get(f"/v1/games/{game['id']}")
+    assert (view["status"], view["rated"]) == ("playing", False)
 
 
-def test_a_rated_quick_match_prefers_a_near_rating_and_widens(traveller):
-    strong, also_strong, weak, also_weak = players = guests(Client(traveller.url, checked=False), 4)
+def test_a_rated_quick_match_prefers_a_near_rating_and_widens(service):
+    strong, also_strong, weak, also_weak = players = guests(Client(service.url, checked=False), 4)
     for winner, loser in [(strong, weak), (also_strong, also_weak)] * 30:
         winner.challenge(loser, rated=True).move(1, "resign")
-    eventually(lambda: [rated_games(each) for each in players] == [30] * 4)
+    service.run_due_work()
+    assert [rated_games(each) for each in players] == [30] * 4
 
     def ask(player, pool):
         return player.post("/v1/matchmaking", {"rated": True, "pool": pool})["game"]["id"]
@@ -117,22 +118,23 @@ def test_a_rated_quick_match_prefers_a_near_rating_and_widens(traveller):
 
     older, newer = ask(strong, "b"), ask(weak, "b")
     assert older != newer
-    traveller.advance(20)
-    eventually(lambda: weak.get(f"/v1/games/{newer}")["moved_to"])
+    service.advance(20)
+    service.run_due_work()
+    assert weak.get(f"/v1/games/{newer}")["moved_to"]
     assert weak.get(f"/v1/games/{older}")["you"]
     assert (weak.get(f"/v1/games/{newer}")["moved_to"], ask(weak, "b")) == (older, older)
 
 
-def test_of_two_who_widen_toward_one_seat_the_other_goes_on_waiting(traveller, own_store):
-    client, waiting = Client(traveller.url, checked=False), []
+def test_of_two_who_widen_toward_one_seat_the_other_goes_on_waiting(service, redis):
+    client, waiting = Client(service.url, checked=False), []
     for pool in map(str, range(20)):
         for player, rating in zip(guests(client, 3), (1500, 1100, 1900), strict=True):
-            own_store.client.hset(
+            redis.client.hset(
                 Pool(None, None, "classic").boards(1).skills, player.id, encode_skill(Skill(rating))
             )
             reply = player.post("/v1/matchmaking", {"rated": True, "pool": pool})
             waiting.append((player, f"/v1/games/{reply['game']['id']}"))
-    traveller.advance(6)
+    service.advance(6)
 
     def outcome(player, path):
         view = player.get(path).json
@@ -140,8 +142,5 @@ def test_of_two_who_widen_toward_one_seat_the_other_goes_on_waiting(traveller, o
             return "seated" if player.get(f"/v1/games/{view['moved_to']}")["you"] else "stranded"
         return view["status"]
 
-    def outcomes():
-        return Counter(outcome(*each) for each in waiting)
-
-    eventually(lambda: outcomes()["playing"] == 20)
-    eventually(lambda: outcomes() == {"playing": 20, "seated": 20, "waiting": 20}, 5)
+    outcomes = Counter(outcome(*each) for each in waiting)
+    assert outcomes == {"playing": 20, "seated": 20, "waiting": 20}

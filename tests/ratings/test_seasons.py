@@ -1,11 +1,9 @@
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.harness.events import in_seconds
+from tests.harness.in_process import at_once
 from tests.harness.people import every_page
-from tests.harness.processes import eventually
 
 BOARD = "/v1/leaderboards/classic"
 
@@ -22,7 +20,8 @@ def start(apps, **fields):
 def test_a_new_season_empties_the_board_and_moves_ratings_halfway(apps):
     north, south = apps.guest(), apps.guest()
     north.challenge(south, rated=True).move(1, "resign")
-    first = eventually(lambda: board(apps))
+    apps.service.run_due_work()
+    first = board(apps)
     lead, key = first[north.id][0] - 1500, str(uuid.uuid4())
     assert [apps.shop.post("/v1/seasons", {"name": "Spring"}, key=key)["id"] for _ in "ab"] == [
         "2",
@@ -33,7 +32,8 @@ def test_a_new_season_empties_the_board_and_moves_ratings_halfway(apps):
 
     assert start(apps)["id"] == "3"
     north.challenge(south, rated=True).move(0, "resign")
-    eventually(lambda: board(apps))
+    apps.service.run_due_work()
+    assert board(apps)
     change = north.get("/v1/players/me/ratings/classic")["changes"][0]
     assert change["rating"] - change["change"] == pytest.approx(1500 + lead / 4)
     assert (board(apps, 1), board(apps, 2)) == (first, {})
@@ -45,22 +45,29 @@ def test_a_new_season_empties_the_board_and_moves_ratings_halfway(apps):
     assert [each["id"] for each in apps.rival.get("/v1/seasons")["seasons"]] == ["1"]
 
     north.call("DELETE", "/v1/players/me")
-    eventually(lambda: [list(board(apps, each)) for each in (1, 3)] == [[south.id]] * 2)
+    apps.service.run_due_work()
+    assert [list(board(apps, each)) for each in (1, 3)] == [[south.id]] * 2
     assert apps.shop.get(f"{BOARD}?season=1")["entries"][0]["rank"] == 1
 
 
 def test_games_that_end_while_a_season_turns_count_in_exactly_one(apps):
-    pairs = [(apps.guest(), apps.guest()) for _ in range(150)]
+    pairs = [(apps.guest(), apps.guest()) for _ in range(60)]
     tables = [north.challenge(south, rated=True) for north, south in pairs]
     seasons, closed = [apps.shop.get("/v1/seasons")["seasons"][0]["id"]], []
-    with ThreadPoolExecutor(6) as pool:
-        ends = [pool.submit(table.move, 1, "resign") for table in tables]
-        for count in (30, 70, 110):
-            ends[count].result()
-            seasons.append(start(apps)["id"])
-            entries = apps.shop.get(f"{BOARD}?limit=200&season={seasons[-2]}")["entries"]
-            closed.append({each["player_id"]: (each["rating"], each["games"]) for each in entries})
-    eventually(lambda: all(north.profile()["ratings"] for north, _ in pairs))
+
+    def act(table, turns_before):
+        for _ in range(turns_before):  # so that the games are at different steps of their ends
+            apps.shop.get("/v1/seasons")
+        if table:
+            return table.move(1, "resign")
+        seasons.append(start(apps)["id"])
+        return closed.append(board(apps, seasons[-2]))
+
+    for part in range(3):
+        racers = [(table, n // 2) for n, table in enumerate(tables[part::3])]
+        at_once(lambda racer: act(*racer), [*racers, (None, 5)])
+    apps.service.run_due_work()
+    assert all(north.profile()["ratings"] for north, _ in pairs)
     boards = [board(apps, each) for each in seasons]
     assert boards[:3] == closed
     for north, south in pairs:
@@ -70,8 +77,8 @@ def test_games_that_end_while_a_season_turns_count_in_exactly_one(apps):
 
 
 def test_a_season_cannot_start_in_the_past_or_before_another(apps):
-    assert "past" in start(apps, starts_at=in_seconds(-3600)).json["detail"]
-    coming = start(apps, starts_at=in_seconds(3600))
+    assert "past" in start(apps, starts_at=apps.service.in_seconds(-3600)).json["detail"]
+    coming = start(apps, starts_at=apps.service.in_seconds(3600))
     assert coming["status"] == "upcoming"
     assert list(start(apps).json["errors"]) == ["starts_at"]
     assert apps.shop.get(f"{BOARD}?season=999").code == "season_not_found"

@@ -4,8 +4,8 @@ import uuid
 
 from standardwebhooks import Webhook
 
+from tests.harness.in_process import verifies
 from tests.harness.people import SECOND_SECRET
-from tests.harness.processes import eventually, run_command
 from tests.harness.spec import check_schema
 
 
@@ -24,20 +24,14 @@ def test_the_feed_has_every_kind_of_end_once_and_the_webhook_says_the_same(apps)
             == "aborted"
         )
     assert apps.shop.post(f"{resigned.path}/abort").code == "game_finished"
-    assert run_command("verify", "-", stdin=aborted.get("/record").body).returncode == 0
+    assert verifies(aborted.get("/record"))
     for table in (deleted, resigned):
         apps.shop.call("DELETE", table.path)
 
+    apps.service.run_due_work()
     results = []
-
-    def read_on():
-        nonlocal cursor
-        page = apps.shop.get(f"/v1/results?limit=2&cursor={cursor}")
-        cursor = page["next_cursor"]
-        results.extend(page["results"])
-        return len(results) >= 3 and not page["results"]
-
-    eventually(read_on)
+    while (page := apps.shop.get(f"/v1/results?limit=2&cursor={cursor}"))["results"]:
+        results, cursor = results + page["results"], page["next_cursor"]
     assert sorted((each["reason"], each["game_id"], each["winner"]) for each in results) == [
         ("aborted", aborted.id, None),
         ("deleted", deleted.id, None),
@@ -45,13 +39,14 @@ def test_the_feed_has_every_kind_of_end_once_and_the_webhook_says_the_same(apps)
     ]
     assert {each["players"][0]["external_id"] for each in results} == {"user 7"}
     assert user.profile()["stats"]["games"] == 1
-    eventually(lambda: len(apps.receiver.news("game_ended")) == 3)
+    apps.service.run_due_work()
+    assert len(apps.receiver.news("game_ended")) == 3
     for message in apps.receiver.news("game_ended"):
         check_schema("GameEndedWebhook", message)
         assert {
             name: value for name, value in message["data"].items() if name != "version"
         } in results
-    _, headers, body = apps.receiver.requests[0]
+    headers, body = apps.receiver.requests[0]
     assert Webhook(SECOND_SECRET).verify(body, headers)
 
 
@@ -74,7 +69,8 @@ def test_a_turns_webhook_says_whom_to_push_to(apps):
     with users[second].table(game["id"]).stream(second) as stream:
         next(stream)
         users[first].table(game["id"]).move(first, "pass")
-        eventually(lambda: len(turns()) == 2)
+        apps.service.run_due_work()
+        assert len(turns()) == 2
     assert [(each["external_id"], each["watching"], each["seat_metadata"]) for each in turns()] == [
         (f"push {first}", False, {"n": str(first)}),
         (f"push {second}", True, {"n": str(second)}),

@@ -1,15 +1,14 @@
 import json
 import random
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from ginrummy.engine.rules import PRESETS
 from ginrummy.review.lines import LONGEST_LINE
-from tests.harness.client import Client, review_of
+from tests.harness.client import Client
 from tests.harness.games import GIN, random_options
+from tests.harness.in_process import InProcess, run_in_process
 from tests.harness.people import guest
-from tests.harness.processes import GIN_RUMMY, Process, SmallService, eventually, run_command
 
 HANDS = GIN["hands"]
 
@@ -23,31 +22,31 @@ def threw_gin_away(client, hands=HANDS):
     return table
 
 
-def test_a_blunder_is_named_with_the_better_move_and_why(client):
+def test_a_blunder_is_named_with_the_better_move_and_why(service, client):
     table = threw_gin_away(client)
-    took, threw = review_of(table)["decisions"]
+    took, threw = service.review_of(table)["decisions"]
     assert (took["grade"], took["loss"], threw["grade"]) == ("best", 0, "blunder")
     assert threw["best"] == {"type": "knock", "card": "KD"}
     assert table.events()[threw["event_id"] - 1]["card"] == "2S"
-    spanish = review_of(table, headers={"Accept-Language": "es"})["decisions"][1]
+    spanish = service.review_of(table, headers={"Accept-Language": "es"})["decisions"][1]
     assert spanish["reasons"][0]["code"] == threw["reasons"][0]["code"]
     assert spanish["reasons"][0]["text"] != threw["reasons"][0]["text"]
 
 
-def test_cards_that_a_seat_cannot_see_do_not_change_its_losses(client):
+def test_cards_that_a_seat_cannot_see_do_not_change_its_losses(service, client):
     other = [HANDS[0], ["KS", "KH", "KC", "QS", "QD", "QC", "JH", "JD", "JC", "AD"]]
-    first, second = (review_of(threw_gin_away(client, hands)) for hands in (HANDS, other))
+    first, second = (service.review_of(threw_gin_away(client, hands)) for hands in (HANDS, other))
     assert first["decisions"] == second["decisions"]
 
 
 @pytest.mark.parametrize("seed", range(len(PRESETS)))
-def test_every_two_seat_rule_set(client, seed):
+def test_every_two_seat_rule_set(service, client, seed):
     options = random_options(random.Random(seed), 2) | {"max_hands": 2}
     table = client.table(
         players=[{}, {"bot": "easy"}], rules={"preset": list(PRESETS)[seed], **options}
     )
     table.play()
-    review = review_of(table)
+    review = service.review_of(table)
     for player in review["players"]:
         own = [each for each in review["decisions"] if each["seat"] == player["seat"]]
         assert len(own) == player["decisions"]
@@ -59,15 +58,15 @@ def test_every_two_seat_rule_set(client, seed):
         )
 
 
-def test_many_who_ask_at_once_and_the_command_get_the_same_review(client, tmp_path):
+def test_many_who_ask_at_once_and_the_command_get_the_same_review(service, client, tmp_path):
     table = client.table(players=[{}, {"bot": "medium"}], rules={"max_hands": 3})
     table.play()
-    with ThreadPoolExecutor() as pool:
-        first, *others = pool.map(lambda _: review_of(table), range(5))
+    waiting = [service.begin(table.get, "/review?wait=60") for _ in range(4)]
+    first, others = service.review_of(table), [each.get().json for each in waiting]
     assert others == [first] * 4
     (tmp_path / "game.json").write_bytes(table.get("/record").body)
-    assert json.loads(run_command("review", "--json", tmp_path / "game.json").stdout) == first
-    assert "points lost" in run_command("review", tmp_path / "game.json").stdout
+    assert json.loads(run_in_process("review", "--json", tmp_path / "game.json").stdout) == first
+    assert "points lost" in run_in_process("review", tmp_path / "game.json").stdout
 
 
 def test_what_cannot_be_reviewed(client):
@@ -80,16 +79,16 @@ def test_what_cannot_be_reviewed(client):
     assert private.get("/review").code == "game_is_private"
 
 
-def test_it_waits_for_a_worker_and_is_rate_limited(own_redis):
-    with SmallService(own_redis.url, GIN_RATE_LIMIT="2/hour") as service:
+def test_it_waits_for_a_worker_and_is_rate_limited(redis):
+    with InProcess(redis, GIN_COMPUTE_WORKERS=0, GIN_RATE_LIMIT="2/hour") as service:
         table = threw_gin_away(Client(service.url))
         reply = table.get("/review")
         assert (reply.status, reply["progress"], "Retry-After" in reply.headers) == (202, 0, True)
         assert table.get("/review").status == 429
 
 
-def test_callers_take_turns_and_a_line_has_an_end(own_redis):
-    with SmallService(own_redis.url) as service:
+def test_callers_take_turns_and_a_line_has_an_end(redis):
+    with InProcess(redis, GIN_COMPUTE_WORKERS=0) as service:
         client = Client(service.url, checked=False)
         greedy, modest = guest(client), guest(client)
         tables = [threw_gin_away(client) for _ in range(LONGEST_LINE + 2)]
@@ -99,10 +98,13 @@ def test_callers_take_turns_and_a_line_has_an_end(own_redis):
         assert modest.get(f"{tables[0].path}/review").status == 202
 
         def jobs():
-            streams = map(own_redis.client.xrange, own_redis.keys("*:jobs:reviews"))
+            streams = map(redis.client.xrange, redis.keys("*:jobs:reviews"))
             return sorted(fields[b"subject"].decode() for each in streams for _, fields in each)
 
-        assert eventually(lambda: len(jobs()) > 1 and jobs()) == sorted(t.id for t in tables[:2])
-        with Process([*GIN_RUMMY, "worker"], service.env):
-            eventually(lambda: not own_redis.keys("*:review-lines*"), 90)
+        service.run_due_work()
+        assert (jobs()) == sorted(t.id for t in tables[:2])
+        service.start_compute_worker()
+        for _ in range(4 * LONGEST_LINE):
+            service.advance(1)
+        assert not redis.keys("*:review-lines*")
         assert tables[-2].get("/review").status == 200

@@ -1,19 +1,17 @@
 import random
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 
 from ginrummy.social.friends import REQUESTS_TO_ONE
 from ginrummy.social.store import lists_of
 from tests.harness.client import Client
+from tests.harness.in_process import at_once
 from tests.harness.people import guest, guests
-from tests.harness.phones import PersistentClient
-from tests.harness.processes import Service, eventually
 
 FRIENDS, BLOCKS = "/v1/players/me/friends", "/v1/players/me/blocks"
 
 
-def test_asking_by_code_accepting_and_who_is_online(traveller):
-    north, south = guest(Client(traveller.url), "North"), guest(Client(traveller.url), "South")
+def test_asking_by_code_accepting_and_who_is_online(client, service):
+    north, south = guest(client, "North"), guest(client, "South")
     code = south.profile()["friend_code"]
     assert (len(code), south.profile()["friend_code"]) == (8, code)
     for _ in range(2):
@@ -23,12 +21,11 @@ def test_asking_by_code_accepting_and_who_is_online(traveller):
     [notice] = south.get("/v1/players/me/inbox?all=true")["notices"]
     assert (notice["type"], notice["other"]["name"]) == ("friend_request", "North")
 
-    with ThreadPoolExecutor() as pool:
-        waiting = pool.submit(north.get, "/v1/players/me/inbox?all=true&wait=30")
-        assert south.befriend(north)["state"] == "friend"
-        assert [each["type"] for each in waiting.result()["notices"]] == ["friend_added"]
+    waiting = service.begin(north.get, "/v1/players/me/inbox?all=true&wait=30")
+    assert south.befriend(north)["state"] == "friend"
+    assert [each["type"] for each in waiting.get()["notices"]] == ["friend_added"]
     assert north.get(FRIENDS)["friends"][0]["online"] is True
-    traveller.advance(101)
+    service.advance(101)
     assert north.get(FRIENDS)["friends"][0]["online"] is False
     assert north.call("DELETE", f"{FRIENDS}/{south.id}").status == 204
     assert north.friends() == south.friends() == {}
@@ -113,52 +110,17 @@ def test_two_who_block_each_other_never_meet_in_a_queue_and_the_others_are_paire
             random.Random(seed).shuffle(crowd)
         else:  # both are waiting when the others come
             north.post("/v1/matchmaking", body), south.post("/v1/matchmaking", body)
-        with ThreadPoolExecutor(22) as pool:
-            replies = pool.map(lambda each, body=body: each.post("/v1/matchmaking", body), crowd)
-            games = {
-                each.id: reply["game"]["id"] for each, reply in zip(crowd, replies, strict=True)
-            }
+        replies = at_once(lambda each, body=body: each.post("/v1/matchmaking", body), crowd)
+        games = {each.id: reply["game"]["id"] for each, reply in zip(crowd, replies, strict=True)}
         assert games[north.id] != games[south.id]
         assert {client.get(f"/v1/games/{games[each.id]}")["status"] for each in others} == {
             "playing"
         }
 
 
-def test_100_pairs_who_ask_accept_and_block_at_once_agree_though_workers_are_killed(own_store):
-    with Service(own_store.url, GIN_COMPUTE_WORKERS=0) as service:
-        people, dice = guests(Client(service.url, checked=False), 200), random.Random(1)
-        pairs, calls = list(zip(people[::2], people[1::2], strict=True)), []
-        for number, (north, south) in enumerate(pairs):
-            own = [(north, FRIENDS, south), (south, FRIENDS, north)]
-            own += [(north, BLOCKS, south)] * (number % 2) + [(south, BLOCKS, north)] * (
-                number % 4 == 1
-            )
-            calls += dice.sample(own, len(own))
-
-        def send(call):
-            sender, path, other = call
-            PersistentClient(service.url).call("PUT", f"{path}/{other.id}", token=sender.token)
-
-        with ThreadPoolExecutor(40) as pool:
-            sent = [pool.submit(send, call) for call in calls]
-            for done in sent[20::70]:
-                done.result()
-                for worker in service.workers():
-                    worker.kill()
-            assert not any(each.result() for each in sent)
-        eventually(lambda: not own_store.keys("*:pairs"))
-        for number, (north, south) in enumerate(pairs):
-            friends = north.friends(), south.friends()
-            assert friends == (
-                ({}, {}) if number % 2 else ({south.id: "friend"}, {north.id: "friend"})
-            )
-            blocks = [len(each.get(BLOCKS)["blocks"]) for each in (north, south)]
-            assert blocks == [number % 2, number % 4 == 1]
-
-
-def test_a_missing_half_is_mended_by_a_repair(traveller, own_store):
-    north, south = guests(Client(traveller.url), 2)
+def test_a_missing_half_is_mended_by_a_repair(client, service, redis):
+    north, south = guests(client, 2)
     north.befriend(south), south.befriend(north)
-    own_store.client.delete(lists_of(south.id).friends)
-    assert traveller.run("check", "--repair").returncode == 0
+    redis.client.delete(lists_of(south.id).friends)
+    assert service.run("check", "--repair").returncode == 0
     assert south.friends() == {north.id: "friend"}

@@ -6,7 +6,6 @@ import pytest
 
 from ginrummy.banned_words import WordFilter
 from ginrummy.config.files import read_words
-from tests.harness.client import Client
 from tests.harness.people import guest
 
 # ruff: noqa: RUF001
@@ -135,8 +134,8 @@ def test_a_report_keeps_the_name_as_it_was_and_reaches_only_its_app(apps):
     assert statuses == [201] * 19 + [429]
 
 
-def test_a_short_code_says_who_invites_is_taken_once_and_lasts_a_day(traveller):
-    client, key = Client(traveller.url), str(uuid.uuid4())
+def test_a_short_code_says_who_invites_is_taken_once_and_lasts_a_day(client, service):
+    key = str(uuid.uuid4())
     host, invited = guest(client, "North"), guest(client)
     request = {"players": [{}, *[{"open": True, "short_code": True}] * 2]}
     created = host.post("/v1/games", request, key=key)
@@ -152,6 +151,6 @@ def test_a_short_code_says_who_invites_is_taken_once_and_lasts_a_day(traveller):
     )
     assert invited.post(first)["seat"] == invited.post(first)["seat"] == 1
     assert (client.get(first)["free"], client.post(first).code) == (False, "seat_taken")
-    traveller.advance(86401)
+    service.advance(86401)
     assert client.get(second).code == client.post(second).code == "invitation_not_found"
     assert host.post("/v1/games", {"players": [{"short_code": True}, {}]}).status == 422

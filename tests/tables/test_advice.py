@@ -3,7 +3,6 @@ import pytest
 from ginrummy import BOTS, Game, Move
 from ginrummy.engine.cards import DECK
 from ginrummy.engine.rules import PRESETS
-from tests.harness.processes import eventually
 
 HAND = ["AS", "2S", "3S", "4S", "KC", "KD", "KH", "KS", "7D", "8D"]
 
@@ -27,10 +26,11 @@ def test_bots_answer_in_the_reply(client):
     assert 1 in {event.get("seat") for event in reply["events"]}
 
 
-def test_bots_alone_finish_in_the_background(client):
+def test_bots_alone_finish_in_the_background(service, client):
     table = client.table(players=[{}, {"bot": "expert"}, {"bot": "easy"}])
     assert [event["type"] for event in table.move(0, "resign")["events"]][-1] == "hand_dealt"
-    assert eventually(lambda: table.view()["winner"], pause=0.2) in (1, 2)
+    service.run_due_work()
+    assert table.view()["winner"] in (1, 2)
 
 
 def test_a_game_can_be_played_on_hints_alone(client):

@@ -1,26 +1,22 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
-from tests.harness.client import Client
 from tests.harness.people import guests
-from tests.harness.processes import eventually
 
 WHEN_OPENED = {"turn_seconds": 30, "on_timeout": "forfeit", "when_opened": True}
 
 
-def test_a_clock_can_wait_until_every_person_has_opened_the_game(traveller):
-    client = Client(traveller.url)
+def test_a_clock_can_wait_until_every_person_has_opened_the_game(client, service):
     table = client.table(
         players=[{}, {"open": True}], clock=WHEN_OPENED | {"turn_seconds": 3}, first_dealer=1
     )
     table.view(0)  # before the deal there is nothing to see
     joined = table.join(1)["game"]
-    traveller.advance(3600)
+    service.advance(3600)
     assert (table.view(1)["status"], table.view()["turn_deadline"]) == ("playing", None)
     assert table.view(0)["turn_deadline"]
     assert table.move(0, "pass", expected_version=joined["version"]).status == 200
-    eventually(lambda: table.view()["end_reason"] == "forfeit")
+    service.advance(3)
+    assert table.view()["end_reason"] == "forfeit"
 
 
 def test_a_stream_that_was_open_before_the_deal_starts_the_clock(client):
@@ -31,46 +27,47 @@ def test_a_stream_that_was_open_before_the_deal_starts_the_clock(client):
         assert table.view()["turn_deadline"]
 
 
-def test_a_rated_game_whose_clock_never_started_is_abandoned(traveller):
-    north, south = guests(Client(traveller.url), 2)
+def test_a_rated_game_whose_clock_never_started_is_abandoned(client, service):
+    north, south = guests(client, 2)
     table = north.challenge(south, rated=True, clock=WHEN_OPENED)
-    traveller.advance(7 * 86400 + 1)
-    assert eventually(lambda: south.get(table.path)["end_reason"]) == "abandoned"
+    service.advance(7 * 86400 + 1)
+    service.run_due_work()
+    assert south.get(table.path)["end_reason"] == "abandoned"
 
 
-def offer(traveller, rated=True):
-    north, south = guests(Client(traveller.url), 2)
+def offer(client, rated=True):
+    north, south = guests(client, 2)
     (table := north.challenge(south, rated=rated)).move(1, "resign")
     return north, south, table, north.post(f"{table.path}/rematch")["game"]["id"]
 
 
 @pytest.mark.parametrize(("rated", "status"), [(True, "lapsed"), (False, "offered")])
-def test_a_rated_rematch_offer_lapses_when_its_maker_has_gone(traveller, rated, status):
-    _, south, table, _ = offer(traveller, rated)
-    traveller.advance(41)
-    eventually(lambda: south.get(table.path)["rematch"]["status"] == status)
+def test_a_rated_rematch_offer_lapses_when_its_maker_has_gone(client, service, rated, status):
+    _, south, table, _ = offer(client, rated)
+    service.advance(41)
+    service.run_due_work()
+    assert south.get(table.path)["rematch"]["status"] == status
 
 
-def test_accepting_just_after_the_maker_hung_up_makes_a_new_offer(traveller):
-    north, south, table, offered = offer(traveller)
+def test_accepting_just_after_the_maker_hung_up_makes_a_new_offer(client):
+    north, south, table, offered = offer(client)
     with north.table(offered).stream(0):
         pass
-    eventually(lambda: not south.get(f"/v1/games/{offered}/presence")["seats"][0]["connected"])
+    assert not south.get(f"/v1/games/{offered}/presence")["seats"][0]["connected"]
     game = south.post(f"{table.path}/rematch")["game"]
     assert (game["status"], game["id"] != offered) == ("waiting", True)
     assert north.post(f"{table.path}/rematch")["game"]["status"] == "playing"
 
 
-def test_a_maker_who_waits_on_their_inbox_has_not_gone(traveller, own_store):
-    north, south, table, offered = offer(traveller)
-    with north.table(offered).stream(0), ThreadPoolExecutor() as pool:
+def test_a_maker_who_waits_on_their_inbox_has_not_gone(client, service, redis):
+    north, south, table, offered = offer(client)
+    with north.table(offered).stream(0):
         after = north.get("/v1/players/me/inbox")["last_notice_id"]
-        waiting = pool.submit(north.notices, f"?after={after}&wait=10")
-        eventually(lambda: own_store.keys("*:listening:*"))
-        own_store.client.delete(*own_store.keys("*:watching:0"))
-        own_store.client.set(own_store.keys(f"*:{offered}:present:0")[0], 0)
+        waiting = service.begin(north.notices, f"?after={after}&wait=10")
+        redis.client.delete(*redis.keys("*:watching:0"))
+        redis.client.set(redis.keys(f"*:{offered}:present:0")[0], 0)
         assert south.post(f"{table.path}/rematch")["game"]["id"] == offered
-        assert ("game_started", offered) in waiting.result()
+        assert ("game_started", offered) in waiting.get()
 
 
 def test_a_seat_learns_whether_its_opponent_is_connected(client):
@@ -81,5 +78,5 @@ def test_a_seat_learns_whether_its_opponent_is_connected(client):
 
     assert connected() == [True, False, True]
     with table.stream(1):
-        eventually(lambda: connected() == [True] * 3)
-    eventually(lambda: connected() == [True, False, True])
+        assert connected() == [True] * 3
+    assert connected() == [True, False, True]

@@ -1,6 +1,6 @@
 from tests.harness.client import Client
+from tests.harness.in_process import InProcess
 from tests.harness.people import guest
-from tests.harness.processes import SmallService
 
 
 def entry(table, seat, type, key=None, **fields):
@@ -81,20 +81,19 @@ def test_a_batch_has_1_to_100_moves(client):
         assert "moves" in client.post("/v1/moves", {"moves": moves}).json["errors"]
 
 
-def test_old_copies_and_forgotten_scripts_lose_and_double_nothing(own_redis):
-    with SmallService(own_redis.url) as a, SmallService(own_redis.url) as b:
-        here, there = Client(a.url), Client(b.url)
-        current, behind, repeated = tables = [here.table(first_dealer=1) for _ in range(3)]
-        assert outcomes(there, entry(behind, 0, "draw_discard"), entry(repeated, 0, "pass", "k"))
-        own_redis.client.script_flush()
-        results = here.post("/v1/moves", {"moves": [entry(t, 0, "pass", "k") for t in tables]})
-        assert [each.get("replayed") for each in results["results"]] == [False, None, True]
-        assert results["results"][1]["problem"]["code"] == "wrong_phase"
-        assert [table.view()["version"] for table in (current, behind, repeated)] == [2, 2, 2]
+def test_old_copies_and_forgotten_scripts_lose_and_double_nothing(serve, redis):
+    here, there = map(Client, serve(workers=2).urls)
+    current, behind, repeated = tables = [here.table(first_dealer=1) for _ in range(3)]
+    assert outcomes(there, entry(behind, 0, "draw_discard"), entry(repeated, 0, "pass", "k"))
+    redis.client.script_flush()
+    results = here.post("/v1/moves", {"moves": [entry(t, 0, "pass", "k") for t in tables]})
+    assert [each.get("replayed") for each in results["results"]] == [False, None, True]
+    assert results["results"][1]["problem"]["code"] == "wrong_phase"
+    assert [table.view()["version"] for table in (current, behind, repeated)] == [2, 2, 2]
 
 
 def test_a_full_redis_refuses_each_entry_and_changes_nothing(own_redis):
-    with SmallService(own_redis.url) as service:
+    with InProcess(own_redis) as service:
         client = Client(service.url)
         moves = [entry(client.table(first_dealer=1), 0, "pass") for _ in range(3)]
         own_redis.client.config_set("maxmemory", 1)

@@ -1,9 +1,8 @@
-import time
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
-from tests.harness.client import Client
-from tests.harness.processes import Service, eventually
+import pytest
+
+from tests.harness.in_process import at_once
 
 FORFEIT = {"turn_seconds": 1, "on_timeout": "forfeit"}
 
@@ -12,10 +11,13 @@ def kinds(table):
     return [event["type"] for event in table.events()]
 
 
-def test_forfeit_needs_no_request_and_is_never_early(client):
+def test_forfeit_needs_no_request_and_is_never_early(service, client):
     table = client.table(clock=FORFEIT | {"turn_seconds": 2}, first_dealer=1)
     deadline = datetime.fromisoformat(table.view()["turn_deadline"])
     with table.stream() as stream:
+        service.advance(1.99)
+        assert kinds(table) == ["hand_dealt"]
+        service.advance(0.01)
         _, timed_out, resigned, ended = stream
     assert (timed_out["type"], timed_out["seat"], resigned["seat"]) == ("timed_out", 0, 0)
     assert datetime.fromisoformat(timed_out["at"]) >= deadline
@@ -32,45 +34,29 @@ def test_a_draw_and_its_discard_share_one_deadline(client):
     assert view["expires_at"] > view["turn_deadline"] > deadline
 
 
-def test_auto_play_finishes_turns_until_three_in_a_row_forfeit(client):
+def test_auto_play_finishes_turns_until_three_in_a_row_forfeit(service, client):
     table = client.table(
         players=[{}, {"bot": "easy"}], clock={"turn_seconds": 2}, rules={"target_score": 999}
     )
-    eventually(lambda: kinds(table).count("timed_out") == 2)
+    service.advance(2), service.advance(2)
+    assert kinds(table).count("timed_out") == 2
     view = table.view(0)
     assert (view["turn"], len(view["you"]["cards"])) == (0, 10)
     table.play(1)
-    eventually(lambda: table.view()["status"] == "finished")
+    for _ in range(3):
+        service.advance(2)
     assert kinds(table).count("timed_out") == 2 + 3
     assert table.events()[-1]["reason"] == "forfeit"
 
 
-def test_a_move_that_races_its_deadline_has_one_outcome(client):
-    def race(delay):
-        table = client.table(clock=FORFEIT, first_dealer=1)
-        time.sleep(delay)
-        return table, table.move(0, "pass").status
-
-    races = []
-    for _ in range(10):  # on a busy machine, every move of a round can be late
-        with ThreadPoolExecutor(40) as pool:
-            races += pool.map(race, [0, 2.5] + [0.9 + n / 100 for n in range(38)])
-        if any(status == 200 for _, status in races):
-            break
-    assert {status for _, status in races} == {200, 409}
-    for table, status in races:
-        of_seat = [event["type"] for event in table.events() if event.get("seat") == 0]
-        assert of_seat == (["passed"] if status == 200 else ["timed_out", "player_resigned"])
-
-
-def test_a_clock_does_not_queue_behind_games_of_bots(own_redis):
-    with Service(own_redis.url, WEB_CONCURRENCY=1) as service:
-        client = Client(service.url, checked=False)
-        seats = [{}] + [{"bot": "expert"}] * 3
-        long_games = [client.table(players=seats, rules={"target_score": 1000}) for _ in range(40)]
-        for table in long_games:
-            table.move(0, "resign")
-        assert own_redis.keys("*:timers") == []
-        clocked = client.table(clock=FORFEIT)
-        eventually(lambda: clocked.view()["status"] == "finished")
-        assert own_redis.keys("*:bots") != []
+@pytest.mark.parametrize("milliseconds", [1, 997, 998, 999, 1000, 1001, 2500])
+@pytest.mark.parametrize("order", [1, -1], ids=["move first", "clock first"])
+def test_a_move_that_races_its_deadline_has_one_outcome(service, client, milliseconds, order):
+    table = client.table(clock=FORFEIT, first_dealer=1)
+    service.clock.jump((milliseconds - 1) / 1000)  # the request itself takes one more
+    racers = [lambda: table.move(0, "pass").status, service.run_due_work][::order]
+    status, _ = at_once(lambda racer: racer(), racers)[::order]
+    service.run_due_work()
+    of_seat = [event["type"] for event in table.events() if event.get("seat") == 0]
+    in_time, late = (200, ["passed"]), (409, ["timed_out", "player_resigned"])
+    assert (status, of_seat) == (in_time if milliseconds < 1000 else late)

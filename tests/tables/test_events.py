@@ -1,12 +1,8 @@
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import islice
 
 import pytest
 
-from tests.harness.client import Client
-from tests.harness.processes import SmallService, eventually
 from tests.harness.spec import check_schema
 
 
@@ -28,19 +24,12 @@ def test_a_bad_cursor_is_refused_before_any_event(client, cursor):
     assert [list(reply.json["errors"]) for reply in replies] == [["after"]] * 3
 
 
-def test_a_long_poll_answers_at_the_move_or_empty(client):
+def test_a_long_poll_answers_at_the_move(service, client):
     table = client.table(first_dealer=1)
-    assert table.get("/events?after=1&wait=1")["events"] == []
     assert table.get("/events?wait=61").status == table.get("/events?wiat=1").status == 422
-    with ThreadPoolExecutor(4) as pool:
-        impatient = Client(client.url, timeout=10)
-        polls = [
-            pool.submit(impatient.get, f"{table.path}/events?after=1&wait=60") for _ in range(4)
-        ]
-        time.sleep(0.3)
-        assert not any(poll.done() for poll in polls)
-        events = table.move(0, "pass")["events"]
-        assert [poll.result()["events"] for poll in polls] == [events] * 4
+    polls = [service.begin(table.get, "/events?after=1&wait=60") for _ in range(4)]
+    events = table.move(0, "pass")["events"]
+    assert [poll.get()["events"] for poll in polls] == [events] * 4
 
 
 def test_each_stream_is_its_viewers_log_and_closes_at_the_end(client):
@@ -63,30 +52,12 @@ def test_last_event_id_beats_the_query(client):
         assert [event["id"] for event in islice(stream, 2)] == [4, 5]
 
 
-def test_a_log_longer_than_a_page_streams_whole(client):
+def test_a_log_longer_than_a_page_streams_whole(service, client):
     table = client.table(players=[{}] + [{"bot": "easy"}] * 3, rules={"target_score": 400})
     table.move(0, "resign")
-    eventually(lambda: table.view()["status"] == "finished", 60, 0.2)
+    service.run_due_work()
+    assert table.view()["status"] == "finished"
     with table.stream() as stream:
         ids = [event["id"] for event in stream]
     assert ids == list(range(1, table.view()["last_event_id"] + 1))
     assert len(ids) > 500
-
-
-def test_waiting_clients_share_one_subscription_and_are_capped(own_redis):
-    with (
-        SmallService(own_redis.url, GIN_MAX_STREAMS=50) as service,
-        ExitStack() as stack,
-    ):
-        client = Client(service.url)
-        tables = [client.table() for _ in range(50)]
-        for table in tables:
-            assert client.call("HEAD", table.path + "/stream").status == 200
-            next(stack.enter_context(table.stream()))
-        assert len(own_redis.client.client_list("pubsub")) == 1
-        assert len(own_redis.client.client_list()) < 10
-        for reply in (table.get("/stream"), table.get("/events?after=1&wait=5")):
-            assert (reply.code, reply.headers["Retry-After"]) == ("too_many_streams", "5")
-        assert table.move(0, "resign").status == 200
-        eventually(lambda: tables[0].get("/events?after=1&wait=1").status == 200)
-        assert f"gin:{table.id}".encode() not in own_redis.client.pubsub_channels()

@@ -1,7 +1,5 @@
 import io
-import time
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,7 +7,7 @@ from ginrummy.records.verify import read_record, verify
 from ginrummy.tables.storage import keys
 from tests.harness.client import Client, choose_move
 from tests.harness.games import cards_named_in
-from tests.harness.processes import SmallService, eventually
+from tests.harness.in_process import InProcess, at_once
 
 
 @pytest.mark.parametrize(
@@ -105,18 +103,14 @@ def test_etags(client):
 def test_of_32_simultaneous_moves_one_applies(client):
     for _ in range(5):
         table = client.table(first_dealer=1)
-        with ThreadPoolExecutor(32) as pool:
-            replies = list(pool.map(lambda _, t=table: t.move(0, "draw_discard"), range(32)))
+        replies = at_once(lambda _, t=table: t.move(0, "draw_discard"), range(32))
         assert sorted(reply.code or "" for reply in replies) == [""] + ["wrong_phase"] * 31
         assert (table.view()["version"], len(table.events())) == (2, 2)
 
 
 def test_a_move_repeated_with_its_key_applies_once(client):
     table = client.table(first_dealer=1)
-    with ThreadPoolExecutor(32) as pool:
-        replies = list(
-            pool.map(lambda _: table.move(0, "pass", "k", expected_version=1), range(32))
-        )
+    replies = at_once(lambda _: table.move(0, "pass", "k", expected_version=1), range(32))
     assert [reply["events"] for reply in replies] == [table.events()[1:]] * 32
     assert sum("Idempotent-Replayed" in reply.headers for reply in replies) == 31
     assert table.move(0, "resign", "k").code == "idempotency_key_reused"
@@ -139,8 +133,7 @@ def test_an_old_key_is_recognised_when_its_move_is_legal_again(client):
 
 def test_a_creation_repeated_with_its_key_makes_one_game(client, redis):
     key, body = str(uuid.uuid4()), {"players": [{}, {"open": True}]}
-    with ThreadPoolExecutor(8) as pool:
-        replies = list(pool.map(lambda _: client.post("/v1/games", body, key=key), range(8)))
+    replies = at_once(lambda _: client.post("/v1/games", body, key=key), range(8))
     assert all(reply.json == replies[0].json for reply in replies)
     assert sum("Idempotent-Replayed" in reply.headers for reply in replies) == 7
     assert client.post("/v1/games", {}, key=key).code == "idempotency_key_reused"
@@ -153,35 +146,38 @@ def test_a_creation_repeated_with_its_key_makes_one_game(client, redis):
 
 
 def test_a_stale_worker_neither_refuses_a_legal_move_nor_accepts_a_stale_one(redis):
-    with SmallService(redis.url) as a, SmallService(redis.url) as b:
-        table = Client(a.url).table()
+    with InProcess(redis, workers=2) as service:
+        a, b = service.urls
+        table = Client(a).table()
         for turn in range(12):
             seat = table.view()["turn"]
             move = {**choose_move(view := table.view(seat)), "expected_version": view["version"]}
-            stale, table.client = table.client, Client((b, a)[turn % 2].url)
+            stale, table.client = table.client, Client((b, a)[turn % 2])
             assert table.move(seat, **move).status == 200
             again = stale.post(table.path + "/moves", move, token=table.tokens[seat])
             assert again.code == "version_conflict"
 
 
-def test_all_keys_of_a_game_expire_together_and_its_streams_end(own_redis):
-    with SmallService(own_redis.url, GIN_GAME_TTL=2) as service:
-        table = Client(service.url).table(first_dealer=1)
-        time.sleep(0.3)
-        table.move(0, "pass", "key")
-        expiries = {own_redis.client.pexpiretime(key) for key in keys.of_game(table.id).own}
-        assert len(expiries) == 1
-        with table.stream() as stream:
-            assert len(list(stream)) == 2
-        assert table.get().code == table.move(1, "pass").code == "game_not_found"
-        eventually(lambda: own_redis.client.keys() == [])
+def test_all_keys_of_a_game_expire_together_and_its_streams_end(serve, redis):
+    service = serve(GIN_GAME_TTL=2, GIN_COMPUTE_WORKERS=0)
+    table = Client(service.url).table(first_dealer=1)
+    service.advance(0.3)
+    table.move(0, "pass", "key")
+    assert len({redis.client.pexpiretime(key) for key in keys.of_game(table.id).own}) == 1
+    service.advance(1.99)
+    with table.stream() as stream:
+        service.advance(0.01)
+        assert len(list(stream)) == 2
+    assert table.get().code == table.move(1, "pass").code == "game_not_found"
+    service.advance(60)
+    assert redis.keys() == []
 
 
-def test_a_ttl_of_zero_keeps_games(own_redis):
-    with SmallService(own_redis.url, GIN_GAME_TTL=0) as service:
+def test_a_ttl_of_zero_keeps_games(redis):
+    with InProcess(redis, GIN_GAME_TTL=0) as service:
         table = Client(service.url).table()
         assert table.view()["expires_at"] is None
-        assert own_redis.client.ttl(keys.of_game(table.id).game) == -1
+        assert redis.client.ttl(keys.of_game(table.id).game) == -1
 
 
 @pytest.mark.parametrize("query", ["", "?_=through-flask"])

@@ -3,8 +3,7 @@
 from itertools import product
 
 from ginrummy import Game
-from tests.harness.client import review_of
-from tests.harness.events import Event, in_seconds
+from tests.harness.events import Event
 from tests.harness.people import guest
 
 
@@ -36,13 +35,13 @@ def again(caller, table, event_id, **more):
     return caller.post("/v1/games", {"from": {"game_id": table.id, "event_id": event_id}, **more})
 
 
-def test_each_decision_can_be_tried_again_from_the_same_position(client):
+def test_each_decision_can_be_tried_again_from_the_same_position(service, client):
     player = guest(client)
     table = client.table(
         players=[{}, {"bot": "medium"}], rules={"preset": "oklahoma", "max_hands": 2}
     )
     table.play()
-    review = review_of(table)
+    review = service.review_of(table)
     by_id = {each["event_id"]: each for each in review["decisions"]}
     for decision in [*review["decisions"][::5], review["decisions"][-1]]:
         game = again(player, table, decision["event_id"])["game"]
@@ -65,7 +64,7 @@ def test_each_decision_can_be_tried_again_from_the_same_position(client):
         assert [by_id[id]["loss"] for id in worst] == sorted(blamed, reverse=True)[:5]
 
 
-def test_what_cannot_be_tried_again(client):
+def test_what_cannot_be_tried_again(service, client):
     north, south = guest(client), guest(client)
     table = north.challenge(south, private=True, first_dealer=1)
     for seat, type in ((0, "pass"), (1, "pass"), (0, "draw_stock")):
@@ -80,6 +79,8 @@ def test_what_cannot_be_tried_again(client):
     for more in ({"first_dealer": 0}, {"players": [{}, {}]}, {"rated": True}):
         assert again(north, table, 3, **more).status == 422
 
-    contest = Event(north.client, [north], format="same_deals", hands=1, ends_at=in_seconds(600))
+    contest = Event(
+        north.client, [north], format="same_deals", hands=1, ends_at=service.in_seconds(600)
+    )
     (sealed := north.table(contest.entries[0]["game"]["id"])).play()
     assert 400 <= again(north, sealed, 2).status < 500

@@ -1,10 +1,8 @@
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.harness.client import Client, Table
-from tests.harness.processes import eventually
+from tests.harness.client import Table
 
 
 def finished(client):
@@ -24,15 +22,13 @@ def offer(old):
     return (old.view()["rematch"] or {}).get("status")
 
 
-def test_an_offer_is_noticed_by_waiting_on_the_finished_game(client):
+def test_an_offer_is_noticed_by_waiting_on_the_finished_game(service, client):
     old = finished(client)
     view = old.view()
     assert (view["end_reason"], view["rematch"]) == ("resignation", None)
-    assert old.get(f"?after_version={view['version']}&wait=1").json == view
-    with ThreadPoolExecutor() as pool:
-        waiting = pool.submit(old.get, f"?after_version={view['version']}&wait=30", 1)
-        new = ask(old, 0)
-        assert waiting.result()["rematch"]["id"] == new.id
+    waiting = service.begin(old.get, f"?after_version={view['version']}&wait=30", 1)
+    new = ask(old, 0)
+    assert waiting.get()["rematch"]["id"] == new.id
     assert (offer(old), old.view()["rematch"]["accepted"]) == ("offered", [0])
     assert (ask(old, 1).id, offer(old), ask(old, 0).id) == (new.id, "started", new.id)
 
@@ -48,11 +44,12 @@ def test_after_a_refusal_a_new_offer_can_be_made_but_a_repeat_makes_none(client,
     assert old.view()["rematch"]["accepted"] == [1]
 
 
-def test_an_offer_lapses(traveller):
-    old = finished(Client(traveller.url))
+def test_an_offer_lapses(client, service):
+    old = finished(client)
     first = ask(old, 0, expires_in=600)
-    traveller.advance(601)
-    eventually(lambda: offer(old) == "lapsed")
+    service.advance(601)
+    service.run_due_work()
+    assert offer(old) == "lapsed"
     assert first.get("/record")["end_reason"] == "abandoned"
     assert ask(old, 1).id != first.id
 

@@ -1,6 +1,7 @@
 import uuid
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+
+from tests.harness.in_process import at_once
 
 OPEN = [{}, {"open": True}]
 
@@ -18,8 +19,7 @@ def test_the_last_join_deals(client):
 
 def test_of_20_simultaneous_joins_one_wins(client):
     table = client.table(players=OPEN)
-    with ThreadPoolExecutor(20) as pool:
-        replies = list(pool.map(lambda n: table.join(1, name=f"n{n}"), range(20)))
+    replies = at_once(lambda n: table.join(1, name=f"n{n}"), range(20))
     assert Counter(reply.code for reply in replies) == {None: 1, "seat_taken": 19}
     assert table.view(1)["status"] == "playing"
 
@@ -48,8 +48,7 @@ def test_a_rematch_waits_for_every_person(client):
 
     assert ask(0).code == "game_not_finished"
     old.move(0, "resign")
-    with ThreadPoolExecutor(8) as pool:
-        games = [reply["game"] for reply in pool.map(ask, [0] * 8)]
+    games = [reply["game"] for reply in at_once(ask, [0] * 8)]
     assert {(game["id"], game["status"]) for game in games} == {
         (old.view()["rematch_id"], "waiting")
     }

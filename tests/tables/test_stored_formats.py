@@ -7,7 +7,8 @@ import pytest
 
 from ginrummy.tables.storage import codec, keys
 from tests.harness.client import Client, Table
-from tests.harness.processes import ROOT, Service, eventually, run_command
+from tests.harness.in_process import InProcess, run_in_process, verifies
+from tests.harness.processes import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
 FORMATS = pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def test_stored_games_read_as_they_did_and_play_on(folder, own_redis):
             name,
             *(b64decode(text["base64"]) if isinstance(text, dict) else text for text in arguments),
         )
-    with Service(own_redis.url, WEB_CONCURRENCY=1) as service:
+    with InProcess(own_redis) as service:
         for read in stored.get("reads", ()):
             reply = Client(service.url).get(read["path"], token=read["token"])
             assert contains(reply.json, read["reply"])
@@ -49,13 +50,14 @@ def test_stored_games_read_as_they_did_and_play_on(folder, own_redis):
             if table.view()["status"] == "waiting":
                 table.join(1)
             table.play()
-            eventually(lambda table=table: table.view()["status"] == "finished")
-            assert run_command("verify", "-", stdin=table.get("/record").body).returncode == 0
+            service.run_due_work()
+            assert table.view()["status"] == "finished"
+            assert verifies(table.get("/record"))
 
 
 @FORMATS
 def test_exported_records_verify(folder):
-    assert run_command("verify", folder / "record.json").stdout.startswith("Verified.")
+    assert run_in_process("verify", folder / "record.json").stdout.startswith("Verified.")
 
 
 def test_a_later_format_is_refused_and_left_alone(client, redis):

@@ -1,9 +1,7 @@
 import uuid
 
-from tests.harness.client import Client
-from tests.harness.events import Event, in_seconds
+from tests.harness.events import Event
 from tests.harness.people import guests
-from tests.harness.processes import eventually
 
 SHORT_CLOCK = {"turn_seconds": 3, "on_timeout": "forfeit"}
 
@@ -32,13 +30,14 @@ def test_eight_players_play_all_seven_rounds_and_start_with_top_against_bottom(c
     assert (swiss.when("finished")["rounds"], len(met)) == (7, 28)
 
 
-def test_a_no_show_ranks_below_one_who_played_and_waits_until_they_ask(client):
+def test_a_no_show_ranks_below_one_who_played_and_waits_until_they_ask(service, client):
     players = guests(client, 6)
     swiss = Event(players[0], players, format="swiss", rounds=3, rated=True, clock=SHORT_CLOCK)
     swiss.start()
     played, half_empty, empty = swiss.games(1)
     players[3].resign(played["id"])
     come(players[1], half_empty)
+    service.advance(3), service.advance(3)
     [second] = swiss.games(2)
     assert second["player_ids"] == [players[0].id, players[1].id]
     lines = {id: rest for id, *rest in standings(swiss, "player_id", "rank", "points", "paused")}
@@ -54,16 +53,17 @@ def test_a_no_show_ranks_below_one_who_played_and_waits_until_they_ask(client):
     assert swiss.get("/standings")["tie_breaks"] == ["no_shows", "opponents_points", "margin"]
 
 
-def test_in_a_knockout_neither_goes_on_if_neither_came(client):
+def test_in_a_knockout_neither_goes_on_if_neither_came(service, client):
     players = guests(client, 4)
     cup = Event(players[0], players, format="knockout", clock=SHORT_CLOCK)
     cup.start()
     players[2].resign(cup.games(1)[1]["id"])
+    service.advance(3)
     assert cup.when("finished")["winner_id"] == players[1].id
     assert standings(cup, "rank", "out") == [(1, False), (2, True), (3, True), (3, True)]
 
 
-def test_first_place_is_the_winner_after_a_withdrawal_and_after_an_erasure(client):
+def test_first_place_is_the_winner_after_a_withdrawal_and_after_an_erasure(service, client):
     players = guests(client, 4)
     swiss = Event(players[0], players, format="swiss", rounds=2)
     swiss.start()
@@ -79,16 +79,20 @@ def test_first_place_is_the_winner_after_a_withdrawal_and_after_an_erasure(clien
     ]
     assert standings(swiss, "rank", "player_id")[-1] == (4, players[0].id)
     swiss.players[view["winner_ids"][0]].call("DELETE", "/v1/players/me")
-    first, *_ = eventually(
-        lambda: len(lines := standings(swiss, "rank", "player_id")) == 3 and lines
-    )
+    service.run_due_work()
+    first, _, _ = standings(swiss, "rank", "player_id")
     assert first == (1, swiss.get()["winner_id"])
 
 
-def test_equal_scores_in_a_contest_share_a_place_and_the_unfinished_have_none(client):
+def test_equal_scores_in_a_contest_share_a_place_and_the_unfinished_have_none(service, client):
     players = guests(client, 4)
     contest = Event(
-        players[0], players, format="same_deals", hands=1, bot="medium", ends_at=in_seconds(6)
+        players[0],
+        players,
+        format="same_deals",
+        hands=1,
+        bot="medium",
+        ends_at=service.in_seconds(6),
     )
     assert contest.entries[0]["game"]["contest"] == {
         "hands": 1,
@@ -97,9 +101,9 @@ def test_equal_scores_in_a_contest_share_a_place_and_the_unfinished_have_none(cl
     players[3].resign(contest.entries[3]["game"]["id"])
     for player, entry in zip(players[:2], contest.entries, strict=False):
         player.table(entry["game"]["id"]).play()
-    eventually(
-        lambda: standings(contest, "rank", "place") == [(1, 1), (1, 1), (3, None), (3, None)]
-    )
+    service.run_due_work()
+    assert standings(contest, "rank", "place") == [(1, 1), (1, 1), (3, None), (3, None)]
+    service.advance(6)
     view = contest.when("finished")
     assert (view["winner_id"], set(view["winner_ids"])) == (None, {each.id for each in players[:2]})
 
@@ -108,7 +112,11 @@ def test_an_identity_has_one_attempt_even_across_an_erasure(apps):
     subject = str(uuid.uuid4())
     first = apps.user(subject)
     contest = Event(
-        apps.shop, [first], format="same_deals", signed_in_only=True, ends_at=in_seconds(600)
+        apps.shop,
+        [first],
+        format="same_deals",
+        signed_in_only=True,
+        ends_at=apps.service.in_seconds(600),
     )
     first.call("DELETE", "/v1/players/me")
     again = apps.user(subject)
@@ -117,7 +125,8 @@ def test_an_identity_has_one_attempt_even_across_an_erasure(apps):
     assert apps.user(str(uuid.uuid4())).post(f"{contest.path}/entries").status == 200
     assert apps.store.keys("*:attempts")
     apps.shop.call("DELETE", contest.path)
-    eventually(lambda: not apps.store.keys("*:attempts"))
+    apps.service.run_due_work()
+    assert not apps.store.keys("*:attempts")
 
 
 def test_players_make_unlisted_tournaments_where_the_app_allows_it(apps):
@@ -136,10 +145,10 @@ def test_players_make_unlisted_tournaments_where_the_app_allows_it(apps):
     assert family.when("finished")["winner_id"] == maker.id
 
 
-def test_a_days_deal_can_be_read_by_its_date(traveller):
-    [player] = guests(Client(traveller.url), 1)
+def test_a_days_deal_can_be_read_by_its_date(client, service):
+    [player] = guests(client, 1)
     today = player.get("/v1/tournaments/daily").json
-    traveller.advance(86400)
+    service.advance(86400)
     assert player.get(f"/v1/tournaments/daily-{today['date']}")["id"] == today["id"]
     assert player.get("/v1/tournaments/daily")["date"] > today["date"]
     for day in ("2001-01-01", "2199-01-01", "yesterday"):

@@ -1,16 +1,15 @@
-import time
 import uuid
 
 import pytest
 
-from tests.harness.client import Client, choose_move
-from tests.harness.events import Event, in_seconds
+from tests.harness.client import choose_move
+from tests.harness.events import Event
 from tests.harness.games import cards_named_in
+from tests.harness.in_process import verifies
 from tests.harness.people import guests
-from tests.harness.processes import eventually, run_command
 
 
-def test_a_swiss_runs_to_its_winner_and_is_shortened_to_fit(client):
+def test_a_swiss_runs_to_its_winner_and_is_shortened_to_fit(service, client):
     players = guests(client, 3)
     swiss = Event(players[0], players * 2, format="swiss", rounds=9, rated=True)
     assert (swiss.get()["entrants"], swiss.get()["clock"]["turn_seconds"]) == (3, 60)
@@ -37,19 +36,19 @@ def test_a_swiss_runs_to_its_winner_and_is_shortened_to_fit(client):
         for each in swiss.get("/standings")["standings"]
     ] == [(player.id, points, 1) for player, points in zip(players, (3, 2, 1), strict=True)]
     assert loser.post(f"/v1/games/{game['id']}/rematch").code == "not_allowed"
-    eventually(lambda: players[0].profile()["ratings"]["classic"]["games"] == 2)
-    eventually(
-        lambda: (
-            view["id"]
-            in [each["id"] for each in client.get("/v1/tournaments?status=finished")["tournaments"]]
-        )
-    )
+    service.run_due_work()
+    assert players[0].profile()["ratings"]["classic"]["games"] == 2
+    service.run_due_work()
+    assert view["id"] in [
+        each["id"] for each in client.get("/v1/tournaments?status=finished")["tournaments"]
+    ]
 
 
 def test_a_knockout_is_seeded_by_rating_and_survives_aborts_withdrawals_and_erasures(apps):
     *others, best = players = [apps.guest() for _ in range(5)]
     best.challenge(others[0], rated=True).move(1, "resign")
-    eventually(lambda: best.profile()["ratings"])
+    apps.service.run_due_work()
+    assert best.profile()["ratings"]
     cup = Event(apps.shop, players, format="knockout")
     cup.start()
     [first] = cup.games(1)
@@ -78,19 +77,21 @@ def test_a_knockout_is_seeded_by_rating_and_survives_aborts_withdrawals_and_eras
     ]
 
 
-def test_it_starts_by_itself_or_is_cancelled_for_too_few(client):
+def test_it_starts_by_itself_or_is_cancelled_for_too_few(service, client):
     players = guests(client, 3)
     enough, lonely = (
-        Event(players[0], each, format="knockout", starts_at=in_seconds(2), max_players=2)
+        Event(players[0], each, format="knockout", starts_at=service.in_seconds(2), max_players=2)
         for each in (players, players[:2])
     )
     assert enough.entries[2].code == "tournament_full"
     players[1].call("DELETE", f"{lonely.path}/entries/me")
     assert lonely.start().code == "too_few_entrants"
+    service.advance(2)
     assert "has 1" in lonely.when("cancelled")["note"]["text"]
     [game] = enough.games(1)
     assert players[0].call("DELETE", enough.path).status == 204
-    eventually(lambda: client.get(f"/v1/games/{game['id']}")["end_reason"] == "aborted")
+    service.run_due_work()
+    assert client.get(f"/v1/games/{game['id']}")["end_reason"] == "aborted"
     assert enough.start().code == "tournament_over"
 
 
@@ -105,7 +106,11 @@ def test_it_starts_by_itself_or_is_cancelled_for_too_few(client):
         ({"format": "knockout", "starts_at": "2030-01-01T12:00:00"}, "starts_at"),
         ({"format": "same_deals"}, "ends_at"),
         (
-            {"format": "same_deals", "starts_at": in_seconds(9000), "ends_at": in_seconds(8000)},
+            {
+                "format": "same_deals",
+                "starts_at": "2100-01-03T12:00Z",
+                "ends_at": "2100-01-02T12:00Z",
+            },
             "ends_at",
         ),
     ],
@@ -136,7 +141,7 @@ def play(table, choose):
         table.move(0, **choose(view))
 
 
-def test_entrants_hold_the_same_cards_in_every_hand_also_after_a_dead_one(client):
+def test_entrants_hold_the_same_cards_in_every_hand_also_after_a_dead_one(service, client):
     players = guests(client, 2)
     rules = {"max_turns": 14}
     for _ in range(40):  # until the two games differ in which hands die
@@ -147,7 +152,7 @@ def test_entrants_hold_the_same_cards_in_every_hand_also_after_a_dead_one(client
             hands=4,
             bot="medium",
             rules=rules,
-            ends_at=in_seconds(600),
+            ends_at=service.in_seconds(600),
         )
         logs = []
         for player, entry, choose in zip(
@@ -178,7 +183,7 @@ def test_nothing_shows_a_contests_cards_before_its_close(apps):
         format="same_deals",
         hands=1,
         bot="easy",
-        ends_at=in_seconds(7),
+        ends_at=apps.service.in_seconds(7),
         signed_in_only=True,
     )
     assert apps.guest().post(f"{contest.path}/entries").code == "not_allowed"
@@ -201,9 +206,8 @@ def test_nothing_shows_a_contests_cards_before_its_close(apps):
         == "game_is_sealed"
     )
     assert early.post(f"{table.path}/rematch").code == "not_allowed"
-    eventually(
-        lambda: any(m["data"]["game_id"] == table.id for m in apps.receiver.news("game_ended"))
-    )
+    apps.service.run_due_work()
+    assert any(m["data"]["game_id"] == table.id for m in apps.receiver.news("game_ended"))
     told = [
         apps.receiver.news(),
         apps.shop.get("/v1/results").json,
@@ -212,6 +216,7 @@ def test_nothing_shows_a_contests_cards_before_its_close(apps):
     ]
     assert not cards_named_in(str(told))
 
+    apps.service.advance(7)
     assert contest.when("finished")["winner_id"] == early.id
     totals = apps.nobody.get(f"{table.path}/scores")["totals"]
     assert [each["points"] for each in contest.get("/standings")["standings"]] == [
@@ -223,19 +228,15 @@ def test_nothing_shows_a_contests_cards_before_its_close(apps):
         "aborted",
         "entries_closed",
     )
-    assert (
-        run_command("verify", "-", stdin=apps.nobody.get(f"{table.path}/record").body).returncode
-        == 0
-    )
+    assert verifies(apps.nobody.get(f"{table.path}/record"))
 
 
-def test_the_daily_deal_makes_itself_for_each_app_and_day(traveller, apps):
-    north, south = guests(Client(traveller.url), 2)
-    traveller.advance(86400 - time.time() % 86400 + 60)  # just past midnight
+def test_the_daily_deal_makes_itself_for_each_app_and_day(apps):
+    north, south = apps.guest(), apps.guest()
     first, second = (each.post("/v1/tournaments/daily/entries").json for each in (north, south))
     assert first["game"]["you"] == second["game"]["you"]
     assert north.call("DELETE", "/v1/tournaments/daily").code == "not_allowed"
-    traveller.advance(86400)
+    apps.service.advance(86400)
     tomorrow = north.post("/v1/tournaments/daily/entries").json
     assert tomorrow["tournament"]["id"] != first["tournament"]["id"]
     assert tomorrow["game"]["you"] != first["game"]["you"]

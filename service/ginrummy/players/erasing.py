@@ -109,7 +109,7 @@ class Erasures:
         """Clear the seats of players who have gone, in a game that their lists did not have."""
         with suppress(GameNotFound):
             ids = {seat.player_id for seat in self._tables.store.table(game_id).seats}
-            for player_id in filter(None, ids - self._store.find_all(ids).keys()):
+            for player_id in sorted(filter(None, ids - self._store.find_all(ids).keys())):
                 managing.erase_player(self._tables, game_id, player_id)
 
     def _mend_player(self, key: str, player_id: str) -> None:

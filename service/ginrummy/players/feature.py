@@ -37,7 +37,7 @@ def players_feature(players: Players, tables: Tables) -> Feature:
                 revoking.KEYS,
             ]
         ),
-        web_tasks=[players.sessions.listen],
+        on_start=[players.sessions.listen],
     )
 
 

@@ -116,7 +116,7 @@ class GameLists:
             if status in (None, each.status) and not (dealt and each.ended_undealt)
         ]
         known = self._players.find_all(s.player_id for each in summaries for s in each.seats)
-        ids = list({each.tournament_id for each in summaries if each.tournament_id})
+        ids = sorted({each.tournament_id for each in summaries if each.tournament_id})
         titles = dict(zip(ids, side_by_side(self._tournament_name, ids), strict=True))
         games = [_listed(each, player_id, known, titles) for each in summaries]
         return GameList(games, cursor_of(last.decode()) if last else None)

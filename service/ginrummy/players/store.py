@@ -91,7 +91,7 @@ class PlayerStore:
 
     def find_all(self, ids: Iterable[str | None]) -> dict[str | None, Player]:
         """Those that exist, by id."""
-        wanted = list({id for id in ids if id})
+        wanted = sorted({id for id in ids if id})
         rows = self._backend.run_all(_FIND, [([of_player(id).player], ()) for id in wanted])
         return {each.id: each for each in map(player_of, wanted, raise_first(rows)) if each}
 

@@ -33,7 +33,7 @@ def work(
         import gevent
         from prometheus_client import start_http_server
 
-        from ginrummy.server.running import compute_watcher
+        from ginrummy.server.running import compute_worker
         from ginrummy.service import Service
 
     logging.config.dictConfig(logs.CONFIG)
@@ -41,7 +41,9 @@ def work(
         os.nice(BELOW_WEB_WORKERS)
     if metrics_port is not None:
         start_http_server(metrics_port, settings.host)
-    watcher = compute_watcher(Service(settings, settings.redis_url, system_now))
+    background = compute_worker(Service(settings, settings.redis_url, system_now))
+    background.spawn_tasks()
+    watcher = background.watcher
 
     def stop_with_parent() -> None:
         while os.getppid() == parent:

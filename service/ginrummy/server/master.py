@@ -140,11 +140,13 @@ class _Application(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from ginrummy.server.running import start_web_worker
+        from ginrummy.server.running import web_worker
         from ginrummy.service import Service
 
-        application, self.drain = start_web_worker(Service(self.settings, self.address, self.now))
-        return application
+        worker = web_worker(Service(self.settings, self.address, self.now))
+        worker.start()
+        self.drain = worker.drain
+        return worker.application
 
 
 def _forget_gauges(master: object, worker: Any) -> None:

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 from wsgiref.types import WSGIApplication
 
 import gevent
@@ -12,6 +13,7 @@ from ginrummy.api import health
 from ginrummy.api.app import create_app
 from ginrummy.api.spec.document import make_document
 from ginrummy.api.spec.mobile import mobile_document
+from ginrummy.api.waiting import WaitingRoom
 from ginrummy.config import load_settings
 from ginrummy.feature import Feature
 from ginrummy.players.inbox import NOTICES
@@ -31,36 +33,58 @@ gevent.config.track_greenlet_tree = False  # it only helps debuggers, and costs 
 log = logging.getLogger(__name__)
 
 
-def start_web_worker(service: Service) -> tuple[WSGIApplication, Callable[[], None]]:
-    """The application, and what ends its streams and background work so that it can stop."""
+class Background(NamedTuple):
+    """What one process does with no request."""
+
+    watcher: Watcher
+    on_start: Sequence[Callable[[], None]]
+    loops: Sequence[Callable[[], None]] = ()
+
+    def spawn_tasks(self) -> None:
+        for task in (*self.on_start, *self.loops):
+            gevent.spawn(_until_it_returns, task)
+
+
+class WebWorker(NamedTuple):
+    application: WSGIApplication
+    background: Background
+    waiting_room: WaitingRoom
+
+    def start(self) -> None:
+        gevent.spawn(_until_it_returns, self.background.watcher.run)
+        self.background.spawn_tasks()
+
+    def drain(self) -> None:
+        """End the streams and the background work, so that the process can stop."""
+        self.background.watcher.stop()
+        self.waiting_room.close()
+
+
+def web_worker(service: Service) -> WebWorker:
     gate, _, features = wire(service)
     work = [*_news_work(service, features), *(each for f in features for each in f.web_work)]
-    watcher = Watcher(service.subscriber, service.now, work, one_at_a_time=False)
     all_work = [*work, *(each for f in features for each in f.compute_work)]
     monitor = health.Monitor(
         StoreHealth(service.backend), StoreGauges(service.backend, service.now, all_work)
     )
-    tasks = [watcher.run, monitor.health.warn_of_risks, service.apps.register]
-    for task in (*tasks, *(each for f in features for each in f.web_tasks)):
-        gevent.spawn(_until_it_returns, task)
-
-    def drain() -> None:
-        watcher.stop()
-        gate.waiting_room.close()
-
+    checks = [monitor.health.warn_of_risks, service.apps.register]
+    background = Background(
+        Watcher(service.subscriber, service.now, work, one_at_a_time=False),
+        on_start=[*checks, *(each for f in features for each in f.on_start)],
+        loops=[each for f in features for each in f.loops],
+    )
     routes = [*(each for f in features for each in f.routes), health.routes.bind(monitor)]
     documents = {f"openapi{'-mobile' * m}.json": partial(openapi_text, m) for m in (False, True)}
-    return create_app(
-        gate, routes, [each for f in features for each in f.shortcuts], documents
-    ), drain
+    shortcuts = [each for f in features for each in f.shortcuts]
+    return WebWorker(create_app(gate, routes, shortcuts, documents), background, gate.waiting_room)
 
 
-def compute_watcher(service: Service) -> Watcher:
+def compute_worker(service: Service) -> Background:
     features = wire(service).features
     patrol = Patrol(service.backend, service.now, [each for f in features for each in f.menders])
-    gevent.spawn(_until_it_returns, patrol.start_if_new)
     work = [patrol.work(), *(each for f in features for each in f.compute_work)]
-    return Watcher(service.subscriber, service.now, work, one_at_a_time=True)
+    watcher = Watcher(service.subscriber, service.now, work, one_at_a_time=True)
+    return Background(watcher, [patrol.start_if_new])
 
 
 @cache

@@ -1,6 +1,5 @@
 """Metrics that are read from Redis when they are scraped, and so are the same on every instance."""
 
-import time
 from collections.abc import Iterator, Sequence
 
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -13,9 +12,9 @@ from ginrummy.store.greenlets import raise_first
 from ginrummy.store.memory import memory_of
 from ginrummy.store.scripts import Script
 from ginrummy.store.watcher import Work
-from ginrummy.times import Now
+from ginrummy.times import SECOND, Now
 
-TRUSTED_SECONDS = 1  # without keys, anyone may scrape
+TRUSTED_MS = SECOND  # without keys, anyone may scrape
 _BACKLOG = Script(__package__, "backlog")
 
 
@@ -23,16 +22,16 @@ class StoreGauges(Collector):
     def __init__(self, backend: Backend, now: Now, works: Sequence[Work]) -> None:
         self._backend, self._now, self._works = backend, now, works
         self._latest: list[Metric] = []
-        self._trusted_until = 0.0
+        self._trusted_until = 0
 
     def collect(self) -> list[Metric]:
-        if time.monotonic() > self._trusted_until:
+        if self._now() > self._trusted_until:
             try:
                 found = [*self._memory(), *self._backlog()]
             except (StoreUnavailable, CommandFailed):
                 found = []
             up = GaugeMetricFamily("gin_redis_up", "Whether Redis gave these figures.", bool(found))
-            self._latest, self._trusted_until = [up, *found], time.monotonic() + TRUSTED_SECONDS
+            self._latest, self._trusted_until = [up, *found], self._now() + TRUSTED_MS
         return self._latest
 
     def _memory(self) -> Iterator[Metric]:

@@ -1,16 +1,16 @@
 """How full Redis is, and keeping its last tenth for the games that are under way."""
 
 import re
-import time
 from typing import NamedTuple
 
 from ginrummy.store import keys
 from ginrummy.store.backend import Backend
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.scripts import Script
+from ginrummy.times import Now
 
 FULLEST_FOR_NEW_THINGS = 0.9
-TRUSTED_SECONDS = 0.5
+TRUSTED_MS = 500
 _MEMORY = Script(__package__, "memory")
 
 
@@ -35,18 +35,18 @@ class NoHeadroom(StoreUnavailable):
 
 
 class Headroom:
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
-        self._known: dict[object, tuple[bool, float]] = {}  # by server: has it room, until when
+    def __init__(self, backend: Backend, now: Now) -> None:
+        self._backend, self._now = backend, now
+        self._known: dict[object, tuple[bool, int]] = {}  # by server: has it room, until when
 
     def check(self, id: str) -> None:
         """Raise NoHeadroom if the server that would hold this new game or guest is nearly full."""
         key = keys.prefix(id) + id
         server = self._backend.server_of(key)
         has_room, trusted_until = self._known.get(server, (True, 0))
-        if time.monotonic() > trusted_until:
+        if self._now() > trusted_until:
             memory = memory_of(self._backend, key)
             has_room = not (memory and 0 < memory.limit * FULLEST_FOR_NEW_THINGS < memory.used)
-            self._known[server] = has_room, time.monotonic() + TRUSTED_SECONDS
+            self._known[server] = has_room, self._now() + TRUSTED_MS
         if not has_room:
             raise NoHeadroom

@@ -50,7 +50,7 @@ class Watcher:
         self, subscriber: Subscriber, now: Now, works: Sequence[Work], *, one_at_a_time: bool
     ) -> None:
         self._subscriber, self._now, self._one_at_a_time = subscriber, now, one_at_a_time
-        self._works = works
+        self.works = works
         self._visiting: set[str] = set()
         self._changed = Event()
         self._stopping = False
@@ -59,16 +59,20 @@ class Watcher:
         self._stopping = True
         self._changed.set()
 
-    def run(self) -> None:
-        for work in self._works:
+    def listen(self) -> None:
+        for work in self.works:
             for key in keys.of_every_shard(work.name):
                 self._subscriber.add(key, partial(self._hear, work, key))
+
+    def run(self) -> None:
+        self.listen()
+        for work in self.works:
             gevent.spawn(self._sweep, work)
         while not self._stopping:
             self._changed.clear()
             now, next_at = self._now(), self._now() + SECOND
             ready = []
-            for work in self._works:
+            for work in self.works:
                 for key, at in work.due.items():
                     if key in self._visiting:
                         continue
@@ -79,12 +83,12 @@ class Watcher:
                         next_at = min(next_at, at)
             if ready and self._one_at_a_time:
                 _, key, work = min(ready)
-                self._visit(work, key)
+                self.visit(work, key)
                 let_others_run()
                 continue
             for _, key, work in ready:
                 self._visiting.add(key)
-                gevent.spawn(self._visit, work, key)
+                gevent.spawn(self.visit, work, key)
             self._changed.wait(min((next_at - now) / 1000, LONGEST_SLEEP_SECONDS))
 
     def _hear(self, work: Work, key: str, message: bytes | None) -> None:
@@ -102,7 +106,7 @@ class Watcher:
             gevent.sleep(work.sweep_ms / 1000)
             self._visit_by(work, key, self._now())
 
-    def _visit(self, work: Work, key: str) -> None:
+    def visit(self, work: Work, key: str) -> None:
         del work.due[key]  # first, so that a wake-up during the visit is not overwritten
         again: int | None
         try:

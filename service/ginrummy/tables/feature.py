@@ -42,7 +42,7 @@ def tables_feature(tables: Tables, gate: Gate) -> Feature:
             unpacked.work(partial(jobs.pack_game, tables, unpacked), priority_delay_ms=5 * SECOND),
             bot_games.work(priority_delay_ms=30 * SECOND),
         ],
-        web_tasks=[partial(outages.keep_pulsing, clock_work)],
+        loops=[partial(outages.keep_pulsing, clock_work)],
         shortcuts=[partial(moves.shortcut, tables, gate)],
         examples=reply_examples,
     )

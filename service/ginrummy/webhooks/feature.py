@@ -33,6 +33,6 @@ def webhooks_feature(
         notice_readers={"webhooks": outboxes.follow_notice} if wants_notices else {},
         other_keys="([^:]+:)?outbox|webhook-gone:.+",
         web_work=[sender.work(2 * SECOND * len(senders)) for sender in senders],
-        web_tasks=[sender.try_again_if_gone for sender in senders],
+        on_start=[sender.try_again_if_gone for sender in senders],
         webhooks={str(body.__struct_config__.tag): body for body in get_args(bodies.Body)},
     )

@@ -1,0 +1,202 @@
+"""The whole service in the test's own process, on a real Redis.
+
+Nothing happens by itself. The clock stands still, and background work waits for `run_due_work`.
+Greenlets take turns at each call to Redis, as they do in a worker.
+"""
+
+import logging
+import re
+from contextlib import ExitStack, closing, nullcontext
+from types import SimpleNamespace
+from unittest.mock import patch
+
+import gevent
+from click.testing import CliRunner
+from prometheus_client import REGISTRY, generate_latest
+
+from ginrummy import logs
+from ginrummy.cli import upkeep
+from ginrummy.cli.main import main
+from ginrummy.config import load_settings
+from ginrummy.server.running import compute_worker, web_worker
+from ginrummy.service import Service
+from ginrummy.store import keys
+from ginrummy.tables.storage.keys import TIMERS
+from tests.harness.client import Client
+from tests.harness.clock import Clock
+from tests.harness.wake_ups import WakeUps
+from tests.harness.wsgi import WsgiAddress
+
+MOST_VISITS = 20_000
+_let_others_run = gevent.sleep
+
+
+class InProcess(ExitStack):
+    """`urls` has an address for each web worker. The first one also does the background work."""
+
+    def __init__(self, store, workers=1, clock=None, **settings):
+        super().__init__()
+        variables = {"REDIS_URL": store.url, "GIN_RATE_LIMIT": "off"} | settings
+        self.settings = load_settings({}, {name: str(each) for name, each in variables.items()})
+        self.store, self.clock, self._worker_count = store, clock or Clock(store), workers
+        self.in_seconds, self._lines = self.clock.in_seconds, []
+
+    def __enter__(self):
+        super().__enter__()
+        self._take_out_waiting()
+        self._keep_logs()
+        self._counted_before = generate_latest(REGISTRY).decode()
+        self._own = self._plain_service()
+        self._wake_ups = self.enter_context(closing(WakeUps(self._own.backend)))
+        self._workers = [web_worker(self.new_service()) for _ in range(self._worker_count)]
+        self.urls = [
+            WsgiAddress(self, self._ticking(w), self._wake_ups.deliver) for w in self._workers
+        ]
+        self.url, backgrounds = self.urls[0], [worker.background for worker in self._workers]
+        self._watchers = []
+        self._start(backgrounds[0])
+        for task in (each for background in backgrounds[1:] for each in background.on_start):
+            task()
+        if self.settings.compute_workers:
+            self.start_compute_worker()
+        self.callback(self._stop)
+        return self
+
+    def new_service(self):
+        """The shared parts of one more process."""
+        service = self._plain_service()
+        service.subscriber = self._wake_ups
+        return service
+
+    def start_compute_worker(self):
+        self._start(compute_worker(self.new_service()))
+
+    def advance(self, seconds):
+        """Move the clock in one jump, and run the work that is then due."""
+        self.clock.jump(seconds)
+        self.run_due_work()
+
+    def run_due_work(self):
+        """Return when nothing is left to do at this moment."""
+        for _ in range(MOST_VISITS):
+            if not (due := self.due_work()):
+                return
+            self.visit(*due[0])
+        raise AssertionError(f"This work never ends: {[key for *_, key in due]}")
+
+    def due_work(self):
+        """The watcher, work and key of each visit that wake-ups have asked for, oldest first."""
+        self.let_waiting_clients_run()
+        due = [
+            (at, key, watcher, work)
+            for watcher in self._watchers
+            for work in watcher.works
+            for key, at in work.due.items()
+            if at <= self.clock.now
+        ]
+        return [(watcher, work, key) for _, key, watcher, work in sorted(due, key=lambda d: d[:2])]
+
+    def visit(self, watcher, work, key):
+        if work.name == TIMERS:  # the service was there all the time, so this was no outage
+            for shard, *_ in self._own.backend.shards_by_server():
+                self._own.backend.command("SET", f"{shard}pulse", self.clock.now)
+        watcher.visit(work, key)
+
+    def sweep(self):
+        """Notice work that came with no wake-up, as a worker does within a few minutes."""
+        stored = {key.decode().removesuffix(":failing") for key in self.store.keys("gin:*")}
+        for work in (each for watcher in self._watchers for each in watcher.works):
+            names = keys.of_every_shard(work.name)
+            work.due = {key: self.clock.now for key in names if key in stored}
+
+    def let_waiting_clients_run(self):
+        gevent.idle()
+        self._wake_ups.deliver()
+        gevent.idle()
+
+    def begin(self, request, *arguments):
+        """Start a request that waits. `.get()` gives its answer."""
+        waiting = gevent.spawn(request, *arguments)
+        self.let_waiting_clients_run()
+        assert not waiting.ready(), waiting.get()
+        return waiting
+
+    def review_of(self, table, **options):
+        while (reply := table.get("/review", **options)).status == 202:
+            self.advance(0.25)
+        assert reply.status == 200, reply
+        return reply.json
+
+    def run(self, *arguments):
+        """A command such as `check`, on this service's store and clock."""
+        with patch.object(upkeep, "_connected", lambda _: nullcontext(self.new_service())):
+            return run_in_process(*arguments)
+
+    def metric(self, name, **headers):
+        """Counters belong to the process, so this gives only what this service has added."""
+        self.clock.now += 1001  # a scrape is answered from the last one for a second
+        texts = Client(self.url, headers).get("/metrics").body.decode(), self._counted_before
+        now, before = (re.search(f"^{re.escape(name)} (.*)", text, re.M) for text in texts)
+        return float(now[1]) - (float(before[1]) if before else 0)
+
+    def output(self):
+        return b"".join(self._lines).decode()
+
+    def unexpected_errors(self):
+        return [line for line in self.output().splitlines() if '"stack"' in line]
+
+    def _plain_service(self):
+        service = Service(self.settings, self.settings.redis_url, self.clock)
+        self.callback(lambda: [pool.disconnect() for pool, _ in service.backend._pipelines])
+        return service
+
+    def _ticking(self, worker):
+        def application(environ, start_response):
+            self.clock.tick()
+            return worker.application(environ, start_response)
+
+        return application
+
+    def _start(self, background):
+        for work in background.watcher.works:
+            if work.is_stream:  # Redis times these leases by its own clock, which we cannot move
+                work.visit.__self__._lease_ms = 0
+        self._watchers.append(background.watcher)
+        background.watcher.listen()
+        for task in background.on_start:
+            task()
+        self._wake_ups.deliver()
+        self.sweep()
+
+    def _stop(self):
+        for worker in self._workers:
+            worker.drain()
+        gevent.idle()
+
+    def _take_out_waiting(self):
+        """Where the service would pause or use a thread, it only lets other greenlets run."""
+        self.enter_context(patch("gevent.sleep", lambda seconds=0: _let_others_run()))
+        if self.settings.archive:
+            inline = SimpleNamespace(apply=lambda call: call())
+            self.enter_context(patch("ginrummy.archive.shelf.ThreadPool", lambda size: inline))
+
+    def _keep_logs(self):
+        kept = SimpleNamespace(write=lambda _, line: self._lines.append(line))
+        self.enter_context(patch.object(logs, "os", kept))
+        logger = logging.getLogger("ginrummy")
+        self.enter_context(patch.object(logger, "handlers", [logs.JsonHandler()]))
+
+
+def at_once(request, items):
+    """Make the requests side by side, and return their answers in order."""
+    return [each.get() for each in [gevent.spawn(request, item) for item in items]]
+
+
+def run_in_process(*arguments, stdin=None):
+    """A `gin-rummy` command, without the cost of a process."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
+    return SimpleNamespace(returncode=result.exit_code, stdout=result.stdout, stderr=result.stderr)
+
+
+def verifies(record):
+    return run_in_process("verify", "-", stdin=record.body).stdout.startswith("Verified.")
