@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.harness.apps import Apps
 from tests.harness.client import Client
-from tests.harness.in_process import InProcess
+from tests.harness.in_process import InProcess, seeded
 from tests.harness.key_kinds import undeclared_keys
 from tests.harness.processes import RedisServer, Service
 from tests.harness.studio import Studio
@@ -55,11 +55,12 @@ def workers_store(request):
 
 
 @pytest.fixture
-def redis(workers_store):
+def redis(workers_store, request):
     """This test worker's store, empty."""
     for node in workers_store.primaries():
         node.client.flushall()
-    yield workers_store
+    with seeded(request.node.name):
+        yield workers_store
     assert undeclared_keys(workers_store) == [], "Declare its erasure and export: see feature.py."
 
 

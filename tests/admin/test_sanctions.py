@@ -92,11 +92,11 @@ def test_a_ban_ends_by_itself_and_unranking_hides_only_the_rank(apps):
     player, other = apps.guest(), apps.guest()
     rated_win(player, other)
     (
-        sanction(apps, player, banned_until=apps.service.in_seconds(2)),
+        sanction(apps, player, banned_until=apps.service.in_seconds(60)),
         sanction(apps, other, unranked=True),
     )
     assert {player.id, other.id}.isdisjoint(on_the_board(apps))
-    apps.service.advance(2)
+    apps.service.advance(60)
     assert player.id in on_the_board(apps)
     assert [each.get("/v1/players/me").status for each in (player, other)] == [200, 200]
     rated_win(other, player)

@@ -5,8 +5,9 @@ Greenlets take turns at each call to Redis, as they do in a worker.
 """
 
 import logging
+import random
 import re
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -84,6 +85,15 @@ class InProcess(ExitStack):
             self.visit(*due[0])
         raise AssertionError(f"This work never ends: {[key for *_, key in due]}")
 
+    def send_all_webhooks(self, pause=0.5):
+        """One game's go a few at a time."""
+        self.run_due_work()
+        for _ in range(200):
+            if not self.store.keys("*:outbox"):
+                return
+            self.advance(pause)
+        raise AssertionError("The outboxes never empty.")
+
     def due_work(self):
         """The watcher, work and key of each visit that wake-ups have asked for, oldest first."""
         self.let_waiting_clients_run()
@@ -120,6 +130,11 @@ class InProcess(ExitStack):
         self.let_waiting_clients_run()
         assert not waiting.ready(), waiting.get()
         return waiting
+
+    def open_and_hang_up(self, path, headers):
+        connection = Client(self.url, headers).send("GET", path)
+        connection.getresponse()
+        connection.close()
 
     def review_of(self, table, **options):
         while (reply := table.get("/review", **options)).status == 202:
@@ -185,6 +200,18 @@ class InProcess(ExitStack):
         self.enter_context(patch.object(logs, "os", kept))
         logger = logging.getLogger("ginrummy")
         self.enter_context(patch.object(logger, "handlers", [logs.JsonHandler()]))
+        self.enter_context(patch.object(logger, "propagate", False))
+
+
+@contextmanager
+def seeded(seed):
+    """The same ids, tokens and deals in every run."""
+    random.seed(seed)
+    dice = random.Random(f"secrets {seed}")
+    with patch.multiple(
+        random.SystemRandom, randbytes=dice.randbytes, getrandbits=dice.getrandbits
+    ):
+        yield
 
 
 def at_once(request, items):

@@ -52,4 +52,4 @@ def check_reply(method, path, reply):
             reply.json
         )
     if reply.status >= 400:
-        assert f"`{reply.code}`" in response["description"]
+        assert f"`{reply.code}`" in response["description"], f"{method} {template}: {reply.code}"

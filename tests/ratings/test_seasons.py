@@ -1,4 +1,5 @@
 import uuid
+from functools import partial
 
 import pytest
 
@@ -55,21 +56,20 @@ def test_games_that_end_while_a_season_turns_count_in_exactly_one(apps):
     tables = [north.challenge(south, rated=True) for north, south in pairs]
     seasons, closed = [apps.shop.get("/v1/seasons")["seasons"][0]["id"]], []
 
-    def act(table, turns_before):
-        for _ in range(turns_before):  # so that the games are at different steps of their ends
+    def turn_the_season(head_start):
+        for _ in range(head_start):  # a call to Redis each, while the games are being rated
             apps.shop.get("/v1/seasons")
-        if table:
-            return table.move(1, "resign")
         seasons.append(start(apps)["id"])
-        return closed.append(board(apps, seasons[-2]))
+        closed.append(board(apps, seasons[-2]))
 
-    for part in range(3):
-        racers = [(table, n // 2) for n, table in enumerate(tables[part::3])]
-        at_once(lambda racer: act(*racer), [*racers, (None, 5)])
+    for part in range(6):
+        at_once(lambda table: table.move(1, "resign"), tables[part::6])
+        visits = [partial(apps.service.visit, *each) for each in apps.service.due_work()]
+        at_once(lambda racer: racer(), [*visits, partial(turn_the_season, part * 2)])
     apps.service.run_due_work()
     assert all(north.profile()["ratings"] for north, _ in pairs)
     boards = [board(apps, each) for each in seasons]
-    assert boards[:3] == closed
+    assert boards[:6] == closed
     for north, south in pairs:
         [counted] = [each for each in boards if north.id in each]
         assert (counted[north.id][1], counted[south.id][1]) == (1, 1)

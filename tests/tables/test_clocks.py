@@ -1,7 +1,7 @@
 from datetime import datetime
 
-import pytest
-
+from ginrummy.store.keys import prefix
+from ginrummy.tables.storage.keys import TIMERS
 from tests.harness.in_process import at_once
 
 FORFEIT = {"turn_seconds": 1, "on_timeout": "forfeit"}
@@ -49,14 +49,20 @@ def test_auto_play_finishes_turns_until_three_in_a_row_forfeit(service, client):
     assert table.events()[-1]["reason"] == "forfeit"
 
 
-@pytest.mark.parametrize("milliseconds", [1, 997, 998, 999, 1000, 1001, 2500])
-@pytest.mark.parametrize("order", [1, -1], ids=["move first", "clock first"])
-def test_a_move_that_races_its_deadline_has_one_outcome(service, client, milliseconds, order):
-    table = client.table(clock=FORFEIT, first_dealer=1)
-    service.clock.jump((milliseconds - 1) / 1000)  # the request itself takes one more
-    racers = [lambda: table.move(0, "pass").status, service.run_due_work][::order]
-    status, _ = at_once(lambda racer: racer(), racers)[::order]
-    service.run_due_work()
-    of_seat = [event["type"] for event in table.events() if event.get("seat") == 0]
-    in_time, late = (200, ["passed"]), (409, ["timed_out", "player_resigned"])
-    assert (status, of_seat) == (in_time if milliseconds < 1000 else late)
+def test_a_move_that_races_its_deadline_has_one_outcome(service, client):
+    def race(head_start):
+        def move():
+            for _ in range(head_start):
+                client.get("/v1/seasons")  # one call to Redis, in which the clock's work goes on
+            return table.move(0, "pass").status
+
+        table = client.table(clock=FORFEIT, first_dealer=1)
+        service.clock.jump(1)
+        [timer] = (each for each in service.due_work() if each[2] == prefix(table.id) + TIMERS)
+        status, _ = at_once(lambda racer: racer(), [move, lambda: service.visit(*timer)])
+        of_seat = [event["type"] for event in table.events() if event.get("seat") == 0]
+        table.move(1, "resign"), service.run_due_work()
+        return status, *of_seat
+
+    outcomes = {race(head_start) for head_start in range(10)}
+    assert outcomes == {(200, "passed"), (409, "timed_out", "player_resigned")}

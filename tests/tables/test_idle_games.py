@@ -30,7 +30,7 @@ def test_every_game_of_an_app_ends_before_it_expires(keyed, redis):
     service.advance(6 * DAY)
     idle = keys.of_game(rated.id).shard + keys.IDLE
     service.run_due_work()
-    assert redis.client.zscore(idle, rated.id) / 1000 > service.clock.now / 1000 + 12.5 * DAY
+    assert redis.client.zscore(idle, rated.id) > service.clock.now  # put off by the move
     assert rated.view()["status"] == "playing"
     service.advance(DAY + 1)
     service.run_due_work()

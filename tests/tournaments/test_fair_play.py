@@ -37,7 +37,7 @@ def test_a_no_show_ranks_below_one_who_played_and_waits_until_they_ask(service, 
     played, half_empty, empty = swiss.games(1)
     players[3].resign(played["id"])
     come(players[1], half_empty)
-    service.advance(3), service.advance(3)
+    service.advance(3)
     [second] = swiss.games(2)
     assert second["player_ids"] == [players[0].id, players[1].id]
     lines = {id: rest for id, *rest in standings(swiss, "player_id", "rank", "points", "paused")}

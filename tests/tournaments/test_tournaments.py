@@ -108,8 +108,8 @@ def test_it_starts_by_itself_or_is_cancelled_for_too_few(service, client):
         (
             {
                 "format": "same_deals",
-                "starts_at": "2100-01-03T12:00Z",
-                "ends_at": "2100-01-02T12:00Z",
+                "starts_at": "2100-01-03T12:00:00Z",
+                "ends_at": "2100-01-02T12:00:00Z",
             },
             "ends_at",
         ),
@@ -183,7 +183,7 @@ def test_nothing_shows_a_contests_cards_before_its_close(apps):
         format="same_deals",
         hands=1,
         bot="easy",
-        ends_at=apps.service.in_seconds(7),
+        ends_at=apps.service.in_seconds(600),
         signed_in_only=True,
     )
     assert apps.guest().post(f"{contest.path}/entries").code == "not_allowed"
@@ -206,7 +206,7 @@ def test_nothing_shows_a_contests_cards_before_its_close(apps):
         == "game_is_sealed"
     )
     assert early.post(f"{table.path}/rematch").code == "not_allowed"
-    apps.service.run_due_work()
+    apps.service.send_all_webhooks()
     assert any(m["data"]["game_id"] == table.id for m in apps.receiver.news("game_ended"))
     told = [
         apps.receiver.news(),
@@ -216,7 +216,7 @@ def test_nothing_shows_a_contests_cards_before_its_close(apps):
     ]
     assert not cards_named_in(str(told))
 
-    apps.service.advance(7)
+    apps.service.advance(600)
     assert contest.when("finished")["winner_id"] == early.id
     totals = apps.nobody.get(f"{table.path}/scores")["totals"]
     assert [each["points"] for each in contest.get("/standings")["standings"]] == [

@@ -36,8 +36,7 @@ def test_a_games_news_is_signed_public_and_complete(sender, port, redis):
     with Receiver(port) as receiver:
         table = Client(sender.url).table(rules={"max_hands": 2}, metadata={"room": "7"})
         table.play()
-        while redis.keys("*:news") or redis.keys("*:outbox"):
-            sender.advance(0.5)
+        sender.send_all_webhooks()
     news, events = receiver.news(), table.events()
     for message in news:
         check_schema(message["type"].title().replace("_", "") + "Webhook", message)

@@ -1,0 +1,4 @@
+def pytest_generate_tests(metafunc):
+    if "seed" in metafunc.fixturenames:
+        first, _, last = metafunc.config.getoption("seeds").partition("-")
+        metafunc.parametrize("seed", range(int(first), int(last or first) + 1))

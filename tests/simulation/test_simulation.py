@@ -1,0 +1,20 @@
+import pytest
+
+from tests.simulation.run import simulate
+
+pytestmark = pytest.mark.every_topology
+
+
+def test_the_model_holds(redis, tmp_path, seed, pytestconfig):
+    simulate(redis, tmp_path, seed, pytestconfig.getoption("steps"))
+
+
+def test_a_seed_replays_its_history_with_its_failures(redis, tmp_path_factory):
+    def run():
+        for node in redis.primaries():
+            node.client.flushall()
+        return simulate(redis, tmp_path_factory.mktemp("run"), seed=0, steps=40)
+
+    first, second = run(), run()
+    assert first.history == second.history
+    assert all(first.seen[each] for each in ("before", "after", "repeats", "games", "viewers"))
