@@ -1,8 +1,11 @@
 import uuid
 from collections import defaultdict
+from unittest.mock import patch
 
 import pytest
 
+from ginrummy.players.games import GameLists
+from ginrummy.store.errors import StoreUnavailable
 from tests.harness.events import Event
 from tests.harness.in_process import at_once
 from tests.harness.people import every_page, everything_in
@@ -170,3 +173,22 @@ def test_a_bad_sanction_names_its_cause_and_changes_nothing(apps, body, field):
     assert player.id not in apps.staff.get("/v1/admin/audit").body.decode()
     assert apps.staff.call("DELETE", f"{path}?reason=Asked").status == 204
     assert apps.staff.get(path).code == "player_not_found"
+
+
+def test_the_export_has_the_sanctions_that_stand(apps):
+    player, until = apps.guest(), "2100-01-02T00:00:00Z"
+    sanction(apps, player, name="Polite", unranked=True, banned_until=until)
+    ban, *others = player.get("/v1/players/me/export")["data"]["sanctions"]
+    assert ban == {"type": "ban", "until": until}
+    assert [each["type"] for each in others] == ["unranked", "name_locked"]
+
+
+def test_a_sanction_reaches_a_game_that_was_not_yet_in_the_players_list(apps):
+    rude, other = apps.guest("Rude"), apps.guest()
+    with patch.object(GameLists, "_note", side_effect=StoreUnavailable):
+        table = apps.shop.table(players=[{"player_id": each.id} for each in (rude, other)])
+        sanction(apps, rude, name="Polite", banned_until="forever")
+        apps.service.advance(60)
+    apps.service.advance(1)
+    view = table.view(1)
+    assert (view["players"][0]["name"], view["winner"]) == ("Polite", 1)

@@ -1,7 +1,11 @@
 import uuid
 
+import pytest
+
 from tests.harness.client import Client
 from tests.harness.people import Person, every_page, everything_in
+
+pytestmark = pytest.mark.every_topology
 
 WHY = {"reason": "Ticket 7"}
 

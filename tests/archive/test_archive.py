@@ -12,6 +12,8 @@ from tests.harness.events import Event
 from tests.harness.in_process import InProcess
 from tests.harness.processes import ROOT, run_command
 
+pytestmark = pytest.mark.every_topology
+
 SHORT = {"rules": {"max_hands": 1}}
 WHY = {"reason": "Ticket 7"}
 

@@ -6,8 +6,10 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.harness.apps import Apps
 from tests.harness.pages import hurry, settled
 from tests.harness.people import guest
+from tests.harness.processes import RedisServer, Service, TimeTravellingService, with_store
 from tests.harness.screens import LANGUAGE, SIZE
 
 QUIET = [
@@ -18,6 +20,25 @@ QUIET = [
     "--no-first-run",
 ]
 expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def service(gunicorn):
+    return gunicorn
+
+
+@pytest.fixture(scope="module")
+def apps(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("apps")
+    with RedisServer() as store, Apps(store, folder, with_store(Service)) as running:
+        yield running
+
+
+@pytest.fixture
+def traveller(own_redis):
+    """A real service on a Redis of its own. `advance(seconds)` moves its time."""
+    with TimeTravellingService(own_redis.url) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")

@@ -8,15 +8,15 @@ from playwright.sync_api import expect
 from tests.harness.apps import Apps
 from tests.harness.archive import is_in_redis
 from tests.harness.pages import MARKUP, button, inspect, link
-from tests.harness.processes import eventually
+from tests.harness.processes import RedisServer, Service, eventually, with_store
 
 
 @pytest.fixture(scope="module")
-def apps(start_store, tmp_path_factory):
+def apps(tmp_path_factory):
     settings = {"GIN_ARCHIVE": tmp_path_factory.mktemp("archive"), "GIN_ARCHIVE_AFTER": 1}
     with (
-        start_store() as store,
-        Apps(store, tmp_path_factory.mktemp("apps"), **settings) as running,
+        RedisServer() as store,
+        Apps(store, tmp_path_factory.mktemp("apps"), with_store(Service), **settings) as running,
     ):
         yield running
 

@@ -50,7 +50,8 @@ try {
   for (let n = 0; job === "create" && n < 3; n++) {
     await client.createGame({ players: [{ player_id: "me" }, { bot: "easy" }] });
   }
-  const table = job !== "create" && (await client.table(gameId));
+  if (job === "queue") await play(await client.quickMatch({ rules: { max_hands: 1 } }));
+  const table = gameId !== "-" && job !== "create" && (await client.table(gameId));
   if (job === "play" || job === "rematch") await play(table);
   if (job === "rematch") await play(await table.rematch());
 } catch (error) {

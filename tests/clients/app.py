@@ -41,6 +41,8 @@ try:
     if job == "create":
         for _ in range(3):
             client.create_game(players=[{"player_id": "me"}, {"bot": "easy"}])
+    elif job == "queue":
+        play(client.quick_match(rules={"max_hands": 1}))
     else:
         table = client.table(game_id)
     if job in ("play", "rematch"):

@@ -164,3 +164,19 @@ def test_a_429_is_waited_out(kind, redis, tmp_path):
         assert Client(service.url).get(f"/v1/players/{said['player']}").status == 200
         token = next(tmp_path.glob("token*")).read_text().strip('"')
         assert len(Client(service.url).get("/v1/players/me/games", token=token)["games"]) == 3
+
+
+def test_a_quick_match_is_followed_when_its_seat_moves(kind, service, tmp_path):
+    seated = (rival := guest(Client(service.url))).post(
+        "/v1/matchmaking", {"rules": {"max_hands": 1}}
+    )
+    table = Table(rival.client, seated["game"]["id"], [seated.json])
+    with table.stream(0):
+        pass
+    eventually(lambda: service.metric("gin_waiting_clients") == 0)
+    with App(kind, service.url, tmp_path, "queue") as app:
+        eventually(lambda: len(app.said()) > 1)
+        assert app.said()[1]["id"] != table.id
+        eventually(lambda: table.play()["status"] == "finished", 60)
+        app.finish()
+        assert app.heard(table.id)[-1]["type"] == "game_ended"

@@ -13,9 +13,10 @@ from unittest.mock import patch
 
 import gevent
 from click.testing import CliRunner
-from prometheus_client import REGISTRY, generate_latest
+from prometheus_client import CollectorRegistry, Counter, generate_latest
+from werkzeug.routing import Rule
 
-from ginrummy import logs
+from ginrummy import logs, metrics
 from ginrummy.cli import upkeep
 from ginrummy.cli.main import main
 from ginrummy.config import load_settings
@@ -29,7 +30,11 @@ from tests.harness.wake_ups import WakeUps
 from tests.harness.wsgi import WsgiAddress
 
 MOST_VISITS = 20_000
-_let_others_run = gevent.sleep
+_let_others_run, _compile_builder = gevent.sleep, Rule._compile_builder
+_COUNTERS = CollectorRegistry()
+for each in vars(metrics).values():
+    if isinstance(each, Counter):
+        _COUNTERS.register(each)
 
 
 class InProcess(ExitStack):
@@ -46,7 +51,8 @@ class InProcess(ExitStack):
         super().__enter__()
         self._take_out_waiting()
         self._keep_logs()
-        self._counted_before = generate_latest(REGISTRY).decode()
+        self._counted_before = generate_latest(_COUNTERS).decode()
+        self.enter_context(patch.object(Rule, "_compile_builder", _compile_when_used))
         self._own = self._plain_service()
         self._wake_ups = self.enter_context(closing(WakeUps(self._own.backend)))
         self._workers = [web_worker(self.new_service()) for _ in range(self._worker_count)]
@@ -201,6 +207,11 @@ class InProcess(ExitStack):
         logger = logging.getLogger("ginrummy")
         self.enter_context(patch.object(logger, "handlers", [logs.JsonHandler()]))
         self.enter_context(patch.object(logger, "propagate", False))
+
+
+def _compile_when_used(rule, append_unknown):
+    """Werkzeug compiles `url_for` for every route, which would be most of a test's time."""
+    return lambda *args, **values: _compile_builder(rule, append_unknown)(*args, **values)
 
 
 @contextmanager

@@ -20,7 +20,8 @@ def declared():
     patterns = [OF_THE_PLUMBING]
     for feature in wire(service).features:
         patterns += (
-            f"{work.name}(:failing)?" for work in (*feature.web_work, *feature.compute_work)
+            f"{work.name}(:failing(:.+)?|:awaited:.+)?"
+            for work in (*feature.web_work, *feature.compute_work)
         )
         patterns += (feature.other_keys, *(data.keys for data in feature.personal_data))
     return re.compile("|".join(f"(?:{each})" for each in patterns))

@@ -7,6 +7,8 @@ from ginrummy.tables.storage import keys
 from tests.harness.client import Table
 from tests.harness.in_process import at_once
 
+pytestmark = pytest.mark.every_topology
+
 
 @pytest.fixture
 def match(client):
@@ -76,3 +78,45 @@ def test_bots_fill_a_quick_match(service, match):
     service.advance(1)
     assert table.view()["turn"] == 0
     assert [player["kind"] for player in table.view()["players"]] == ["human", "bot", "bot"]
+
+
+def hang_up(table, seat):
+    with table.stream(seat):
+        pass
+
+
+def follow(table):
+    """The view of the game that the seat is in now."""
+    [token] = table.tokens.values()
+    game_id = table.client.get(table.path, token=token)["moved_to"] or table.id
+    return table.client.get(f"/v1/games/{game_id}", token=token).json
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_those_who_come_while_a_connection_is_down_meet_its_player(service, match, seats):
+    first, *waiting = (match(seats=seats) for _ in range(seats - 1))
+    hang_up(first, 0)
+    newcomer = match(seats=seats)
+    service.advance(3)
+    assert first.view(0)["status"] == "waiting"
+    service.advance(1)
+    views = [follow(each) for each in (first, *waiting, newcomer)]
+    assert {(view["id"], view["status"]) for view in views} == {(first.id, "playing")}
+    assert [view["you"]["seat"] for view in views] == list(range(seats))
+    assert views[0]["players"][-1]["name"] == f"Player {seats}"
+
+
+def test_one_who_hung_up_and_stays_away_loses_the_seat_to_a_newcomer(service, match):
+    gone, staying = match(seats=3), match(seats=3)
+    hang_up(gone, 0)
+    newcomer = match(seats=3)
+    service.advance(10)
+    assert (follow(newcomer)["id"], gone.get("", 0).code) == (staying.id, "invalid_token")
+
+
+def test_one_who_comes_back_alone_moves_to_a_fuller_game(service, match):
+    hang_up(first := match(seats=3), 0)
+    second, _ = match(seats=3), match(seats=3)
+    first.view(0)
+    service.advance(1)
+    assert (follow(first)["id"], second.view()["status"]) == (second.id, "playing")

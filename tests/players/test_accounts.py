@@ -9,6 +9,8 @@ from tests.harness.in_process import InProcess
 from tests.harness.key_kinds import declared
 from tests.harness.people import Person, Provider, everything_in
 
+pytestmark = pytest.mark.every_topology
+
 ME = "/v1/players/me"
 
 
@@ -174,7 +176,7 @@ def test_the_export_has_all_that_is_kept_and_an_erasure_leaves_none_of_it(studio
     assert (
         export["player"]["name"],
         [kind for kind, rows in export["data"].items() if not rows],
-    ) == (name, ["archived_seats"])
+    ) == (name, ["sanctions", "archived_seats"])
     assert all(each in export.body.decode() for each in (subject, stake, game_id, friend.id))
     assert b"Private words" not in export.body
 

@@ -226,3 +226,26 @@ def test_an_erasure_takes_a_seats_metadata_out_of_the_results_and_keeps_their_or
     gone = north.id[::-1], south.id[::-1]
     apps.service.run_due_work()
     assert not any(text in everything_in(apps.store) for text in gone)
+
+
+@pytest.mark.parametrize("stored_by", ["this release", "an earlier release"])
+def test_an_erasure_finds_a_result_whose_id_is_ahead_of_the_clock(apps, stored_by):
+    apps.shop.table().move(0, "resign"), apps.service.run_due_work()
+    [feed], ahead = (
+        map(bytes.decode, apps.store.keys("*:results")),
+        apps.store.client.time()[0] * 1000 + 5000,
+    )
+    apps.store.client.xadd(feed, {"result": "{}"}, id=f"{ahead}-0")  # as before a failover
+    north, south = apps.guest(), apps.guest()
+    for person, stake in ((north, "north's stake"), (south, "1")):
+        found = apps.shop.post(
+            "/v1/matchmaking", {"metadata": {"stake": stake}}, token=person.token
+        )
+    north.resign(game_id := found["game"]["id"])
+    apps.service.run_due_work()
+    assert apps.store.client.xlen(feed) == 3
+    if stored_by == "an earlier release":
+        apps.store.client.zadd(f"{feed}/seen", {game_id: ahead - 5000})
+    north.call("DELETE", "/v1/players/me")
+    apps.service.send_all_webhooks()
+    assert "north's stake" not in everything_in(apps.store)

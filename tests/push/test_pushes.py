@@ -6,6 +6,8 @@ import pytest
 from tests.harness.games import cards_named_in
 from tests.harness.spec import check_schema
 
+pytestmark = pytest.mark.every_topology
+
 DEVICES = "/v1/players/me/devices"
 
 

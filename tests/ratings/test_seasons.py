@@ -6,6 +6,8 @@ import pytest
 from tests.harness.in_process import at_once
 from tests.harness.people import every_page
 
+pytestmark = pytest.mark.every_topology
+
 BOARD = "/v1/leaderboards/classic"
 
 

@@ -2,11 +2,14 @@
 
 import uuid
 
+import pytest
 from standardwebhooks import Webhook
 
 from tests.harness.in_process import verifies
 from tests.harness.people import SECOND_SECRET
 from tests.harness.spec import check_schema
+
+pytestmark = pytest.mark.every_topology
 
 
 def test_the_feed_has_every_kind_of_end_once_and_the_webhook_says_the_same(apps):

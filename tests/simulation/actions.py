@@ -1,5 +1,7 @@
 """What players, the app's backend and its staff do. A new feature adds its actions here."""
 
+from math import inf
+
 from tests.harness.client import choose_move
 from tests.simulation.world import BACKEND, NOBODY, STAFF, Person
 
@@ -233,17 +235,26 @@ def start_or_cancel_a_tournament(world, _):
     elif isinstance(maker, Person):
         world.call(maker, "DELETE", path)
     else:
-        _audited(world, ("cancel_tournament", id), maker, "DELETE", path)
+        _audited(world, ("cancel_tournament", id), id, maker, "DELETE", path)
 
 
-def _audited(world, entry, *request, **options):
-    world.audited.setdefault(entry, False)
-    reply = world.call(*request, **options)
-    world.audited[entry] |= reply.status < 300
+def _audited(world, entry, subject, *request, **options):
+    """A repeat that comes after another's change to the same subject is a change of its own."""
+    least, most = world.audited.get(entry, (0, 0))
+    world.audited[entry], under_way = (least, most + 1), world.staff_requests[subject]
+    under_way.append(entry)
+    if len(under_way) > 1:
+        world.audited |= {each: (world.audited[each][0], inf) for each in under_way}
+    try:
+        reply = world.call(*request, **options)
+    finally:
+        under_way.remove(entry)
+    if reply.status < 300:
+        world.audited[entry] = 1, world.audited[entry][1]
     return reply
 
 
-@action(5)
+@action(4)
 def sanction(world, person):
     until = world.dice.choice(
         [world.service.in_seconds(300), world.service.in_seconds(9000), "forever"]
@@ -258,9 +269,12 @@ def sanction(world, person):
     )
     person.traces += [change["name"]] if name == "rename" else []
     body, [field] = change | {"reason": (reason := world.unique("Ticket"))}, change
-    mine = person.sanctions[field] = [None]
-    reply = _audited(world, (name, reason), STAFF, "PATCH", f"/v1/admin/players/{person.id}", body)
-    mine[0] = change[field] if reply.status == 200 and not world.service.is_crowded else None
+    person.sanctions[field] = None
+    reply = _audited(
+        world, (name, reason), person.id, STAFF, "PATCH", f"/v1/admin/players/{person.id}", body
+    )
+    if reply.status == 200 and not world.is_crowded:
+        person.sanctions[field] = change[field]
 
 
 @action(2)
@@ -269,7 +283,7 @@ def lift_a_ban(world, _):
         person, reason = world.dice.choice(banned), world.unique("Ticket")
         del person.sanctions["banned_until"]
         path = f"/v1/admin/players/{person.id}/ban?reason={reason}"
-        _audited(world, ("lift_ban", reason), STAFF, "DELETE", path)
+        _audited(world, ("lift_ban", reason), person.id, STAFF, "DELETE", path)
 
 
 @action(5)
@@ -277,11 +291,11 @@ def void(world, _):
     ended = [id for id, game in world.games.items() if game.view and game.view["end_reason"]]
     if choices := (ended[-2:] if world.chance(0.3) else list(world.results)):
         id, body = world.dice.choice(choices), {"reason": "Rigged"}
-        reply = _audited(world, ("void", id), STAFF, "POST", f"/v1/admin/games/{id}/void", body)
+        reply = _audited(world, ("void", id), id, STAFF, "POST", f"/v1/admin/games/{id}/void", body)
         world.games[id].is_voided |= reply.status == 200
 
 
 @action(1)
 def start_a_season(world, _):
     entry, body = ("start_season", name := world.unique("Season")), {"name": name}
-    _audited(world, entry, STAFF, "POST", "/v1/seasons", body, same=lambda r: r["id"])
+    _audited(world, entry, name, STAFF, "POST", "/v1/seasons", body, same=lambda r: r["id"])

@@ -120,7 +120,7 @@ def statistics_count_the_games_that_stand(world, state):
 def sanctions_hold(world, state):
     for player_id, file in state.files.items():
         person = world.people[player_id]
-        for name, [value] in person.sanctions.items():
+        for name, value in person.sanctions.items():
             if name == "banned_until" and value:
                 is_on = value == "forever" or milliseconds(value) > world.now
                 assert (file[name] is not None) == is_on, (player_id, name)
@@ -148,8 +148,8 @@ def the_export_has_what_staff_can_see(world, state):
 def each_act_of_staff_has_one_audit_entry(world, state):
     log = world.read_all("/v1/admin/audit", "entries", STAFF)
     counts = Counter((e["action"], e[name]) for e in log for name in ("subject", "reason"))
-    for entry, was_answered in world.audited.items():
-        assert was_answered <= counts[entry] <= 1, (entry, counts[entry])
+    for entry, (least, most) in world.audited.items():
+        assert least <= counts[entry] <= most, (entry, counts[entry])
 
 
 @rule

@@ -62,14 +62,16 @@ def _take_a_step(world):
     service, dice = world.service, world.dice
     [seconds] = dice.choices([0.2, 1, 5, 40, 400], [60, 25, 10, 4, 1])
     _let_time_pass(world, seconds)
-    chosen = dice.choices(list(ACTIONS), list(ACTIONS.values()), k=dice.choice([1, 1, 1, 2, 3]))
+    chosen = dice.choices(
+        list(ACTIONS), list(ACTIONS.values()), k=dice.choice([1, 1, 1, 1, 1, 2, 3])
+    )
     people = dice.choices(dice.sample(world.living(), 2), k=len(chosen))
-    service.is_crowded = len(chosen) > 1
+    world.is_crowded = len(chosen) > 1
     tasks = [lambda a=a, p=p: _act(world, a, p) for a, p in zip(chosen, people, strict=True)]
     _side_by_side([*tasks, *service.some_due_work()])
     for _ in range(dice.choice([0, 1, 3])):
         _side_by_side(service.some_due_work())
-    service.is_crowded = False
+    world.is_crowded = False
 
 
 def _act(world, action, person):

@@ -3,10 +3,12 @@
 import random
 from collections import Counter
 from contextlib import contextmanager, suppress
+from functools import cache
 from unittest.mock import patch
 
 import gevent
-from redis import ConnectionError
+from hiredis import pack_command
+from redis import ConnectionError, ResponseError
 
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.webhooks.posting import Answer
@@ -19,7 +21,7 @@ class Unreliable(InProcess):
     def __init__(self, store, seed, **settings):
         super().__init__(store, workers=2, **settings)
         self._seed, self._dice = seed, random.Random(f"faults {seed}")
-        self.failure_rate, self.is_crowded, self.failures = 0, False, Counter()
+        self.failure_rate, self.failures = 0, Counter()
         self.webhooks = []  # the id and body of each that was accepted
 
     def __enter__(self):
@@ -34,9 +36,12 @@ class Unreliable(InProcess):
 
     def new_service(self):
         service = super().new_service()
-        pipeline_to = service.backend._pipeline_to
-        service.backend._pipeline_to = lambda *terms: _Trips(self, pipeline_to(*terms))
+        service.backend._pipeline_to = cache(lambda pool, durable: self._trips_to(pool))
         return service
+
+    def _trips_to(self, pool):
+        self.callback(pool.disconnect)
+        return _Trips(self, pool.get_connection())
 
     def some_due_work(self):
         """Visits to make, in any order. Now and then two workers make the same one."""
@@ -48,7 +53,8 @@ class Unreliable(InProcess):
         return visits
 
     def before_a_call(self):
-        while self.is_crowded and self._dice.random() < 0.4:
+        """Others may go first."""
+        while self.failure_rate and self._dice.random() < 0.4:
             gevent.sleep()
 
     def maybe_fail(self, when):
@@ -69,15 +75,28 @@ def _visit_again(work, key):
 
 
 class _Trips:
-    def __init__(self, service, pipeline):
-        self._service, self._pipeline = service, pipeline
+    """In place of the service's pipeline, which would keep the callers of one trip in step."""
+
+    def __init__(self, service, connection):
+        self._service, self._connection = service, connection
 
     def send(self, key, commands):
         self._service.before_a_call()
         self._service.maybe_fail("before")
         if commands[0][0] == "SCAN":  # each Redis process scans in an order of its own
-            replies = [[b"0", sorted(self._pipeline.send(key, [("KEYS", "gin:*")])[0])]]
+            replies = [[b"0", sorted(self._exchange([("KEYS", "gin:*")])[0])]]
         else:
-            replies = self._pipeline.send(key, commands)
+            replies = self._exchange(commands)
         self._service.maybe_fail("after")
         return replies
+
+    def _exchange(self, commands):
+        packed = b"".join(map(pack_command, commands))
+        self._connection.send_packed_command([packed], check_health=False)
+        return [self._reply() for _ in commands]
+
+    def _reply(self):
+        try:
+            return self._connection.read_response(disconnect_on_error=False)
+        except ResponseError as error:
+            return error

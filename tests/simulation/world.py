@@ -35,7 +35,7 @@ class Person:
     subject: str | None = None
     is_erased: bool = False
     traces: list = field(default_factory=list)  # texts that must go when they are erased
-    sanctions: dict = field(default_factory=dict)  # those that staff are sure of
+    sanctions: dict = field(default_factory=dict)  # None where staff are not sure
 
     @property
     def headers(self):
@@ -58,7 +58,9 @@ class World:
         self.people, self.games, self.tournaments = {}, defaultdict(Game), {}
         self.results, self.result_seen_at, self._cursor = {}, {}, ""
         self.queued = {}  # by game: the terms of its quick match
-        self.audited = {}  # by what identifies an entry: whether it must be there
+        self.audited = {}  # by what identifies an entry: how many there may be, least and most
+        self.staff_requests = defaultdict(list)  # those under way, by subject
+        self.is_crowded = False  # several actions are under way
         self.history, self.seen, self._numbers = [], Counter(), count(1)
 
     @property
@@ -138,8 +140,9 @@ class World:
             self.games[view["id"]].view = view
             if view["you"]:
                 holder = view["players"][view["you"]["seat"]]["player_id"]
-                own = isinstance(caller, Person) and holder == caller.id
-                assert own or "Authorization" in caller, f"{holder}'s cards were shown to another."
+                assert holder is None or holder in _headers(caller)["Authorization"], (
+                    f"{holder}'s cards were shown to another."
+                )
 
 
 def milliseconds(moment):

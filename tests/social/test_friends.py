@@ -1,11 +1,15 @@
 import random
 import uuid
 
+import pytest
+
 from ginrummy.social.friends import REQUESTS_TO_ONE
 from ginrummy.social.store import lists_of
 from tests.harness.client import Client
 from tests.harness.in_process import at_once
 from tests.harness.people import guest, guests
+
+pytestmark = pytest.mark.every_topology
 
 FRIENDS, BLOCKS = "/v1/players/me/friends", "/v1/players/me/blocks"
 

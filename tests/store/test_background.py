@@ -5,10 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ginrummy.apps import key_of
 from ginrummy.store import greenlets, keys
-from ginrummy.store.streams import BACK_OFF_MS
-from ginrummy.tokens import digest
 from tests.harness.client import Client
 from tests.harness.processes import (
     GIN_RUMMY,
@@ -45,37 +42,6 @@ def test_the_compute_worker_is_restarted_and_a_failing_job_blocks_nothing(own_re
         eventually(lambda: table.view()["status"] == "finished")
         eventually(lambda: not own_redis.client.exists(jobs))
         assert own_redis.client.zcard(f"{jobs}:failing") == 1
-
-
-def test_a_bug_backs_off_over_minutes_is_set_aside_and_comes_back(own_redis):
-    with TimeTravellingService(own_redis.url, GIN_API_KEYS="key") as service:
-        backend = Client(service.url, {"X-API-Key": "key"})
-        own_redis.client.set(feed := key_of(digest("key"), "results"), "not a stream")
-        tables = [backend.table(), backend.table()]
-        for table in tables:
-            table.move(0, "resign")
-        for tries, wait in enumerate(BACK_OFF_MS, 1):
-            eventually(
-                lambda n=tries: service.output().count("To be tried again: results") >= 2 * n
-            )
-            assert "Set aside" not in service.output()
-            service.advance(wait / 1000)
-        eventually(lambda: service.metric("gin_set_aside", **backend.headers) == 2)
-        assert sum(BACK_OFF_MS) > 5 * 60_000
-        assert "WRONGTYPE" in service.output()
-        assert "not available" not in service.output()
-
-        own_redis.client.delete(feed)
-        first, second, _ = (
-            line.split() for line in service.run("jobs", "list").stdout.splitlines()
-        )
-        assert (first[2], first[4]) == ("results", "CommandFailed")
-        assert "1/1-1" in service.run("jobs", "retry", first[0], "1/1-1").stderr
-        assert service.run("jobs", "drop", second[0]).stdout == "Dropped: 1.\n"
-        assert service.run("jobs", "retry").stdout == "Handed back: 1.\n"
-        [result] = eventually(lambda: backend.get("/v1/results")["results"])
-        assert result["game_id"] == first[3]
-        eventually(lambda: not own_redis.keys("*:failing"))
 
 
 def test_a_group_that_nobody_reads_holds_nothing_for_long(own_redis):

@@ -13,7 +13,8 @@ from ginrummy.store.backend import Backend
 from ginrummy.store.errors import StoreUnavailable
 from tests.harness.apps import Apps
 from tests.harness.client import Client
-from tests.harness.processes import RedisServer, SmallService, eventually
+from tests.harness.in_process import InProcess
+from tests.harness.processes import RedisServer, Service, SmallService, eventually, with_store
 from tests.harness.spec import DOCUMENT
 
 WHY = {"reason": "Ticket 7"}
@@ -92,7 +93,7 @@ def test_no_repeated_change_is_answered_while_no_replica_has_it(own_redis, tmp_p
     answers = {}
     with (
         replica_of(own_redis) as replica,
-        Apps(own_redis, tmp_path) as hasty,
+        Apps(own_redis, tmp_path, with_store(Service)) as hasty,
         SmallService(own_redis.url, GIN_APPS=hasty.file, GIN_WAIT_REPLICAS=1) as careful,
     ):
         eventually(lambda: Client(careful.url, hasty.shop.headers).post("/v1/games").status == 201)
@@ -124,3 +125,14 @@ def test_a_command_that_finds_its_work_done_waits_for_a_replica_that_is_behind(o
         replica.child.send_signal(signal.SIGCONT)
         eventually(lambda: own_redis.client.wait(1, 100))
         assert backend.command("SETNX", key, "North", durable=True) == 0
+
+
+@pytest.mark.parametrize("query", ["", "?_=through-flask"])
+def test_a_move_is_refused_only_by_what_the_replicas_have(own_redis, query):
+    with replica_of(own_redis) as replica, InProcess(own_redis) as hasty:
+        table = Client(hasty.url).table(first_dealer=1)
+        with InProcess(own_redis, clock=hasty.clock, GIN_WAIT_REPLICAS=1) as careful:
+            replica.kill()
+            table.move(0, "pass")  # a failover would undo this
+            path, token = f"{table.path}/moves{query}", table.tokens[0]
+            assert Client(careful.url).post(path, {"type": "pass"}, token=token).status == 503

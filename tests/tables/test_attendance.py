@@ -35,15 +35,25 @@ def test_a_rated_game_whose_clock_never_started_is_abandoned(client, service):
     assert south.get(table.path)["end_reason"] == "abandoned"
 
 
-def offer(client, rated=True):
+def offer(client, **terms):
     north, south = guests(client, 2)
-    (table := north.challenge(south, rated=rated)).move(1, "resign")
+    (table := north.challenge(south, **{"rated": True} | terms)).move(1, "resign")
     return north, south, table, north.post(f"{table.path}/rematch")["game"]["id"]
 
 
-@pytest.mark.parametrize(("rated", "status"), [(True, "lapsed"), (False, "offered")])
-def test_a_rated_rematch_offer_lapses_when_its_maker_has_gone(client, service, rated, status):
-    _, south, table, _ = offer(client, rated)
+@pytest.mark.parametrize(
+    ("terms", "status"),
+    [
+        ({}, "lapsed"),
+        ({"rated": False, "clock": {"turn_seconds": 60}}, "lapsed"),
+        ({"rated": False, "clock": {"turn_seconds": 86400}}, "offered"),
+        ({"rated": False}, "offered"),
+    ],
+)
+def test_a_rated_or_fast_rematch_offer_lapses_when_its_maker_has_gone(
+    client, service, terms, status
+):
+    _, south, table, _ = offer(client, **terms)
     service.advance(41)
     service.run_due_work()
     assert south.get(table.path)["rematch"]["status"] == status
@@ -80,3 +90,19 @@ def test_a_seat_learns_whether_its_opponent_is_connected(client):
     with table.stream(1):
         assert connected() == [True] * 3
     assert connected() == [True, False, True]
+
+
+@pytest.mark.parametrize("comes", [True, False])
+def test_a_rematchs_clock_starts_when_both_have_opened_it(service, client, comes):
+    north, south, table, offered = offer(
+        client, clock={"turn_seconds": 30, "on_timeout": "forfeit"}
+    )
+    assert south.post(f"{table.path}/rematch")["game"]["status"] == "playing"
+    service.advance(290)
+    view = south.get(path := f"/v1/games/{offered}").json
+    assert (view["status"], view["turn_deadline"]) == ("playing", None)
+    if comes:
+        assert north.get(path)["turn_deadline"]
+    service.advance(11)
+    assert south.get(path)["end_reason"] == (None if comes else "abandoned")
+    assert north.profile()["ratings"]["classic"]["games"] == 1

@@ -1,6 +1,10 @@
+import pytest
+
 from tests.harness.client import Client
 from tests.harness.in_process import InProcess
 from tests.harness.people import guest
+
+pytestmark = pytest.mark.every_topology
 
 
 def entry(table, seat, type, key=None, **fields):

@@ -5,6 +5,8 @@ import pytest
 
 from tests.harness.spec import check_schema
 
+pytestmark = pytest.mark.every_topology
+
 
 def test_paging(client):
     table = client.table()

@@ -84,3 +84,22 @@ def test_bots_that_are_left_alone_get_a_bounded_number_of_moves(service, client)
     service.run_due_work()
     assert player.profile()["stats"]["games"] == 1  # resigning is still a loss
     assert verifies(game.get("/record"))
+
+
+def test_a_bots_lost_job_is_made_again_in_a_shard_that_is_never_idle(serve, redis):
+    service = serve(GIN_COMPUTE_WORKERS=0)
+    lone = Client(service.url).table(players=[{}, {"bot": "easy"}, {"bot": "easy"}])
+    lone.move(0, "resign")
+    stream = keys.of_game(lone.id).shard + keys.BOT_JOBS
+
+    def jobs():
+        return [fields[b"subject"].decode() for _, fields in redis.client.xrange(stream)]
+
+    def do_all_but_a_new_one():
+        redis.client.xadd(stream, {"subject": "other", "body": ""}, maxlen=1, approximate=False)
+
+    service.advance(16), service.advance(16)
+    assert jobs() == [lone.id]  # one that only waits is not doubled
+    do_all_but_a_new_one()
+    service.advance(16)
+    assert jobs() == ["other", lone.id]

@@ -10,5 +10,5 @@ def admin_feature(admin: Admin) -> Feature:
     return Feature(
         routes=[player_routes.routes.bind(admin), routes.routes.bind(admin)],
         other_keys=audit.KEYS,
-        web_work=[admin.sanctions.work()],
+        web_work=[admin.sanctions.work(), admin.voiding.work()],
     )

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from ginrummy.admin import requests
 from ginrummy.admin.context import Admin
-from ginrummy.admin.replies import FoundPlayers, PlayerFile, ban_end
+from ginrummy.admin.replies import FoundPlayers, PlayerFile
 from ginrummy.admin.search import search
 from ginrummy.api import audit
 from ginrummy.api.gate import caller, calling_app
@@ -19,7 +19,7 @@ from ginrummy.messages import Message
 from ginrummy.players.profiles import export_pieces, profile_of
 from ginrummy.players.replies import Export, GameList, RecoveryCode
 from ginrummy.players.routes import GameListQuerySchema
-from ginrummy.players.store import Player
+from ginrummy.players.store import Player, ban_end
 from ginrummy.times import moment
 
 routes = Routes[Admin]("support", "For staff: the app's players.", "/v1/admin")
@@ -103,7 +103,9 @@ def export_player(admin: Admin, player_id: str) -> Response:
     return long_reply(export_pieces(admin.players, calling_app(), player))
 
 
-@routes.operation("PATCH", _ONE, needs="staff", rate_limited=True, errors=_MISSING)
+@routes.operation(
+    "PATCH", _ONE, needs="staff", rate_limited=True, headers=audit.HEADERS, errors=_MISSING
+)
 @routes.body(requests.SanctionsSchema, {"banned_until": "forever", **_EXAMPLE})
 @routes.reply(200, PlayerFile)
 def sanction_player(admin: Admin, asked: dict[str, Any], player_id: str) -> Response:
@@ -128,7 +130,14 @@ def sanction_player(admin: Admin, asked: dict[str, Any], player_id: str) -> Resp
     return reply(_file_of(admin, _player(admin, player_id)))
 
 
-@routes.operation("DELETE", f"{_ONE}/ban", needs="staff", rate_limited=True, errors=_MISSING)
+@routes.operation(
+    "DELETE",
+    f"{_ONE}/ban",
+    needs="staff",
+    rate_limited=True,
+    headers=audit.HEADERS,
+    errors=_MISSING,
+)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="The player's identities can sign in.")
 def lift_ban(admin: Admin, player_id: str, reason: str | None = None) -> Response:
@@ -148,7 +157,9 @@ def lift_ban(admin: Admin, player_id: str, reason: str | None = None) -> Respons
     return no_content()
 
 
-@routes.operation("DELETE", _ONE, needs="staff", rate_limited=True, errors=_MISSING)
+@routes.operation(
+    "DELETE", _ONE, needs="staff", rate_limited=True, headers=audit.HEADERS, errors=_MISSING
+)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="The player is erased.")
 def erase_player_by_staff(admin: Admin, player_id: str, reason: str | None = None) -> Response:
@@ -162,7 +173,14 @@ def erase_player_by_staff(admin: Admin, player_id: str, reason: str | None = Non
     return no_content()
 
 
-@routes.operation("DELETE", f"{_ONE}/tokens", needs="staff", rate_limited=True, errors=_MISSING)
+@routes.operation(
+    "DELETE",
+    f"{_ONE}/tokens",
+    needs="staff",
+    rate_limited=True,
+    headers=audit.HEADERS,
+    errors=_MISSING,
+)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="Every device is signed out.")
 def sign_player_out(admin: Admin, player_id: str, reason: str | None = None) -> Response:
@@ -181,6 +199,7 @@ def sign_player_out(admin: Admin, player_id: str, reason: str | None = None) -> 
     f"{_ONE}/recovery-code",
     needs="staff",
     rate_limited=True,
+    headers=audit.HEADERS,
     errors=[*_MISSING, "not_allowed"],
 )
 @routes.body(requests.ReasonSchema, _EXAMPLE)

@@ -4,10 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ginrummy.admin.sanctions import FOREVER
 from ginrummy.players.figures import Day
 from ginrummy.players.replies import Profile
-from ginrummy.players.store import Player
+from ginrummy.players.store import Player, ban_end
 from ginrummy.social.replies import Report
 from ginrummy.times import Moment, moment
 
@@ -50,12 +49,6 @@ class VoidedGame(Struct):
 
 class DailyFigures(Struct):
     days: list[Day]
-
-
-def ban_end(until: int, now: int) -> str | None:
-    if until <= now:
-        return None
-    return "forever" if until == FOREVER else f"{moment(until):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def found_player(player: Player, now: int) -> FoundPlayer:

@@ -4,7 +4,6 @@ from typing import Any
 
 from flask import request
 
-from ginrummy.admin.sanctions import FOREVER
 from ginrummy.api.gate import gate
 from ginrummy.api.requests.bodies import json_body, load
 from ginrummy.api.requests.fields import (
@@ -19,6 +18,7 @@ from ginrummy.api.requests.fields import (
     refuse,
 )
 from ginrummy.api.requests.paging import PageQuerySchema
+from ginrummy.players.store import FOREVER
 
 _WHY = "Why, for the audit log. Leave players' names out of it: it outlives an erasure."
 

@@ -49,7 +49,9 @@ def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Respons
     """
     report = admin.reports.find(calling_app(), report_id)
     if report and report.status == "open":
-        audit.record("close_report", report.id, asked["reason"], player_id=report.player_id)
+        audit.record(
+            "close_report", report.id, asked["reason"], once=True, player_id=report.player_id
+        )
         report = admin.reports.close(calling_app(), report_id)
     if report is None:
         raise Refused("report_not_found")
@@ -64,12 +66,13 @@ def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Respons
 def void_game(admin: Admin, asked: dict[str, str], game_id: str) -> Response:
     """Void a finished game
 
-    It takes back the game's rating changes and statistics, once. A tournament keeps its result.
+    It takes back the game's rating changes and statistics, once. In a contest, its player loses
+    their place. A Swiss or knockout keeps the result, because later rounds were paired by it.
     """
     table = admin.voiding.finished_game(calling_app(), game_id)
     if not table.voided:
-        audit.record("void", table.id, asked["reason"])
-        admin.voiding.void(calling_app(), table)
+        audit.record("void", table.id, asked["reason"], once=True)
+        admin.voiding.void(table.id)
     return reply(VoidedGame(table.id, voided=True))
 
 
@@ -92,7 +95,7 @@ def get_review_for_staff(admin: Admin, game_id: str, wait: int) -> Response:
     return review.answer(admin.reviews, Caller(key_app=calling_app()), table.id, wait)
 
 
-@routes.operation("POST", "/sign-out", needs="staff", rate_limited=True)
+@routes.operation("POST", "/sign-out", needs="staff", rate_limited=True, headers=audit.HEADERS)
 @routes.body(requests.SignOutSchema, {"since": "2026-01-01T12:00:00Z", "reason": "Leaked key"})
 @routes.reply(204, description="Those tokens stop working within 5 seconds.")
 def revoke_issued_tokens(admin: Admin, asked: dict[str, Any]) -> Response:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ginrummy.apps import App
 from ginrummy.players.context import Players
-from ginrummy.players.store import Player
+from ginrummy.players.store import FOREVER, Player
 from ginrummy.ratings.counting import Ratings
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.greenlets import side_by_side
@@ -19,7 +19,6 @@ from ginrummy.tables.context import Tables
 from ginrummy.tables.play import managing
 from ginrummy.times import DAY, SECOND
 
-FOREVER = 253_402_300_799_000  # the end of the year 9999
 NAME_LOCKED_MS = 30 * DAY
 GAMES_AT_ONCE = 100
 LOOK_AGAIN_MS = 6 * SECOND  # by then no worker lets a banned player begin anything
@@ -31,11 +30,11 @@ class Sanctions:
         players: Players,
         tables: Tables,
         ratings: Ratings,
-        leave_tournaments: Callable[[str], None],
+        in_tournaments: Callable[[Player], None],
         forget_seat_names: Callable[[App, str], None],
     ) -> None:
         self._players, self._tables, self._ratings, self._now = players, tables, ratings, tables.now
-        self._leave_tournaments, self._forget_seat_names = leave_tournaments, forget_seat_names
+        self._in_tournaments, self._forget_seat_names = in_tournaments, forget_seat_names
         self._jobs = Schedule(tables.service.backend, tables.now, "sanctions", 10 * SECOND)
 
     def apply(
@@ -79,9 +78,9 @@ class Sanctions:
         if player is None or (app := players.service.apps.by_id(player.app_id)) is None:
             return None
         is_banned = player.banned_until > self._now()
-        self._ratings.set_ranked(app, player_id, is_ranked=not (is_banned or player.unranked))
+        self._ratings.set_ranked(app, player, is_ranked=player.is_ranked(self._now()))
+        self._in_tournaments(player)
         if is_banned:
-            self._leave_tournaments(player_id)
             for status in ("playing", "waiting"):
                 side_by_side(
                     lambda each: managing.resign_player(self._tables, each.game_id, player_id),

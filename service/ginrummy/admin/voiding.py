@@ -1,25 +1,31 @@
-"""Taking back a finished game. Each step is done once, however often it is asked for."""
+"""Taking back a finished game. Each step is done once, and a job sees that all of them are done."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from ginrummy.api.problems import Refused
 from ginrummy.apps import App
 from ginrummy.messages import Message
-from ginrummy.players.games import GameLists
-from ginrummy.ratings.counting import Ratings
-from ginrummy.results.feed import ResultsFeed
+from ginrummy.news import News
 from ginrummy.store.errors import retry_on_conflict
+from ginrummy.store.schedule import Due, Schedule
+from ginrummy.store.watcher import Work
 from ginrummy.tables.context import Tables
 from ginrummy.tables.errors import GameNotFound
 from ginrummy.tables.play.change import TableChange
 from ginrummy.tables.play.committing import commit
 from ginrummy.tables.play.news import last_news_of
 from ginrummy.tables.table import Table
+from ginrummy.times import SECOND
+
+LEASE_MS = 5 * SECOND
 
 
 class Voiding:
-    def __init__(
-        self, tables: Tables, ratings: Ratings, lists: GameLists, results: ResultsFeed
-    ) -> None:
-        self._tables, self._ratings, self._lists, self._results = tables, ratings, lists, results
+    def __init__(self, tables: Tables, take_backs: Sequence[Callable[[News], None]]) -> None:
+        """Each of `take_backs` undoes what one feature has made, or will make, of a game's end."""
+        self._tables, self._take_backs = tables, take_backs
+        self._jobs = Schedule(tables.service.backend, tables.now, "voids", LEASE_MS)
 
     def finished_game(self, app: App, game_id: str) -> Table:
         table = self._tables.store.find(game_id)
@@ -29,15 +35,25 @@ class Voiding:
             raise Refused("game_not_finished", Message("void_too_early"))
         return table
 
-    def void(self, app: App, table: Table) -> None:
-        tables = self._tables
-        news = last_news_of(table, tables.store.last_event_time(table))
-        # The game may have ended a moment ago. It is counted first, so that it can be taken back.
-        self._ratings.changes_of(news)
-        self._lists.follow(tables, news)
-        self._ratings.take_back(news)
-        self._lists.take_back_statistics(news)
-        self._results.mark_voided(app, table.id)
-        retry_on_conflict(
-            lambda: commit(TableChange(tables, tables.store.find(table.id)), voided=True)
-        )
+    def void(self, game_id: str) -> None:
+        job = self._jobs.entry(game_id)
+        self._jobs.set_unless_sooner(job, self._tables.now() + LEASE_MS)
+        self._finish(job)
+
+    def work(self) -> Work:
+        return self._jobs.work(self._finish, at_once=1, sweep_ms=10 * SECOND)
+
+    def _finish(self, job: Due) -> None:
+        tables, game_id = self._tables, job.member.decode()
+
+        def mark() -> None:
+            if not (table := tables.store.find(game_id)).voided:
+                commit(TableChange(tables, table), voided=True)
+
+        with suppress(GameNotFound):
+            table = tables.store.find(game_id)
+            news = last_news_of(table, tables.store.last_event_time(table))
+            for take_back in self._take_backs:
+                take_back(news)
+            retry_on_conflict(mark)
+        self._jobs.remove(job)

@@ -3,15 +3,23 @@
 import secrets
 
 import msgspec
+from flask import request
 from msgspec import Struct
 
 from ginrummy.api.gate import calling_staff, gate
+from ginrummy.api.requests.idempotency import idempotency_key
 from ginrummy.api.requests.paging import cursor_of, position_of
 from ginrummy.apps import App, key_of
+from ginrummy.store.scripts import Script
 from ginrummy.times import DAY, Moment, moment
+from ginrummy.tokens import digest
 
-KEYS = "app:[^:]+:audit"
+KEYS = "app:[^:]+:audit(/latest:.+)?"
+HEADERS = ["AuditedIdempotencyKey"]
 KEPT_MS = 730 * DAY
+REPEAT_SECONDS = 86400
+
+_ADD = Script(__package__, "audit")
 
 
 class AuditEntry(Struct):
@@ -30,15 +38,25 @@ class AuditLog(Struct):
     next_cursor: str | None
 
 
-def record(action: str, subject: str, reason: str, **details: str) -> None:
-    """Before a sanction, so that no failure can leave one without its entry."""
-    (app, name), backend, now = calling_staff(), gate().service.backend, gate().service.now()
-    entry = msgspec.json.encode(AuditEntry(moment(now), name, action, subject, reason, details))
-    last = backend.command("ZRANGE", _key(app), -1, -1)
-    place = max(now, int(last[0][:13]) + 1 if last else 0)  # so that one request's keep their order
-    row = b"%013d%s %s" % (place, secrets.token_hex(2).encode(), entry)
-    backend.command("ZADD", _key(app), 0, row, durable=True)
-    backend.command("ZREMRANGEBYLEX", _key(app), "-", f"({now - KEPT_MS}")
+def record(action: str, subject: str, reason: str, *, once: bool = False, **details: str) -> None:
+    """Before a sanction, so that no failure can leave one without its entry.
+
+    A repeat adds no entry. It is known by its idempotency key, or the act is done only `once`.
+    """
+    (app, name), service = calling_staff(), gate().service
+    entry = AuditEntry(moment(service.now()), name, action, subject, reason, details)
+    key = idempotency_key() or secrets.token_hex(8)
+    service.backend.call(
+        _ADD,
+        {"log": _key(app), "latest": key_of(app.id, f"audit/latest:{digest(subject)}")},
+        request="once" if once else digest(f"{name} {key} {request.path}"),
+        act=action if once else digest(f"{action} {reason} {details}"),
+        row=b"%s %s" % (secrets.token_hex(2).encode(), msgspec.json.encode(entry)),
+        now=service.now(),
+        kept_ms=KEPT_MS,
+        repeat_seconds=REPEAT_SECONDS,
+        durable=True,
+    )
 
 
 def page(app: App, limit: int, cursor: str | None) -> AuditLog:

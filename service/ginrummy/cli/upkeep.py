@@ -73,7 +73,7 @@ def check(repair: bool, **flags: str | None) -> None:
 
 @click.group()
 def jobs() -> None:
-    """Work that kept failing, and was set aside."""
+    """Work that was set aside, because it kept failing or its data cannot be read."""
 
 
 @jobs.command("list", params=setting_flags())
@@ -83,7 +83,7 @@ def list_jobs(**flags: str | None) -> None:
         from ginrummy.store.set_aside import all_set_aside
 
         count = 0
-        for name, at, _, job, cause in all_set_aside(service.backend):
+        for name, at, *_, job, cause in all_set_aside(service.backend):
             count += 1
             when = f"{moment(at):%Y-%m-%dT%H:%M:%SZ}"
             click.echo(printable(f"{name} {when} {job.group} {job.subject} {cause}"))

@@ -88,7 +88,7 @@ class Client(Session):
     def _sit(self, path: str, request: dict[str, Any]) -> Table:
         body = {"entropy": secrets.token_hex(16), **request}
         seated = convert(self.call("POST", path, body), Seated)
-        return self.table(seated.game.id, seated.token)
+        return Table(self, seated.game.id, seated.token, follows_moves=True)
 
     def _pages(self, path: str, **query: Any) -> Iterator[Any]:
         yield (page := self.call("GET", path, **query))

@@ -27,7 +27,7 @@ _GAME_MOVED_ON = ("version_conflict", "game_finished")
 
 
 class Change(NamedTuple):
-    """With `restored`, the service went back to an earlier state, and `events` start again."""
+    """With `restored`, `events` start again: the service was restored, or a quick match moved."""
 
     events: list[Event]
     game: GameView
@@ -41,13 +41,21 @@ class PolicyFailed(Exception):
 class Table:
     """`game` is the latest reply, and `events` is all that led to it. It is for one thread."""
 
-    def __init__(self, session: Session, game_id: str, token: str | None = None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        game_id: str,
+        token: str | None = None,
+        *,
+        follows_moves: bool = False,
+    ) -> None:
+        """With `follows_moves`, it goes along when a quick match moves its seat to another game."""
+        self._follows_moves = follows_moves
         self.id, self.token, self._session = game_id, token or session.token, session
         self.credentials: list[Credential] = []
         self.events: list[Event] = []
         self._latest: dict[str, Any] = {"id": 0}  # the last event, as it was sent
         self._told, self._is_news, self._was_restored = 0, True, False
-        self._slot = f"move:{game_id}:{digest(self.token or '')[:8]}"
         self._finish_move()
         self.game = convert(self._get(""), GameView)
         self._take(self.game)
@@ -151,6 +159,15 @@ class Table:
             f"{spread(view.discard_pile[-1:])} on the pile, the policy {deed}."
         )
 
+    @property
+    def _slot(self) -> str:
+        return f"move:{self.id}:{digest(self.token or '')[:8]}"
+
+    def _start_again(self, patience: float | None) -> None:
+        self.events, self._latest, self._told = [], {"id": 0}, 0
+        self._is_news = self._was_restored = True
+        self._take(convert(self._get("", patience), GameView), patience=patience)
+
     def _finish_move(self) -> None:
         if self._slot in self._session.store:
             with suppress(Refusal):  # the game has gone on without it
@@ -160,14 +177,15 @@ class Table:
         self, game: GameView, sent: Sequence[Any] = (), patience: float | None = None
     ) -> None:
         """Add the events that lead to this view. `sent` are those that came with it."""
+        if game.moved_to and self._follows_moves:
+            self.id = game.moved_to
+            return self._start_again(patience)
         if [event["id"] for event in sent] != list(
             range(self._latest["id"] + 1, game.last_event_id + 1)
         ) or not sent:
             found = self._events_up_to(game, patience)
             if found is None:
-                self.events, self._latest, self._told = [], {"id": 0}, 0
-                self._is_news = self._was_restored = True
-                return self._take(convert(self._get("", patience), GameView), patience=patience)
+                return self._start_again(patience)
             sent = found
         for event in sent:
             self._latest = event

@@ -3,12 +3,12 @@
 from functools import partial
 
 from ginrummy.feature import Feature
+from ginrummy.matchmaking.merging import merge
 from ginrummy.matchmaking.routes import routes
 from ginrummy.matchmaking.search import Matchmaking
-from ginrummy.matchmaking.widening import widen
 from ginrummy.times import SECOND
 
 
 def matchmaking_feature(matchmaking: Matchmaking) -> Feature:
-    work = matchmaking.queues.widening.work(partial(widen, matchmaking), sweep_ms=10 * SECOND)
+    work = matchmaking.queues.merges.work(partial(merge, matchmaking), sweep_ms=10 * SECOND)
     return Feature([routes.bind(matchmaking)], web_work=[work], other_keys="queue:.+|ticket:.+")

@@ -12,7 +12,7 @@ from ginrummy.tables.table import Table
 from ginrummy.times import Now
 
 QUEUE_SECONDS = 300  # longer than presence, which renews it
-WIDEN_EVERY_MS = 1000
+MERGE_EVERY_MS = 1000
 MOST_AVOIDED = 20  # games passed over for a block, and then the player waits in their own
 RATING_GAP_AT_FIRST = 150
 RATING_GAP_A_SECOND = 50
@@ -30,19 +30,17 @@ class Listing(NamedTuple):
 class Queues:
     def __init__(self, backend: Backend, now: Now) -> None:
         self._backend, self._now = backend, now
-        self.widening = Schedule(backend, now, "widening")  # rated games that look for each other
+        self.merges = Schedule(backend, now, "widening")  # games that look for each other
 
     def keep_listed(self, table: Table, seat: int) -> None:
         self.relist(table)
-        holder = table.seats[seat].player_id or table.seats[seat].token_hash
-        if table.quick_match and holder:
-            ticket = self.ticket(table.quick_match.queue, holder)
+        if table.quick_match:
+            ticket = self.ticket(table.quick_match.queue, table.seats[seat].holder)
             self._backend.command("EXPIRE", ticket, CLAIM_SECONDS)
-        if table.rated:
-            self.widen_soon(table.id)
+        self.merge_soon(table.id)
 
-    def widen_soon(self, game_id: str) -> None:
-        self.widening.set_unless_sooner(self.widening.entry(game_id), self._now() + WIDEN_EVERY_MS)
+    def merge_soon(self, game_id: str) -> None:
+        self.merges.set_unless_sooner(self.merges.entry(game_id), self._now() + MERGE_EVERY_MS)
 
     def choose(
         self, queue: str, candidate: str, now: int, rating: int | None, avoided: Sequence[str]
@@ -57,6 +55,10 @@ class Queues:
         else:
             found = self._nearest(queue, candidate, now, rating, -1, avoided)
         return Listing(found[0].decode(), int(found[1]))
+
+    def oldest(self, queue: str) -> list[str]:
+        found = self._backend.command("ZRANGE", _keys(queue)[0], 0, MOST_AVOIDED - 1)
+        return [game_id.decode() for game_id in found]
 
     def older_match(self, table: Table, now: int, avoided: Sequence[str]) -> str | None:
         """An older rated game that has waited long enough to accept this one's rating."""

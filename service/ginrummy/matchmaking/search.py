@@ -16,6 +16,7 @@ from ginrummy.api.problems import Refused, invalid_field
 from ginrummy.api.requests.idempotency import request_secrets, stable_json
 from ginrummy.api.requests.names import check_names
 from ginrummy.apps import App
+from ginrummy.engine.events import PlayerLeft
 from ginrummy.engine.rules import Rules
 from ginrummy.matchmaking.queues import Queues
 from ginrummy.messages import Message
@@ -24,7 +25,7 @@ from ginrummy.store.errors import retry_on_conflict
 from ginrummy.store.locks import Locks
 from ginrummy.tables.access import find_seat, seat_of
 from ginrummy.tables.context import Tables
-from ginrummy.tables.errors import GameNotFound
+from ginrummy.tables.errors import GameNotFound, GameUnreadable
 from ginrummy.tables.live.presence import HEARD_MS
 from ginrummy.tables.play.change import TableChange
 from ginrummy.tables.play.committing import commit
@@ -129,6 +130,15 @@ def make_room(tables: Tables, table: Table) -> TableChange | None:
     return change
 
 
+def is_closed_to(change: TableChange, player_id: str | None) -> bool:
+    """Whether this player must pass the game over for now, although others might sit there."""
+    table, presence = change.before, change.tables.presence
+    freed = (fact.seat for fact in change.facts if isinstance(fact, PlayerLeft))
+    return any(presence.may_be_reconnecting(table.id, seat) for seat in freed) or is_blocked_at(
+        change.tables, change.seats, player_id
+    )
+
+
 def is_blocked_at(tables: Tables, seats: Sequence[Seat], player_id: str | None) -> bool:
     try:
         if player_id:
@@ -198,6 +208,8 @@ class _Search:
     def _try_game(self, game_id: str, *, may_open: bool) -> TableWithSecrets | None:
         try:
             table = self._tables.store.table(game_id)
+        except GameUnreadable:
+            return None
         except GameNotFound:
             with suppress(GameNotFound):
                 return self._open(game_id) if may_open else None
@@ -208,7 +220,7 @@ class _Search:
             note_waiting(self._tables, table, number)
             return replay(self._tables, game_id, number)
         change = make_room(self._tables, table)
-        if change and is_blocked_at(self._tables, change.seats, self._caller.player_id):
+        if change and is_closed_to(change, self._caller.player_id):
             self._avoided.append(game_id)
             return None
         return take_seat(change, self._seat(), self._bots_at()) if change else None
@@ -216,8 +228,7 @@ class _Search:
     def _open(self, game_id: str) -> TableWithSecrets:
         request, seat = self._request, self._seat()
         own = replace(seat, name=seat.name or default_name(0), joined_at=TAKEN)
-        if request.rated:
-            self._queues.widen_soon(game_id)
+        self._queues.merge_soon(game_id)
         table = open_table(
             self._tables,
             game_id,

@@ -29,6 +29,7 @@ from ginrummy.times import DAY, moment
 _NOTE, _LIST = Script(__package__, "note_game", uses="notify"), Script(__package__, "list_games")
 _TAKE_BACK = Script(__package__, "take_back")
 _UNLIST = Script(__package__, "unlist", even_if_full=True)
+_GONE, _SANCTIONED = 0, 2  # answers of note_game.lua
 
 
 class Position(str):
@@ -80,13 +81,23 @@ class GameLists:
             (id, news.status, self._extras_for(id, news, number)) for number, id in seated
         ]
         notes += ((id, "left", _Extras(leaves_at=leaves_at)) for id in news.left)
-        for (id, _, extras), is_there in zip(
+        for (id, _, extras), found in zip(
             notes, self._note(summary, news.version, notes), strict=True
         ):
-            if not is_there:
+            if found == _GONE:
                 managing.erase_player(tables, news.game_id, id)
             elif extras.leaves_at:
                 self._unlist(id)
+            if found == _SANCTIONED and news.is_milestone:
+                self._apply_sanctions(tables, news.game_id, id)
+
+    def _apply_sanctions(self, tables: Tables, game_id: str, player_id: str) -> None:
+        """Staff's job goes through the player's list, where this game may not have been yet."""
+        if player := self._players.find(player_id):
+            if player.name_locked_until > self._now():
+                managing.rename_player(tables, game_id, player_id, player.name)
+            if player.banned_until > self._now():
+                managing.resign_player(tables, game_id, player_id)
 
     def lacks(self, news: News) -> bool:
         for player_id in filter(None, (seat.player_id for seat in news.seats)):
@@ -135,7 +146,8 @@ class GameLists:
         found = self._backend.command("ZRANGE", key, start, "+", "BYLEX", "LIMIT", 0, limit)
         return [Position(each.decode()) for each in found]
 
-    def take_back_statistics(self, news: News) -> None:
+    def take_back_statistics(self, tables: Tables, news: News) -> None:
+        self.follow(tables, news)  # the game may have ended a moment ago
         for number, seat in enumerate(news.seats):
             if seat.player_id and (counts := _extras_of(news, number).statistics):
                 names = of_player(seat.player_id)._asdict()

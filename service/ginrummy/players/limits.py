@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from ginrummy.api.callers import Identity
 from ginrummy.api.problems import Refused
 from ginrummy.apps import App
 from ginrummy.messages import Message
@@ -55,6 +56,12 @@ class Limits:
         if player and player.banned_until > self._now():
             raise Refused("not_accepting")
         return seat_of_player(player) if player else None
+
+    def own_seat(self, player: Identity) -> Seat | None:
+        try:
+            return self.seat_for(player.app, player.id)
+        except Refused:
+            raise Refused("player_banned") from None  # since their request was let in
 
     def check_may_meet(self, player_id: str, seats: Sequence[Seat]) -> None:
         for seat in seats:

@@ -9,7 +9,7 @@ from ginrummy.api.replies import encode
 from ginrummy.apps import App
 from ginrummy.players.context import Players
 from ginrummy.players.replies import Export, Profile
-from ginrummy.players.store import Player, PlayerStore
+from ginrummy.players.store import Player, PlayerStore, ban_end
 from ginrummy.store.errors import StoreFull
 from ginrummy.times import moment
 
@@ -51,6 +51,7 @@ def export_pieces(players: Players, app: App, player: Player) -> Iterator[bytes]
     sections: dict[str, Iterable[object]] = {
         "identities": [{"provider": name, "subject": id} for name, id in player.identities.items()],
         "activity": [{"last_seen_at": moment(player.seen_at or player.created_at)}],
+        "sanctions": _sanctions_of(player, players.service.now()),
         "games": players.lists.every_game(player.id),
         "notices": players.inboxes.read(player.id, 0, 1000, all=True).notices,
         **{data.name: data.export(app, player.id) for data in players.kept},
@@ -67,3 +68,12 @@ def export_pieces(players: Players, app: App, player: Player) -> Iterator[bytes]
                 piece.clear()
         piece += b"]"
     yield bytes(piece + b"}}")
+
+
+def _sanctions_of(player: Player, now: int) -> Iterator[object]:
+    if until := ban_end(player.banned_until, now):
+        yield {"type": "ban", "until": until}
+    if player.unranked:
+        yield {"type": "unranked", "until": None}
+    if player.name_locked_until > now:
+        yield {"type": "name_locked", "until": moment(player.name_locked_until)}

@@ -12,7 +12,10 @@ from ginrummy.players.keys import of_player
 from ginrummy.store.backend import Backend
 from ginrummy.store.greenlets import raise_first
 from ginrummy.store.scripts import Script
+from ginrummy.times import moment
 from ginrummy.tokens import ID
+
+FOREVER = 253_402_300_799_000  # the end of the year 9999
 
 Challengers = Literal["everyone", "friends", "nobody"]
 _FIND, _CHANGE = Script(__package__, "find"), Script(__package__, "change")
@@ -59,6 +62,16 @@ class Player(Struct, frozen=True):
     @property
     def app_id(self) -> str | None:
         return self.app or None
+
+    def is_ranked(self, now: int) -> bool:
+        """Whether they may be on a board, or hold a place in a tournament."""
+        return not self.unranked and self.banned_until <= now
+
+
+def ban_end(until: int, now: int) -> str | None:
+    if until <= now:
+        return None
+    return "forever" if until == FOREVER else f"{moment(until):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def identity_field(provider: str) -> str:

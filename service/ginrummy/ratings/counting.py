@@ -8,7 +8,7 @@ from ginrummy.engine.rules import PRESETS
 from ginrummy.news import News
 from ginrummy.players.replies import Rating
 from ginrummy.players.store import Player, PlayerStore
-from ginrummy.ratings.rules import after_fair_game, without_game
+from ginrummy.ratings.rules import after_fair_game
 from ginrummy.ratings.seasons import Seasons
 from ginrummy.ratings.store import COUNTED_SECONDS, Pool
 from ginrummy.service import Service
@@ -17,7 +17,6 @@ from ginrummy.store.locks import Locks
 from ginrummy.tables.context import Tables
 from ginrummy.tables.play import managing
 from ginrummy.times import DAY, SECOND, moment
-from ginrummy.tokens import digest
 
 HISTORY_KEY = "app:([^:]+):ratings:([a-z_]+)/history:(.+)"
 
@@ -44,9 +43,7 @@ class Ratings:
         return {name: Pool(self._backend, app_id, name, season) for name in _POOLS}
 
     def of_player(self, app: App, player: Player) -> dict[str, Rating]:
-        pools = self.pools(app.id)
-        own = [pools[pool_name(preset, player.automated)] for preset in PRESETS]
-        skills = side_by_side(lambda pool: pool.skill_of(player.id), own)
+        skills = side_by_side(lambda pool: pool.skill_of(player.id), self._pools_of(app, player))
         return {
             name: Rating(skill.rating, skill.deviation, skill.games, skill.is_provisional)
             for name, skill in zip(PRESETS, skills, strict=True)
@@ -95,20 +92,19 @@ class Ratings:
         )
 
     def take_back(self, news: News) -> None:
-        """Undo a game's changes, as far as the seasons since then have left them."""
+        """Undo a game for those of its players who are not erased."""
+        if not news.rated:
+            return
+        self.changes_of(news)  # it may have ended a moment ago
         pool, app = self._pool_of(news), self._apps.by_id(news.owner)
-        seasons = pool.season - self.seasons.current(app.id if app else news.owner, news.at)
-        for player_id in _places_in(news):
-            history = pool.history_of(player_id)
-            change = next((each for each in history if each.game_id == news.game_id), None)
-            if change and change.at == news.at:  # else it is the entry that has taken it back
-                rule = partial(without_game, change=(change.rating - change.before) / 2**seasons)
-                at = max(self._now(), news.at + 1)
-                pool.rate(news.game_id, at, [player_id], rule, step=f":void:{digest(player_id)}")
+        pool.never_rate(news.game_id)  # news on its way may name a player who is since erased
+        season = self.seasons.current(app.id if app else news.owner, news.at)
+        for player_id in filter(None, (seat.player_id for seat in news.seats)):
+            pool.take_back(news.game_id, player_id, season, max(self._now(), news.at + 1))
 
-    def set_ranked(self, app: App, player_id: str, *, is_ranked: bool) -> None:
-        pools = self.pools(app.id).values()
-        side_by_side(lambda pool: pool.set_ranked(player_id, is_ranked=is_ranked), pools)
+    def set_ranked(self, app: App, player: Player, *, is_ranked: bool) -> None:
+        pools = self._pools_of(app, player)
+        side_by_side(lambda pool: pool.set_ranked(player.id, is_ranked=is_ranked), pools)
 
     def export(self, app: App, player_id: str) -> Iterator[object]:
         for name, pool in (each for id in app.ids for each in self.pools(id).items()):
@@ -125,6 +121,10 @@ class Ratings:
         if self.players.find(player_id) is None:
             return found.forget(player_id)
         return found.relist(player_id)
+
+    def _pools_of(self, app: App, player: Player) -> list[Pool]:
+        pools = self.pools(app.id)
+        return [pools[pool_name(preset, player.automated)] for preset in PRESETS]
 
     def _is_old(self, news: News) -> bool:
         """The mark that says it was counted may have gone, so only the histories can tell."""

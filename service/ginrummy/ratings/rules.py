@@ -1,6 +1,7 @@
 """The rules that keep ratings fair among strangers. They are pure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import isclose
 
 from ginrummy.ratings.model import START, Skill, after_game
 
@@ -16,8 +17,20 @@ def after_fair_game(skills: Sequence[Skill], places: Sequence[int], ceiling: int
     ]
 
 
-def without_game(skills: Sequence[Skill], change: float) -> list[Skill]:
-    return [Skill(each.rating - change, each.deviation, max(each.games - 1, 0)) for each in skills]
+def without_game(skills: Mapping[int, Skill], season: int, change: float) -> dict[int, Skill]:
+    """`skills` has each season in which the player has played, and so has the answer.
+
+    A later season loses the part of the change that was carried over to it.
+    """
+    kept: dict[int, Skill] = {}
+    for number, skill in sorted(skills.items()):
+        if number >= season:
+            rating = skill.rating - change / 2 ** (number - season)
+            skill = Skill(rating, skill.deviation, max(skill.games - 1, 0))
+        carried = after_seasons(kept[max(kept)], number - max(kept)) if kept else None
+        if not (carried and carried.games == skill.games and isclose(carried.rating, skill.rating)):
+            kept[number] = skill
+    return kept
 
 
 def after_seasons(skill: Skill, count: int) -> Skill:

@@ -1,12 +1,13 @@
 """Stored ratings. A pool's keys are on one cluster slot, so a game's players change together."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from struct import Struct as Layout
 from typing import NamedTuple
 
 from ginrummy.apps import key_of
 from ginrummy.ratings.model import SETTLED_GAMES, START, Skill
-from ginrummy.ratings.rules import after_seasons
+from ginrummy.ratings.rules import after_seasons, without_game
 from ginrummy.store.backend import Backend
 from ginrummy.store.errors import Conflict, retry_on_conflict
 from ginrummy.store.greenlets import raise_first, side_by_side
@@ -17,7 +18,9 @@ from ginrummy.tokens import digest
 COUNTED_SECONDS = 7 * 86400
 ERASED_RATING_SECONDS = 86400
 
-_RATE, _RELIST = (Script(__package__, name, uses="boards") for name in ("rate", "relist"))
+_RATE, _RELIST, _CORRECT = (
+    Script(__package__, name, uses="boards") for name in ("rate", "relist", "correct")
+)
 _FORGET, _PAGE = Script(__package__, "forget", even_if_full=True), Script(__package__, "page")
 _SKILL = Layout(">ddI")
 _CHANGE = Layout(">20sQddd")
@@ -79,12 +82,8 @@ class Pool:
         at: int,
         player_ids: Sequence[str],
         rule: Callable[[list[Skill]], list[Skill]],
-        step: str = "",
     ) -> list[float]:
-        """Count a game, unless it has been counted. Return each player's change.
-
-        `step` names a later correction, which is also counted once.
-        """
+        """Count a game, unless it has been counted. Return each player's change."""
 
         def attempt() -> list[float]:
             season = max(
@@ -93,7 +92,7 @@ class Pool:
             stored = side_by_side(self._stored_or_erased, player_ids)
             before = [each.skill_in(season) or Skill() for each in stored]
             after = rule(before)
-            names = [*self.boards(season), self._unranked, self._latest, self._mark(game_id + step)]
+            names = [*self.boards(season), self._unranked, self._latest, self._mark(game_id)]
             writes: list[Argument] = []
             for id, was, old, new in zip(player_ids, stored, before, after, strict=True):
                 change = _CHANGE.pack(game_id.encode(), at, old.rating, new.rating, new.deviation)
@@ -110,6 +109,40 @@ class Pool:
             return list(map(float, kept.split()))
 
         return retry_on_conflict(attempt)
+
+    def never_rate(self, game_id: str) -> None:
+        """Unless the game has been counted already."""
+        self._backend.command("SET", self._mark(game_id), "", "NX", "EX", COUNTED_SECONDS)
+
+    def take_back(self, game_id: str, player_id: str, ended_in_season: int, at: int) -> None:
+        """Undo a game for one player, once. A second entry in their history marks it as done."""
+
+        def attempt() -> None:
+            history = list(self.history_of(player_id))[::-1]
+            entries = Counter(each.game_id for each in history)
+            if entries[game_id] != 1:
+                return
+            standing = [each for each in history if entries[each.game_id] == 1]
+            place = [each.game_id for each in standing].index(game_id)
+            before = self._skills_by_season(player_id)
+            # A game is rated a moment after its end, which can be in the next season.
+            rated_in = min((n for n, skill in before.items() if skill.games > place), default=1)
+            change = standing[place].rating - standing[place].before
+            after = without_game(before, max(rated_in, ended_in_season), change)
+            if not after:
+                return  # erased meanwhile
+            old, new = (
+                after_seasons(s[max(s)], max(self.season - max(s), 0)) for s in (before, after)
+            )
+            entry = _CHANGE.pack(game_id.encode(), at, old.rating, new.rating, new.deviation)
+            names = [self._history(player_id), self._latest, self._unranked]
+            names += (key for season in before for key in self.boards(season))
+            skills = (encode_skill(after[season]) if season in after else b"" for season in before)
+            terms = player_id, len(history), entry, max(after), SETTLED_GAMES
+            if not self._backend.run(_CORRECT, names, *terms, *skills, durable=True):
+                raise Conflict
+
+        retry_on_conflict(attempt)
 
     def counted_changes(self, game_id: str) -> list[float] | None:
         """None unless the game has been counted lately."""
@@ -159,7 +192,8 @@ class Pool:
 
     def relist(self, player_id: str) -> None:
         """Put a player where they belong on the boards of every season."""
-        seasons = range(1, self._stored(player_id).season + 1)
+        stored = self._stored(player_id)
+        seasons = range(1, stored.season + 1) if stored.raw else ()
         calls = [([*self.boards(n), self._unranked], (player_id, SETTLED_GAMES)) for n in seasons]
         raise_first(self._backend.run_all(_RELIST, calls, durable=True))
 
@@ -180,6 +214,13 @@ class Pool:
         return _Stored(
             season, self._backend.command("HGET", self.boards(season).skills, player_id) or b""
         )
+
+    def _skills_by_season(self, player_id: str) -> dict[int, Skill]:
+        seasons = range(1, self._stored(player_id).season + 1)
+        stored = side_by_side(
+            lambda n: self._backend.command("HGET", self.boards(n).skills, player_id), seasons
+        )
+        return {n: decode_skill(raw) for n, raw in zip(seasons, stored, strict=True) if raw}
 
     def _stored_or_erased(self, player_id: str) -> _Stored:
         if (own := self._stored(player_id)).raw:

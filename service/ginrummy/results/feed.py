@@ -19,6 +19,8 @@ from ginrummy.times import DAY, moment
 from ginrummy.tokens import digest
 
 KEPT_MS = 30 * DAY
+LAST_IN_A_MS = 999_999
+SEARCH_PAGES = (4, 100, *[500] * 200)
 
 _ADD, _READ = Script(__package__, "add"), Script(__package__, "read")
 _ERASE_SEAT = Script(__package__, "erase_seat", even_if_full=True)
@@ -67,9 +69,10 @@ class ResultsFeed:
         feeds = map(_keys, app.ids if app else [news.owner])
         return not any(self._backend.command("ZSCORE", f["seen"], news.game_id) for f in feeds)
 
-    def mark_voided(self, app: App, game_id: str) -> None:
-        self._backend.command("HSET", _voided_key(app), game_id, "", durable=True)
-        self._backend.command("PEXPIRE", _voided_key(app), KEPT_MS)
+    def mark_voided(self, news: News) -> None:
+        if app := self._service.apps.by_id(news.owner):
+            self._backend.command("HSET", _voided_key(app), news.game_id, "", durable=True)
+            self._backend.command("PEXPIRE", _voided_key(app), KEPT_MS)
 
     def erase_seat(self, app: App, player_id: str, game_id: str) -> None:
         for app_id in filter(None, app.ids):
@@ -80,20 +83,22 @@ class ResultsFeed:
         oldest = moment(self._service.now() - KEPT_MS - DAY)
         games = self._lists.every_game(player_id, "finished") if app.id else ()
         for game in takewhile(lambda game: game.updated_at > oldest, games):
-            for result in filter(None, (self._find(_keys(id), game.id) for id in app.ids)):
+            for _, result in filter(None, (self._find(_keys(id), game.id) for id in app.ids)):
                 if metadata := result.players[game.seat].metadata:
                     yield {"game_id": game.id, "metadata": metadata}
 
-    def _find(self, names: dict[str, str], game_id: str) -> Result | None:
+    def _find(self, names: dict[str, str], game_id: str) -> tuple[Place, Result] | None:
+        """A result is at the time that `seen` has for it, or else some way after that."""
         if (added_at := self._backend.command("ZSCORE", names["seen"], game_id)) is None:
             return None
-        place, opening = (int(added_at) - 1, 0), b'{"game_id":"%s"' % game_id.encode()
-        while place[0] < int(added_at) + 2000 and (
-            rows := self._read(names, "{}-{}".format(*place), 100)
-        ):
-            if found := next((row for _, row in rows if row.startswith(opening)), None):
-                return _decode(found)
-            place = rows[-1][0]
+        place, opening = (int(added_at) - 1, LAST_IN_A_MS), b'{"game_id":"%s"' % game_id.encode()
+        for count in SEARCH_PAGES:
+            rows = self._read(names, "{}-{}".format(*place), count)
+            for place, row in rows:
+                if row.startswith(opening):
+                    return place, _decode(row)
+            if len(rows) < count:
+                break
         return None
 
     def page(self, app: App, limit: int, cursor: str | None) -> ResultPage:
@@ -118,7 +123,7 @@ class ResultsFeed:
     def _read(self, names: dict[str, str], after: str, count: int) -> list[tuple[Place, bytes]]:
         if not count:
             return []
-        padded = "{:013}-{:06}".format(*_place_of(after))
+        padded = _padded(_place_of(after))
         entries, rewritten = self._backend.call(
             _READ, names, after=after, after_padded=padded, count=count
         )
@@ -127,9 +132,12 @@ class ResultsFeed:
         return sorted((_place_of(id.decode()), result) for id, result in rows)[:count]
 
     def _erase_seat(self, names: dict[str, str], player_id: str, game_id: str) -> None:
-        self._backend.call(
-            _ERASE_SEAT, names, game=game_id, player=player_id, kept_ms=KEPT_MS, durable=True
-        )
+        found = self._find(names, game_id)
+        if found and any(each.metadata for each in found[1].players if each.player_id == player_id):
+            ids = {"id": "{}-{}".format(*found[0]), "padded_id": _padded(found[0])}
+            self._backend.call(
+                _ERASE_SEAT, names, player=player_id, kept_ms=KEPT_MS, durable=True, **ids
+            )
 
     def _keys_for(self, owner: str) -> dict[str, str]:
         app = self._service.apps.by_id(owner)
@@ -148,6 +156,10 @@ def _keys(app_id: str | None) -> dict[str, str]:
 
 def _voided_key(app: App) -> str:
     return key_of(app.id, "results/voided")
+
+
+def _padded(place: Place) -> str:
+    return "{:013}-{:06}".format(*place)
 
 
 def _place_of(id: str) -> Place:

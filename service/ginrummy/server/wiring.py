@@ -1,5 +1,6 @@
 """Putting the service together. Every part is made here, and is given all that it needs."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from ginrummy.feature import Feature
 from ginrummy.matchmaking.feature import matchmaking_feature
 from ginrummy.matchmaking.queues import Queues
 from ginrummy.matchmaking.search import Matchmaking
+from ginrummy.news import News
 from ginrummy.players.accounts import Accounts
 from ginrummy.players.context import Players
 from ginrummy.players.erasing import Erasures
@@ -48,8 +50,9 @@ from ginrummy.tables.feature import tables_feature
 from ginrummy.tables.live.presence import Presence
 from ginrummy.tables.seating.offers import follow_rematch
 from ginrummy.tables.storage.store import TableStore
+from ginrummy.tournaments import outcomes
 from ginrummy.tournaments.context import Tournaments
-from ginrummy.tournaments.entering import withdraw_from_all
+from ginrummy.tournaments.entering import follow_sanctions
 from ginrummy.tournaments.feature import tournaments_feature
 from ginrummy.tournaments.store import TournamentStore
 from ginrummy.webhooks.feature import webhooks_feature
@@ -127,9 +130,15 @@ def wire(service: Service) -> Wired:
     features = [tables_feature(tables, gate), players_feature(players, tables), *features]
 
     # So do the operator, and the archive, which sees that every follower has had a game's end.
-    leave_tournaments = partial(withdraw_from_all, events)
-    sanctions = Sanctions(players, tables, ratings, leave_tournaments, archived_seats.forget)
-    admin = Admin(players, reports, reviews, sanctions, Voiding(tables, ratings, lists, results))
+    in_tournaments = partial(follow_sanctions, events)
+    sanctions = Sanctions(players, tables, ratings, in_tournaments, archived_seats.forget)
+    take_backs: list[Callable[[News], None]] = [
+        ratings.take_back,
+        partial(lists.take_back_statistics, tables),
+        partial(outcomes.take_back, events),
+        results.mark_voided,
+    ]
+    admin = Admin(players, reports, reviews, sanctions, Voiding(tables, take_backs))
     followers = [each for feature in features for each in feature.followers]
     last = [admin_feature(admin), archive_feature(tables, archive, followers)]
     return Wired(gate, tables, features + last)

@@ -15,7 +15,8 @@ NEEDED = """
     ZADD k 0 v; ZREM k v; ZCARD k; ZCOUNT k 0 0; ZSCORE k v; ZRANK k v; ZREVRANK k v; ZRANGE k 0 0;
     ZRANGEBYSCORE k 0 0; ZREMRANGEBYLEX k - -; ZREMRANGEBYRANK k 0 0; ZREMRANGEBYSCORE k 0 0;
     XADD k * f v; XACK k g 0; XLEN k; XRANGE k - +; XTRIM k MAXLEN 0; XGROUP CREATE k g 0;
-    XINFO GROUPS k; XPENDING k g; XREADGROUP GROUP g c STREAMS k 0; XAUTOCLAIM k g c 0 0
+    XINFO GROUPS k; XINFO STREAM k; XPENDING k g;
+    XREADGROUP GROUP g c STREAMS k 0; XAUTOCLAIM k g c 0 0
 """
 # The service runs without these, and says at its start what is then lost.
 OPTIONAL = {
@@ -33,5 +34,5 @@ def examples() -> list[list[str]]:
 
 
 def acl_line() -> str:
-    names = [*(example[0] for example in examples()), *CHANNELS]
+    names = dict.fromkeys([*(example[0] for example in examples()), *CHANNELS])
     return f"ACL SETUSER gin on >password ~gin:* &gin:* +{' +'.join(names).lower()}"

@@ -1,11 +1,17 @@
 """What the store raises."""
 
+import zlib
 from collections.abc import Callable
 from typing import TypeVar
+
+import msgspec
 
 from ginrummy.messages import Message
 
 T = TypeVar("T")
+
+# What reading damaged data raises. Trying again cannot help.
+UNREADABLE = (ValueError, msgspec.DecodeError, zlib.error)
 
 
 class StoreUnavailable(Exception):

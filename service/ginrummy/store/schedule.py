@@ -2,19 +2,23 @@
 
 import logging
 from collections.abc import Callable
+from hashlib import sha256
 from typing import NamedTuple
 
-from ginrummy.store import keys
+from ginrummy import metrics
+from ginrummy.store import keys, set_aside
 from ginrummy.store.backend import Backend
-from ginrummy.store.errors import Conflict, StoreUnavailable
+from ginrummy.store.errors import UNREADABLE, Conflict, StoreUnavailable
 from ginrummy.store.greenlets import side_by_side
 from ginrummy.store.scripts import Script
+from ginrummy.store.streams import BACK_OFF_MS
 from ginrummy.store.watcher import SWEEP_MS, Work
-from ginrummy.times import MINUTE, SECOND, Now
+from ginrummy.times import SECOND, Now
 
 # Some of this work frees memory, so a full Redis must not stop it.
-_LEASE, _POSTPONE, _RELEASE = (
-    Script(__package__, name, even_if_full=True) for name in ("lease", "postpone", "release")
+_LEASE, _POSTPONE, _RELEASE, _COUNT_FAILURE = (
+    Script(__package__, name, even_if_full=True)
+    for name in ("lease", "postpone", "release", "count_failure")
 )
 
 log = logging.getLogger(__name__)
@@ -52,6 +56,17 @@ class Schedule:
     def remove(self, due: Due) -> None:
         self._backend.command("ZREM", due.key, due.member)
 
+    def fail(self, due: Due, subject: str, error: Exception) -> None:
+        """As in a stream, it is tried again a few times and then set aside."""
+        failures = f"{due.key}:failing:{sha256(due.member).hexdigest()[:24]}"
+        count = self._backend.run(_COUNT_FAILURE, [failures], 2 * BACK_OFF_MS[-1])
+        if count > len(BACK_OFF_MS) or isinstance(error, UNREADABLE):
+            set_aside.add(self._backend, [due.key], self.name, subject, due.member, error)
+            self._backend.command("DEL", failures)
+        else:
+            log.error("To be tried again: %s for %s failed.", self.name, subject, exc_info=error)
+            self.set(due, self._now() + BACK_OFF_MS[count - 1])
+
     def first_time(self, key: str) -> int | None:
         first = self._backend.command("ZRANGE", key, 0, 0, "WITHSCORES")
         return int(float(first[1])) if first else None
@@ -74,9 +89,8 @@ class Schedule:
                 attend(due)
             except (Conflict, StoreUnavailable):
                 pass  # someone else acted, or the lease brings it back
-            except Exception:
-                log.exception("Work in %s failed, and waits for a minute.", due.key)
-                self.set(due, self._now() + MINUTE)
+            except Exception as error:
+                self.fail(due, due.member.decode(errors="replace")[:80], error)
 
         def visit(key: str) -> int | None:
             first = self.first_time(key)
@@ -85,4 +99,5 @@ class Schedule:
             side_by_side(guarded, self.lease(key, at_once))
             return self._now()
 
+        metrics.SET_ASIDE.labels(self.name)
         return Work(self.name, visit, sweep_ms, priority_delay_ms)

@@ -31,7 +31,7 @@ SET_ASIDE = "set-aside"
 _TAKE, _SETTLE, _FAIL = (
     Script(__package__, name, even_if_full=True) for name in ("take", "settle", "fail")
 )
-_APPEND = Script(__package__, "append")
+_APPEND, _APPEND_IF_LOST = Script(__package__, "append"), Script(__package__, "append_if_lost")
 
 log = logging.getLogger(__name__)
 
@@ -58,10 +58,11 @@ def append(backend: Backend, name: str, subject: str, body: bytes) -> None:
     backend.run(_APPEND, [keys.prefix(subject) + name], subject, body, durable=True)
 
 
-def is_idle(backend: Backend, name: str, subject: str) -> bool:
-    """Whether the subject's shard has no work, waiting or failing."""
+def append_if_lost(backend: Backend, name: str, subject: str, body: bytes) -> None:
+    """For work that should be in the stream. Ask again every few seconds until it is done."""
     names = keys_of(keys.prefix(subject) + name)
-    return not backend.command("EXISTS", names["stream"], names["failing"])
+    names["awaited"] = f"{names['stream']}:awaited:{subject}"
+    backend.call(_APPEND_IF_LOST, names, subject=subject, body=body, kept_ms=2 * MINUTE)
 
 
 class WorkStream:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import gevent
 
@@ -52,15 +51,15 @@ class Check:
     def _if_incomplete(self, game_id: str) -> News | None:
         store = self._tables.store
         try:
-            with suppress(GameNotFound):
-                if (table := store.table(game_id)).game.ending:
-                    self.ended += 1
-                    news = last_news_of(table, store.last_event_time(table))
-                    return news if self._lacking(news) else None
+            if (table := store.table(game_id)).game.ending:
+                self.ended += 1
+                news = last_news_of(table, store.last_event_time(table))
+                return news if self._lacking(news) else None
         except StoreUnavailable:
             raise
-        except Exception:
-            self.unreadable.append(game_id)
+        except Exception as error:
+            if type(error) is not GameNotFound:
+                self.unreadable.append(game_id)
         return None
 
     def _lacking(self, news: News) -> list[Follower]:

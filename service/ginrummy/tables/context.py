@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from ginrummy.api.callers import Identity
 from ginrummy.apps import App
 from ginrummy.news import News
 from ginrummy.service import Service
@@ -15,6 +16,9 @@ from ginrummy.tables.table import Seat, Table
 class PlayerDirectory(Protocol):
     def seat_for(self, app: App, player_id: str) -> Seat | None:
         """A seat with the player's name and avatar, not yet joined, if they are this app's."""
+
+    def own_seat(self, player: Identity) -> Seat | None:
+        """The same for the caller."""
 
     def check_may_meet(self, player_id: str, seats: Sequence[Seat]) -> None:
         """Raise Refused if there is a block between the player and anyone in these seats."""

@@ -4,6 +4,7 @@ from typing import get_args
 
 from ginrummy.api.problems import Refused, declare_problems
 from ginrummy.engine.errors import Refusal
+from ginrummy.messages import Message
 
 RULE_REFUSALS: tuple[str, ...] = get_args(Refusal)
 READ_REFUSALS = ("game_not_found", "game_is_private", "game_is_sealed")
@@ -22,3 +23,10 @@ class GameNotFound(Refused):
 
     def __init__(self) -> None:
         super().__init__("game_not_found")
+
+
+class GameUnreadable(GameNotFound):
+    """Its stored data is damaged. Other work goes on as if it were lost, and a caller gets 500."""
+
+    def __init__(self) -> None:
+        Refused.__init__(self, "internal_error", Message("game_damaged"))

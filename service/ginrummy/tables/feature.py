@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ginrummy import metrics
 from ginrummy.api.gate import Gate
 from ginrummy.feature import Feature
 from ginrummy.news import Follower
@@ -28,6 +29,7 @@ def tables_feature(tables: Tables, gate: Gate) -> Feature:
     master_turns = WorkStream(redis, now, keys.MASTER_JOBS, {"master": play_bots}, lease_ms=SECOND)
     bot_games = WorkStream(redis, now, keys.BOT_JOBS, {"bots": play_bots}, lease_ms=2 * SECOND)
     unpacked = Schedule(redis, now, keys.UNPACKED, lease_ms=5 * SECOND)
+    metrics.SET_ASIDE.labels("game")
     return Feature(
         routes=[
             each.routes.bind(tables) for each in (games, seats, events, advice, lessons, backend)

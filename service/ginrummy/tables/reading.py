@@ -47,15 +47,15 @@ def read_game(
 
 
 def note_waiting(tables: Tables, table: Table, seat: int | None) -> None:
-    """Someone who waits in a quick match, or for a rated rematch, has been heard from."""
+    """Someone who waits in a quick match, or for a rematch, has been heard from."""
     if seat is None:
         return
     if table.quick_match and table.game.status == "waiting":
         tables.presence.heard_from(table.id, seat)
         tables.on_waiting(table, seat)
-    elif table.is_rated_offer:
+    elif table.is_live_offer:
         tables.presence.heard_from(table.id, seat)
-    elif table.rated and table.offer and table.offer.status == "offered":
+    elif table.offers_can_lapse and table.offer and table.offer.status == "offered":
         tables.presence.heard_from(table.offer.id, seat)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ginrummy.engine.events import Fact
 from ginrummy.engine.state import Game
 from ginrummy.news import Tally
-from ginrummy.times import DAY, SECOND
+from ginrummy.times import DAY, MINUTE, SECOND
 
 OfferStatus = Literal["offered", "started", "declined", "lapsed"]
 # Who brought these opponents together. "queue" is a quick match that is open to everyone.
@@ -17,7 +17,9 @@ ChosenBy = Literal["app", "queue", "players"]
 
 BOT_PATIENCE_MS = 15 * SECOND  # and then the bot's job is looked for
 RATED_PATIENCE_MS = 7 * DAY  # for a move in a rated game with no clock
-OFFER_LOOK_MS = 10 * SECOND  # how often the maker of a rated rematch offer is looked for
+OFFER_LOOK_MS = 10 * SECOND  # how often the maker of a live rematch offer is looked for
+OPENING_PATIENCE_MS = 5 * MINUTE  # for everyone to open a rematch that has a fast clock
+FAST_TURN_SECONDS = 600  # with a slower clock, people come and go between their turns
 
 _bot_of, _player_of = attrgetter("bot"), attrgetter("player_id")  # quicker than a generator
 
@@ -39,6 +41,11 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     attendance: Literal["opened", "moved"] | None = None  # see `Table.takes_attendance`
     rating_change: float | None = None
     issued_at: int | None = None  # when the app's key was given this seat's token
+
+    @property
+    def holder(self) -> str:
+        """What tells its person from all others."""
+        return self.player_id or self.token_hash or ""
 
 
 class Clock(Struct, frozen=True):
@@ -151,8 +158,17 @@ class Table(Struct, frozen=True, omit_defaults=True):
         return is_for_stakes or bool(self.clock and self.clock.when_opened)
 
     @property
-    def is_rated_offer(self) -> bool:
-        return self.rated and self.rematch_of is not None and self.game.status == "waiting"
+    def has_a_fast_clock(self) -> bool:
+        return self.clock is not None and self.clock.turn_seconds <= FAST_TURN_SECONDS
+
+    @property
+    def offers_can_lapse(self) -> bool:
+        """Whether a rematch needs the one who offered it to be there still."""
+        return self.rated or self.has_a_fast_clock
+
+    @property
+    def is_live_offer(self) -> bool:
+        return bool(self.rematch_of) and self.offers_can_lapse and self.game.status == "waiting"
 
     def idle_limit(self, moved_at: int) -> int | None:
         """When the service must step in, if nothing happens after `moved_at`."""
@@ -161,10 +177,13 @@ class Table(Struct, frozen=True, omit_defaults=True):
         if self.bot_on_turn and not self.bot_deadline:
             return moved_at + BOT_PATIENCE_MS
         limits = [self.expires_at] if self.expires_at and (self.owner or self.has_players) else []
-        if self.is_rated_offer:
+        if self.is_live_offer:
             limits.append(moved_at + OFFER_LOOK_MS)
-        if self.rated and self.game.hand and not clock_runs(self.clock, self.seats):
-            limits.append(moved_at + RATED_PATIENCE_MS)
+        if self.game.hand and not clock_runs(self.clock, self.seats):
+            if self.rated:
+                limits.append(moved_at + RATED_PATIENCE_MS)
+            if self.rematch_of and self.has_a_fast_clock:
+                limits.append(moved_at + OPENING_PATIENCE_MS)
         return min(limits, default=None)
 
     def is_sealed(self, now: int) -> bool:

@@ -141,7 +141,7 @@ def _deal(tournaments: Tournaments, saved: Saved) -> None:
 
 
 def _close(tournaments: Tournaments, saved: Saved) -> None:
-    """Abort the games that still go on, note how each ended, and then name the winner."""
+    """Abort the games that still go on, and note how each ended."""
     tournament, store = saved.tournament, tournaments.store
     if matches := store.games(tournament.id, tournament.cursor, GAMES_A_STEP):
         _abort_all(tournaments, tournament, matches)
@@ -151,9 +151,9 @@ def _close(tournaments: Tournaments, saved: Saved) -> None:
     elif tournament.status == "cancelled":
         store.save(saved, replace(tournament, stage="done"))
     else:
-        lines, _ = store.standings(tournament, 0, 2, None) or ([], 0)
-        best = [line.number for line in lines if line.rank == 1 and line.has_a_place]
-        store.save(saved, tournament.finished(best))
+        store.save(
+            saved, tournament.finished(())
+        )  # a contest's winners are read from its standings
 
 
 def _abort_all(tournaments: Tournaments, tournament: Tournament, matches: list[Match]) -> None:

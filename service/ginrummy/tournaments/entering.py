@@ -10,7 +10,9 @@ from ginrummy.api.callers import Identity
 from ginrummy.api.problems import Refused
 from ginrummy.apps import App
 from ginrummy.messages import Message
+from ginrummy.players.store import Player
 from ginrummy.store.errors import Conflict
+from ginrummy.store.greenlets import side_by_side
 from ginrummy.tables.errors import GameNotFound
 from ginrummy.tables.play import managing
 from ginrummy.tables.seating.opening import TAKEN, open_table, replay
@@ -55,7 +57,7 @@ def enter(
         )
     if number == _FULL:
         raise Refused("tournament_full", Message("tournament_full", limit=tournament.max_players))
-    if (seat := tournaments.tables.players.seat_for(player.app, player.id)) is None:
+    if (seat := tournaments.tables.players.own_seat(player)) is None:
         store.leave(tournament, player.id, erase=True)  # erased while this request was under way
         raise Refused("player_not_found")
     if tournament.format != "same_deals":
@@ -105,10 +107,18 @@ def withdraw(tournaments: Tournaments, tournament: Tournament, player_id: str) -
         managing.resign_player(tournaments.tables, game_id, player_id)
 
 
-def withdraw_from_all(tournaments: Tournaments, player_id: str) -> None:
-    for id in tournaments.store.entries_of(player_id):
+def follow_sanctions(tournaments: Tournaments, player: Player) -> None:
+    """One who is banned leaves. While they are banned or unranked, they hold no place anywhere."""
+    store, now = tournaments.store, tournaments.service.now()
+
+    def follow(id: str) -> None:
         with suppress(Refused):  # it has expired, or is over
-            withdraw(tournaments, tournaments.store.read(id).tournament, player_id)
+            tournament = store.read(id).tournament
+            store.set_barred(tournament, player.id, is_barred=not player.is_ranked(now))
+            if player.banned_until > now:
+                withdraw(tournaments, tournament, player.id)
+
+    side_by_side(follow, store.entries_of(player.id))
 
 
 def erase_entries(tournaments: Tournaments, app: App, player_id: str) -> None:

@@ -12,7 +12,7 @@ from ginrummy.tournaments.context import Tournaments
 from ginrummy.tournaments.routes import routes
 from ginrummy.tournaments.store import DIRECTOR
 
-_PARTS = "numbers|entrants|withdrawn|outcomes|games|rows|standings|attempts"
+_PARTS = "numbers|entrants|withdrawn|outcomes|games|rows|standings|barred|attempts"
 _KEYS = f"entries:.+|tournament:[^:]+(:({_PARTS}))?"
 
 

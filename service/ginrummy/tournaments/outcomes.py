@@ -31,6 +31,15 @@ def follow(tournaments: Tournaments, news: News) -> None:
     store.record(tournament.id, news.game_id, outcome, line)
 
 
+def take_back(tournaments: Tournaments, news: News) -> None:
+    """A Swiss or knockout keeps the result, since later rounds were paired by it."""
+    contest = _tournament_of(tournaments, news)
+    if contest and contest.format == "same_deals":
+        follow(tournaments, news)  # the game may have ended a moment ago
+        if number := tournaments.store.number_of(contest.id, news.seats[0].player_id or ""):
+            tournaments.store.void(contest.id, number)
+
+
 def lacks(tournaments: Tournaments, news: News) -> bool:
     tournament = _tournament_of(tournaments, news)
     if tournament is None or tournament.stage == "done":

@@ -58,14 +58,15 @@ def view_of(
 
 
 def _winners(tournaments: Tournaments, tournament: Tournament) -> list[str]:
-    """If the winner has been erased, the next place has become the first."""
-    store = tournaments.store
-    if tournament.winner and (named := store.player_ids(tournament.id, [tournament.winner])[0]):
-        return [named]
-    if not (tournament.winner or tournament.is_win_shared):
+    """If the winner has been erased or has lost their place, the next place is now the first."""
+    store, is_contest = tournaments.store, tournament.format == "same_deals"
+    has_winners = tournament.winner or tournament.is_win_shared or is_contest
+    if tournament.status != "finished" or not has_winners:
         return []
     lines, _ = store.standings(tournament, 0, MOST_WINNERS_NAMED, None) or ([], 0)
-    return [line.player_id for line in lines if line.rank == 1 and line.has_a_place]
+    placed = [line for line in lines if line.has_a_place and not line.has_withdrawn]
+    winner = [line for line in placed if line.number == tournament.winner]
+    return [line.player_id for line in winner or placed if winner or line.rank == 1]
 
 
 def list_of(

@@ -17,7 +17,8 @@ class Standing(Struct):
     """`points` are wins in a Swiss, rounds survived in a knockout, and the margin in a contest.
 
     In a contest they are null until every hand is played. `game_id` is the latest game.
-    Ties share a `rank`. `place` is the same number, but null for those who have no place yet.
+    Ties share a `rank`. `place` is the same number, but null for those who have no place: they
+    have not finished a contest or have left it, or staff have banned or unranked them.
     A player who is `paused` missed a game, and is not paired until they enter again.
     """
 

@@ -69,9 +69,9 @@ def _find(tournaments: Tournaments, tournament_id: str) -> Tournament:
 
 
 def _audit(action: str, tournament_id: str) -> None:
-    """A backend may make thousands with the app's key, so only staff keys are noted."""
-    if caller().staff and not caller().key_app:
-        audit.record(action, tournament_id, "")
+    """A backend may make and start thousands, so of the app's key only a cancellation is noted."""
+    if caller().staff and (action == "cancel_tournament" or not caller().key_app):
+        audit.record(action, tournament_id, "", once=True)
 
 
 def _view(tournaments: Tournaments, tournament: Tournament) -> replies.TournamentView:

@@ -22,9 +22,10 @@ from ginrummy.tournaments.tournament import KEPT_MS, Match, Outcome, Row, Status
 DIRECTOR = "tournaments"
 RANK_AGAIN_MS = 700  # so that a round's results are ranked a few at a time
 
-_SAVE, _RESCHEDULE, _ENTER, _LEAVE, _RECORD, _STANDINGS, _INDEX = (
-    Script(__package__, name)
-    for name in ("save", "reschedule", "enter", "leave", "record", "standings", "index")
+_RESCHEDULE, _INDEX = Script(__package__, "reschedule"), Script(__package__, "index")
+_SAVE, _ENTER, _LEAVE, _RECORD, _STANDINGS, _BAR, _VOID = (
+    Script(__package__, name, uses="places")
+    for name in ("save", "enter", "leave", "record", "standings", "bar", "void")
 )
 _LISTS = ("all", *get_args(Status))
 _LISTED_MS = 500 * DAY  # longer than any tournament can wait, run and then be kept
@@ -40,6 +41,7 @@ class _Keys(NamedTuple):
     games: str
     rows: str
     standings: str
+    barred: str  # see places.lua
     attempts: str  # in a contest, until its end: a keyed hash of each entrant's identities
     director: str
 
@@ -142,6 +144,7 @@ class TournamentStore:
             most=tournament.max_players,
             row=row,
             has_own_game=is_contest,
+            is_barred=not player.is_ranked(self._now()),
             durable=True,
         )
         return int(number)
@@ -162,17 +165,26 @@ class TournamentStore:
         return _decode(stored or b"[]", type=Plan)
 
     def leave(self, tournament: Tournament, player_id: str, *, erase: bool) -> int | None:
-        id, is_paired = tournament.id, tournament.format != "same_deals"
+        id, is_contest = tournament.id, tournament.format == "same_deals"
         number = self._call(
             _LEAVE,
             id,
             id=id,
             player=player_id,
             erase=erase,
-            before_start=is_paired,
+            is_contest=is_contest,
             now=self._now(),
         )
         return None if number is None else int(number)
+
+    def set_barred(self, tournament: Tournament, player_id: str, *, is_barred: bool) -> None:
+        is_contest = tournament.format == "same_deals"
+        self._call(
+            _BAR, tournament.id, player=player_id, is_barred=is_barred, is_contest=is_contest
+        )
+
+    def void(self, id: str, number: int) -> None:
+        self._call(_VOID, id, number=number, row=_encode(Row(points=None, played=1, is_out=True)))
 
     def record(
         self, id: str, game_id: str, outcome: Outcome, line: tuple[int, Row] | None = None

@@ -11,6 +11,7 @@ import gevent
 from gevent.util import wrap_errors
 from prometheus_client import Counter as Counted
 
+from ginrummy import metrics
 from ginrummy.service import Service
 from ginrummy.store import keys
 from ginrummy.store.errors import StoreUnavailable
@@ -57,6 +58,7 @@ class Sender:
         self._failures_in_a_row = 0
 
     def work(self, sweep_ms: int) -> Work:
+        metrics.SET_ASIDE.labels(self._outbox.name)
         return Work(self._outbox.name, self._visit, sweep_ms)
 
     def try_again_if_gone(self) -> None:
@@ -83,19 +85,25 @@ class Sender:
             with suppress(StoreUnavailable):  # the lease runs out, and the message is sent again
                 if place > AT_ONCE_FOR_A_GAME:
                     self._outbox.set(due, self._now() + SECOND // 2)
-                    return
-                entry = OutboxEntry.decode(due.member)
-                posting = gevent.spawn(
-                    wrap_errors((StoreUnavailable,), self._courier.deliver), entry
-                )
-                while not gevent.wait([posting], LEASE_MS / 2000):
-                    with suppress(StoreUnavailable):
-                        self._outbox.set(due, self._now() + LEASE_MS)
-                self._settle(due, entry, *raise_first([posting.get()]))
+                else:
+                    self._send(due, game)
         finally:
             self._under_way[game] -= 1
             if not self._under_way[game]:
                 del self._under_way[game]
+
+    def _send(self, due: Due, game: bytes) -> None:
+        try:
+            entry = OutboxEntry.decode(due.member)
+            posting = gevent.spawn(wrap_errors((Exception,), self._courier.deliver), entry)
+            while not gevent.wait([posting], LEASE_MS / 2000):
+                with suppress(StoreUnavailable):
+                    self._outbox.set(due, self._now() + LEASE_MS)
+            self._settle(due, entry, *raise_first([posting.get()]))
+        except StoreUnavailable:
+            raise
+        except Exception as error:
+            self._outbox.fail(due, game.decode() or "-", error)
 
     def _settle(self, due: Due, entry: OutboxEntry, answer: Answer) -> None:
         outcome, age = answer.outcome, self._now() - entry.created_at

@@ -54,6 +54,12 @@ _HEADERS = {
         minLength=1,
         maxLength=MAX_KEY_LENGTH,
     ),
+    "AuditedIdempotencyKey": _header(
+        "Idempotency-Key",
+        "A repeat adds no second entry to the audit log.",
+        minLength=1,
+        maxLength=MAX_KEY_LENGTH,
+    ),
     "SecretIdempotencyKey": _header(
         "Idempotency-Key",
         "For 10 minutes a repeat gets the same tokens, so make it random and keep it secret.",

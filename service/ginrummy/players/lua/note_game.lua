@@ -1,11 +1,13 @@
 -- Bring a game's entry in a player's lists up to date, with its notices and statistics.
--- An entry for a version that is already here changes nothing. Returns 0 if the player is gone.
+-- An entry for a version that is already here changes nothing. Returns 0 if the player is gone,
+-- 2 if staff have ever banned or renamed them, and otherwise 1.
 local player, games, all, waiting, playing, finished, open, offering, invited, undealt, opponents, inbox, from_strangers = unpack(KEYS)
 local id, version, status, position, summary, extras = unpack(ARGV)
 if redis.call('HEXISTS', player, 'name') == 0 then return 0 end
+local answer = 1 + math.max(redis.call('HEXISTS', player, 'banned_until'), redis.call('HEXISTS', player, 'name_locked_until'))
 local lists = { waiting = waiting, playing = playing, finished = finished }
 local old_version, old_status, old_position = string.match(redis.call('HGET', games, id) or '', '^(%d+) (%a+) (%S+)')
-if old_status == 'finished' or (old_version and tonumber(old_version) >= tonumber(version)) then return 1 end
+if old_status == 'finished' or (old_version and tonumber(old_version) >= tonumber(version)) then return answer end
 local note = cjson.decode(extras)
 
 redis.call('HSET', games, id, table.concat({ version, status, position, summary }, ' '))
@@ -45,4 +47,4 @@ if note.has_played then
 elseif old_status ~= status or note.notices then
   share_expiry(player)
 end
-return 1
+return answer

@@ -7,8 +7,8 @@ if redis.call('ZSCORE', seen, game) then
 end
 local now = redis.call('TIME')[1] * 1000
 local oldest = string.format('%.0f', now - kept_ms)
-redis.call('XADD', feed, 'MINID', '~', oldest, '*', 'result', result)
-redis.call('ZADD', seen, now, game)
+local id = redis.call('XADD', feed, 'MINID', '~', oldest, '*', 'result', result)
+redis.call('ZADD', seen, string.match(id, '%d+'), game)  -- after a failover, ids can be ahead of the clock
 for _, old in ipairs(redis.call('ZRANGE', seen, '-inf', oldest, 'BYSCORE', 'LIMIT', 0, 10)) do
   redis.call('ZREM', seen, old)
 end

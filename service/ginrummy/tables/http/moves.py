@@ -10,6 +10,7 @@ from ginrummy.api.replies import NO_STORE, REPLAYED, encode, json_headers
 from ginrummy.api.requests.bodies import json_body
 from ginrummy.api.requests.idempotency import checked_key
 from ginrummy.api.routes import label
+from ginrummy.store.backend import durably
 from ginrummy.tables.context import Tables
 from ginrummy.tables.http.replies import MoveReply, events_of, game_of
 from ginrummy.tables.http.requests import parse_move
@@ -49,7 +50,8 @@ def shortcut(tables: Tables, gate: Gate, flask: WSGIApplication) -> WSGIApplicat
         label(environ, "makeMove", found[1])
         try:
             caller = gate.admit_request(environ, "seat")
-            status, headers, body = answer(tables, caller, environ, found[1])
+            with durably():
+                status, headers, body = answer(tables, caller, environ, found[1])
         except Exception as error:
             environ[_FAILURE] = error
             return flask(environ, start_response)

@@ -107,7 +107,7 @@ class GameView(Struct):
     private: bool
     rated: bool
     tournament_id: str | None
-    moved_to: Annotated[str | None, _about("The rated quick match that took over your seat.")]
+    moved_to: Annotated[str | None, _about("The quick match that took over your seat.")]
     contest: Annotated[Contest | None, _about("Null unless others play the same deals.")]
     voided: Annotated[bool, _about("Staff have taken back its ratings and statistics.")]
 

@@ -17,9 +17,9 @@ HEARD_MS = 30 * SECOND
 HEARTBEAT_SECONDS = 15
 CONNECTION_MS = 20 * SECOND  # renewed at each heartbeat, so a dead worker's connections lapse
 BETWEEN_POLLS_MS = 2 * SECOND
+RECONNECT_MS = 10 * SECOND
 
 _NOTE = Script(__package__, "presence")
-_HUNG_UP = 0
 _Place = tuple[str, str]  # the keys for when it was heard from, and for its connections
 
 
@@ -38,7 +38,7 @@ class Presence:
         self._note(_seat(game_id, seat), None, connection, BETWEEN_POLLS_MS)
 
     def hung_up(self, game_id: str, seat: int, connection: str) -> None:
-        self._note(_seat(game_id, seat), _HUNG_UP, connection, 0)
+        self._note(_seat(game_id, seat), -self._now(), connection, 0)
 
     @contextmanager
     def listening(self, player_id: str, client: WaitingClient) -> Iterator[Callable[[], None]]:
@@ -62,6 +62,10 @@ class Presence:
         heard = self._backend.command("GET", _seat(game_id, seat)[0])
         heard_at = heard_at if heard is None else int(heard)
         return self._now() - heard_at < HEARD_MS or self.is_watching(game_id, seat)
+
+    def may_be_reconnecting(self, game_id: str, seat: int) -> bool:
+        heard = int(self._backend.command("GET", _seat(game_id, seat)[0]) or 0)
+        return heard < 0 and self._now() + heard < RECONNECT_MS
 
     def is_watching(self, game_id: str, seat: int) -> bool:
         return self._has_a_connection(_seat(game_id, seat))

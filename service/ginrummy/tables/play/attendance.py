@@ -42,10 +42,10 @@ def forfeit(change: TableChange, seat: int) -> None:
 
 
 def lapse_if_maker_has_gone(tables: Tables, rematch: Table) -> bool:
-    """Call off a rated rematch if someone who asked for it is no longer there to play it."""
-    if not rematch.is_rated_offer:
+    """Call off a live rematch if someone who asked for it is no longer there to play it."""
+    if not rematch.is_live_offer:
         return False
-    asked = [number for number, seat in enumerate(rematch.seats) if seat.joined_at]
+    asked = [number for number, seat in enumerate(rematch.seats) if seat.joined_at and not seat.bot]
     if all(_is_still_there(tables, rematch, number) for number in asked):
         return False
     change = TableChange(tables, rematch)

@@ -37,7 +37,7 @@ class IdleGames:
         if table.bot_on_turn and now < (table.expires_at or now + 1):
             self._ask_for_the_bots_move(table)
             return self._schedule.set_if_leased(due, now + BOT_PATIENCE_MS)
-        if table.is_rated_offer and now < (table.expires_at or now + 1):
+        if table.is_live_offer and now < (table.expires_at or now + 1):
             if not attendance.lapse_if_maker_has_gone(self._tables, table):
                 self._schedule.set_if_leased(due, now + OFFER_LOOK_MS)
             return None
@@ -54,8 +54,7 @@ class IdleGames:
 
     def _ask_for_the_bots_move(self, table: Table) -> None:
         backend, jobs = self._tables.service.backend, jobs_for(table)
-        if streams.is_idle(backend, jobs, table.id):
-            streams.append(backend, jobs, table.id, table.revision.encode())
+        streams.append_if_lost(backend, jobs, table.id, table.revision.encode())
 
     def _end(self, table: Table) -> None:
         change, seat = TableChange(self._tables, table), table.game.turn

@@ -83,7 +83,7 @@ def join_game(
 def taken_by(tables: Tables, player: Identity, seat: Seat, name: str | None) -> Seat:
     """An open seat with this player in it. Raise Refused if they have too many games."""
     tables.players.check_room(player.id)
-    own = tables.players.seat_for(player.app, player.id) or seat
+    own = tables.players.own_seat(player) or seat
     return replace(
         seat,
         name=name or own.name,

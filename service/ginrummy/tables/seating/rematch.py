@@ -98,7 +98,7 @@ def _offer(
         rematch_id,
         table.game.rules,
         seats,
-        clock=table.clock,
+        clock=replace(table.clock, when_opened=True) if table.clock else None,
         hints=table.hints,
         metadata=table.metadata,
         owner=table.owner,

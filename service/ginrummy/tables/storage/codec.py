@@ -1,5 +1,6 @@
 """The stored formats. Field names and order here are a promise: see docs/storage.md."""
 
+import re
 import zlib
 from struct import Struct as Layout
 from typing import Any, get_args
@@ -41,6 +42,8 @@ def encode_deals(table: Table) -> bytes:
 def decode_table(snapshot: bytes, deals: bytes | None, rematch_of: bytes | None = None) -> Table:
     format, _, body = snapshot.partition(b":")
     if format not in (b"1", b"2", b"2z"):
+        if not re.fullmatch(rb"[1-9][0-9]?[a-z]?", format) or not body:
+            raise ValueError("This is no snapshot.")
         # Temporary during a rolling upgrade, so the client is told to retry.
         raise StoreUnavailable("later_format")
     table = _decode_table(zlib.decompress(body) if format == b"2z" else body)

@@ -2,19 +2,20 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from ginrummy.engine.events import HandEnded
 from ginrummy.engine.rules import MAX_SEATS
 from ginrummy.engine.state import HandResult
+from ginrummy.store import set_aside
 from ginrummy.store.backend import Backend
-from ginrummy.store.errors import Conflict
+from ginrummy.store.errors import UNREADABLE, Conflict
 from ginrummy.store.greenlets import let_others_run
 from ginrummy.store.pipeline import Argument
 from ginrummy.store.scripts import Script
-from ginrummy.tables.errors import GameNotFound
+from ginrummy.tables.errors import GameNotFound, GameUnreadable
 from ginrummy.tables.storage import codec, keys, packing
 from ginrummy.tables.storage.commit import COMMIT, COMMIT_EVEN_IF_FULL, Commit, call_for
 from ginrummy.tables.storage.whole import GameArchive, WholeGame
@@ -66,6 +67,8 @@ class TableStore:
     ) -> Stored:
         try:
             return self.read(game_id, receipt_name, after, limit)
+        except GameUnreadable:
+            raise
         except GameNotFound:
             game = self.archived(game_id)
         receipt = game.receipts.get(receipt_name[: packing.NAME_BYTES])
@@ -96,7 +99,7 @@ class TableStore:
             self._forget(game_id)
             raise GameNotFound
         stored, found, rows, packed = reply
-        table = known if known and not stored else self._keep(codec.decode_table(*stored))
+        table = known if known and not stored else self._keep(self._decoded(game_id, stored))
         receipt = found and codec.decode_receipt(found)
         if packed:
             history = packing.unpack(packed)
@@ -233,6 +236,14 @@ class TableStore:
             part for name, value in fields.items() for part in (name.encode(), value)
         ]
         self._backend.run(_BRING_BACK, names, table.id, due_at, *flat, durable=True)
+
+    def _decoded(self, game_id: str, stored: list[Any]) -> Table:
+        try:
+            return codec.decode_table(*stored)
+        except UNREADABLE as error:
+            timers = [keys.of_game(game_id).shard + name for name in (keys.TIMERS, keys.IDLE)]
+            set_aside.add(self._backend, timers, "game", game_id, game_id.encode(), error)
+            raise GameUnreadable from None
 
     def _file_of(self, table: Table) -> WholeGame:
         return self._from_archive.get(table.id) or self.archived(table.id)

@@ -1,5 +1,5 @@
 -- Store a tournament's next state, if its state is still the one that was read.
-local tournament, games, rows, standings, attempts, director = unpack(KEYS)
+local tournament, games, rows, standings, barred, attempts, director = unpack(KEYS)
 local id, expected, state, takes_entries, due_at, expires_at = unpack(ARGV)
 if (redis.call('HGET', tournament, 'state') or '') ~= expected then return 0 end
 redis.call('HSET', tournament, 'state', state, 'takes_entries', takes_entries)
@@ -12,7 +12,7 @@ for i = 7, #ARGV, 3 do
   elseif what == 'game' then
     redis.call('RPUSH', games, value)
   elseif redis.call('HEXISTS', rows, name) == 1 then  -- an erased player's row stays gone
-    if what == 'row' then redis.call('HSET', rows, name, value) else redis.call('ZADD', standings, value, name) end
+    if what == 'row' then redis.call('HSET', rows, name, value) else set_score(standings, barred, name, value) end
   end
 end
 

@@ -1,6 +1,6 @@
 -- A page of the standings, from an offset or centred on a player. Returns its offset, the count
 -- of lines, and the lines; or nil if that player has no line.
--- A rank counts the lines that are better now, so ranks close up after an erasure.
+-- A rank counts the lines that are better now, so ranks close up after an erasure or a bar.
 local tournament, numbers, entrants, withdrawn, rows, standings = unpack(KEYS)
 local first, limit, around, is_contest = unpack(ARGV)
 if around ~= '' then
@@ -9,7 +9,6 @@ if around ~= '' then
   first = math.max(0, rank - math.floor(limit / 2))
 end
 
-local NO_PLACE = -2 ^ 50
 local function best_equal_score(score, row)
   if score <= NO_PLACE then return NO_PLACE end
   if is_contest ~= '' then return math.ceil(score / 2 ^ 24) * 2 ^ 24 end

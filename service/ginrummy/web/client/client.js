@@ -72,6 +72,6 @@ export class Client extends Session {
   /** @param {string} path @param {object} [request] */
   async #sit(path, request) {
     const { game, token } = await this.call(path, { body: { entropy: randomHex(), ...request } });
-    return this.table(game.id, { token });
+    return Table.open(this, game.id, { token, followsMoves: true });
   }
 }

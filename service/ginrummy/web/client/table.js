@@ -7,7 +7,7 @@ import { readStream } from "./stream.js";
 export const POLL_SECONDS = 25;
 
 /**
- * With `restored`, the service went back to an earlier state, and `events` start again.
+ * With `restored`, `events` start again: the service was restored, or a quick match moved.
  * @typedef {{events: Reply["Event"][], game: Reply["Game"], restored: boolean}} Change
  */
 
@@ -19,6 +19,8 @@ export class Table {
   #session;
   #settings;
   #recent;
+  /** Whether it goes along when a quick match moves its seat to another game. */
+  #followsMoves = false;
   /** How many of `events` have been handed on, and with which view. */
   #told = { count: 0, game: /** @type {Reply["Game"] | null} */ (null), restored: false };
   #seenVersion = 0;
@@ -40,11 +42,15 @@ export class Table {
     this.game = game;
   }
 
-  /** @param {Session} session @param {string} gameId @param {Settings & {recent?: number}} [options] */
-  static async open(session, gameId, { recent = Infinity, ...given } = {}) {
+  /**
+   * @param {Session} session @param {string} gameId
+   * @param {Settings & {recent?: number, followsMoves?: boolean}} [options]
+   */
+  static async open(session, gameId, { recent = Infinity, followsMoves = false, ...given } = {}) {
     const settings = { token: session.settings.token, ...given };
     const game = await session.call(`games/${encodeURIComponent(gameId)}`, settings);
     const table = new Table(session, game, settings, recent);
+    table.#followsMoves = followsMoves;
     await ((await table.#finishMove()) ? table.refresh() : table.#take(game, [], settings));
     return table;
   }
@@ -201,6 +207,7 @@ export class Table {
    */
   #take(game, sent, terms, asked) {
     const take = async () => {
+      if (game.id !== this.id) return; // a slow reply about the game that it has left
       const isFirst = game === this.game;
       const isStale = !isFirst && game.version <= this.game.version;
       if (isStale && asked !== this.game) return;
@@ -209,7 +216,8 @@ export class Table {
       const isWhole = !asked && news.length === game.last_event_id - known;
       let found = isWhole ? news : await this.#eventsUpTo(game, terms);
       if (found && isStale && game.version === this.game.version) return;
-      while (!found) {
+      while (!found || (game.moved_to && this.#followsMoves)) {
+        if (game.moved_to && this.#followsMoves) this.id = game.moved_to;
         [this.events, this.#told.count, this.#told.restored] = [[], 0, true];
         found = await this.#eventsUpTo((game = await this.call("", terms)), terms);
       }

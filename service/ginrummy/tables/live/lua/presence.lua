@@ -1,4 +1,4 @@
--- Note what a seat's client did. `heard` is when it was last heard from, or 0 once it has hung up.
+-- Note what a seat's client did. `heard` is when it was last heard from, or minus when it hung up.
 -- `watching` has its open connections, each scored by when it stops counting.
 local heard, watching = KEYS[1], KEYS[2]
 local now, heard_at, connection, counts_until = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
