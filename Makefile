@@ -1,45 +1,51 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NPM_INSTALL := npm install --no-package-lock --no-audit --no-fund
-SLOW_TESTS := tests/system tests/clients tests/browser tests/server tests/store
-OWN_CODE_TESTS := bots/test_policies.py engine/test_properties.py tournaments/test_pairing.py players/test_who_may_call.py
-QUICK_TESTS := -q -n 4 --dist loadfile $(addprefix --ignore ,$(SLOW_TESTS))
+PYTEST := $(BIN)/pytest -q
+SYSTEM_TESTS := tests/system tests/clients tests/server tests/store
+TOOLING_TESTS := $(addprefix tests/system/test_,packaging.py generated_clients.py training.py training_copies.py)
+QUICK_TESTS := $(addprefix --ignore ,$(SYSTEM_TESTS) tests/browser)
+OWN_CODE_TESTS := bots engine/test_properties.py tournaments/test_pairing.py simulation
+SEEDS ?= 1-100
+STEPS ?= 300
 
-.PHONY: run test test-oldest test-system test-faults test-cluster test-browser test-tooling test-sentinel lint bench soak strength train openapi redis bytecode
+# The tests start many processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test simulate test-large test-sentinel test-cluster test-oldest test-faults test-browser test-tooling lint bench soak strength train openapi redis
 
 run: .venv/.run redis
 	@exec $(BIN)/gin-rummy serve
 
-test: .venv/.test redis bytecode
-	$(BIN)/pytest $(QUICK_TESTS)
+test: .venv/.test redis
+	$(PYTEST) -n 3 --dist loadfile $(QUICK_TESTS) -m "not large_sample"
 
-# The same tests, with each direct dependency at the lowest version that pyproject.toml allows.
-# Those that take long, and exercise only our own arithmetic or tables, are left out.
-test-oldest: redis bytecode
+simulate: .venv/.test redis
+	$(PYTEST) -n auto tests/simulation --seeds $(SEEDS) --steps $(STEPS) $(if $(TOPOLOGY),--topology $(TOPOLOGY))
+
+test-large: .venv/.test redis
+	$(PYTEST) -n 2 --dist loadfile $(QUICK_TESTS) -m large_sample
+
+test-sentinel test-cluster: test-%: .venv/.test redis
+	$(PYTEST) $(QUICK_TESTS) -m every_topology --topology $* --seeds 1-2
+
+# The quick tests, with each direct dependency at the lowest version that pyproject.toml allows.
+# Those that exercise only our own code are left out.
+test-oldest: redis
 	$(PYTHON) -m venv --clear build/oldest
 	sed -nE 's/.*"([a-z0-9-]+)(\[[a-z0-9]+\])?>=([0-9.]+),<.*/\1==\3/p' pyproject.toml > build/oldest.txt
 	build/oldest/bin/pip install --quiet --disable-pip-version-check -c build/oldest.txt --editable '.[test]'
-	build/oldest/bin/pytest $(QUICK_TESTS) $(addprefix --ignore tests/,$(OWN_CODE_TESTS))
+	build/oldest/bin/pytest -q -n 2 --dist loadfile $(QUICK_TESTS) -m "not large_sample" $(addprefix --ignore tests/,$(OWN_CODE_TESTS))
 
-FEATURE_TESTS := $(addprefix tests/,admin api archive tables matchmaking players results ratings tournaments review social push webhooks)
+# The next three also need browsers, nginx, Kotlin, Dart and more: see docs/development.md.
+test-faults: .venv/.dev redis
+	$(PYTEST) -n 3 --dist loadfile --durations 10 $(SYSTEM_TESTS) $(addprefix --ignore ,$(TOOLING_TESTS))
 
-# Also needs browsers, nginx, Kotlin, Dart and more: see docs/development.md.
-test-system: test-faults test-cluster test-browser test-tooling test-sentinel
+test-browser: .venv/.dev node_modules/.installed redis
+	$(PYTEST) -n 3 --dist loadfile --durations 10 tests/browser
 
-TOOLING_TESTS := $(addprefix tests/system/test_,packaging.py generated_clients.py training.py training_copies.py)
-SLOW_PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile --durations 10
-
-test-faults: .venv/.dev redis bytecode
-	$(SLOW_PYTEST) tests/system tests/clients tests/server tests/store $(addprefix --ignore ,$(TOOLING_TESTS))
-
-test-browser: .venv/.dev node_modules/.installed redis bytecode
-	$(SLOW_PYTEST) tests/browser
-
-test-tooling: .venv/.dev node_modules/.installed redis bytecode
-	$(SLOW_PYTEST) $(TOOLING_TESTS)
-
-test-sentinel test-cluster: test-%: .venv/.test redis bytecode
-	$(SLOW_PYTEST) $(FEATURE_TESTS) --topology $*
+test-tooling: .venv/.dev node_modules/.installed redis
+	$(PYTEST) -n 2 --dist loadfile --durations 10 $(TOOLING_TESTS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check
@@ -70,10 +76,6 @@ openapi: .venv/.run
 
 redis: .venv/.run
 	@$(BIN)/gin-rummy install-redis
-
-# The tests start hundreds of processes. With PYTHONDONTWRITEBYTECODE, each would compile the source.
-bytecode: .venv/.run
-	@$(BIN)/python -m compileall -q service
 
 .venv/.run: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'

@@ -46,6 +46,7 @@ def test_earlier_hands_change_some_of_its_moves():
     assert differences
 
 
+@pytest.mark.large_sample
 def test_it_is_in_the_arena():
     assert sum(play_round(Contest(("master", "easy")), n).wins[0] for n in range(6)) > 6
 

@@ -77,6 +77,7 @@ def test_rearranging_hidden_cards_changes_no_move_or_hint(seats):
     assert rearranged > 100
 
 
+@pytest.mark.large_sample
 @pytest.mark.parametrize("pair", [("expert", "simple"), ("expert", "medium"), ("medium", "easy")])
 def test_the_stronger_bot_wins_a_short_series(pair):
     rounds = [play_round(Contest(pair, seed="test"), number) for number in range(30)]

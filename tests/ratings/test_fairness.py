@@ -61,6 +61,7 @@ def by_queue(**terms):
     return meet
 
 
+@pytest.mark.large_sample
 def test_two_hundred_guests_cannot_lift_one_person_above_the_ceiling(service):
     cheat, *puppets = guests(Client(service.url, checked=False), 201)
     ways = [

@@ -2,7 +2,6 @@ import os
 import re
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -141,8 +140,6 @@ def test_a_missing_locale_and_empty_settings_do_not_stop_the_start():
 
 
 def test_all_ipv6_addresses_take_ipv4_too(own_redis):
-    if not socket.has_dualstack_ipv6():
-        pytest.skip("This machine has no IPv6.")
     with Service(own_redis.url, GIN_HOST="::") as service:
         assert Client(service.url).get("/healthz").status == 200
 

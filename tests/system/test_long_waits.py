@@ -1,6 +1,5 @@
 """What only real time can show: heartbeats, and presence in a quick-match queue."""
 
-import time
 
 from tests.harness.client import Table
 
@@ -14,6 +13,5 @@ def test_a_stream_beats_and_keeps_its_player_in_the_queue_while_silence_does_not
     with streaming.stream(0) as stream:
         comments = (line for line in stream.response if line.startswith(b":"))
         assert [next(comments) for _ in range(3)] == [b": connected\n"] + [b": waiting\n"] * 2
-        time.sleep(2)
         assert ask(901).id == streaming.id
         assert ask(902).id != silent.id

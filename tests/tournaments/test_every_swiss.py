@@ -6,6 +6,7 @@ from ginrummy.tournaments.pairing import most_swiss_rounds
 from tests.harness.swiss import play_a_swiss
 
 
+@pytest.mark.large_sample
 @pytest.mark.parametrize("count", range(2, 17))
 def test_random_tournaments_of_each_length_play_all_their_rounds(count):
     dice = random.Random(count)
