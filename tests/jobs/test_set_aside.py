@@ -132,7 +132,9 @@ def test_it_holds_up_no_ban(redis, tmp_path):
         assert offered.view(1)["end_reason"] == "abandoned"
 
 
-@pytest.mark.parametrize("entry", [b"rubbish", b"1 \xff {}", b'1 id {"type":"notice","player_id":'])
+@pytest.mark.parametrize(
+    "entry", [b"rubbish", b"1 \xff {}", b"1 id rubbish", b'1 id {"type":"notice"}']
+)
 def test_a_message_that_cannot_be_read_is_set_aside_and_the_others_are_sent(serve, redis, entry):
     with Receiver() as receiver:
         service = serve(GIN_WEBHOOK_URL=receiver.url, GIN_WEBHOOK_SECRET=SECRET)

@@ -19,7 +19,6 @@ from ginrummy.review.report import BLAMED
 from tests.harness.facts import Facts
 
 PRESETS = ("tournament", "classic", "oklahoma", "straight")
-GAMES = 24
 
 
 def findings(game, log):
@@ -43,41 +42,49 @@ def positions_and_findings(seed):
     return [(*positions[found.event_id], found) for found in findings(game, log)]
 
 
+@pytest.fixture(scope="module", params=[4, pytest.param(24, marks=pytest.mark.large_sample)])
+def games(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def decisions():
-    return [each for seed in range(GAMES) for each in positions_and_findings(seed)]
+def decisions(games):
+    return [each for seed in range(games) for each in positions_and_findings(seed)]
 
 
-def check(explained):
+def check(games, explained):
     codes, untrue, evidence = Counter(), [], 0
     for facts, reasons in explained:
         evidence += len(reasons) - 1  # the first sentence only names the moves
         codes.update(reason.code for reason in reasons)
         untrue += [(facts.hand, facts.move, each) for each in reasons if not facts.are_true(each)]
     assert untrue == []
-    assert evidence >= 2000
-    assert len(codes) > 25
+    assert evidence >= 84 * games
+    assert len(codes) > (25 if games > 4 else 20)
 
 
-def test_every_fact_in_a_review_is_true(decisions):
+def test_every_fact_in_a_review_is_true(games, decisions):
     check(
-        (
-            Facts(view, events, found.best, found.played),
-            [Message(code, **params) for code, params in found.reasons],
-        )
-        for view, events, found in decisions
-        if found.reasons
+        games,
+        [
+            (
+                Facts(view, events, found.best, found.played),
+                [Message(code, **params) for code, params in found.reasons],
+            )
+            for view, events, found in decisions
+            if found.reasons
+        ],
     )
 
 
-def test_every_fact_in_a_hint_is_true(decisions):
+def test_every_fact_in_a_hint_is_true(games, decisions):
     hints = ((view, events, bots.advise(view, events)) for view, events, _ in decisions[::3])
-    check((Facts(view, events, hint.move), hint.reasons) for view, events, hint in hints)
+    check(games, ((Facts(view, events, hint.move), hint.reasons) for view, events, hint in hints))
 
 
-def test_a_blamed_move_has_a_reason_and_is_never_called_close(decisions):
+def test_a_blamed_move_has_a_reason_and_is_never_called_close(games, decisions):
     blamed = [found for _, _, found in decisions if found.grade in BLAMED]
-    assert len(blamed) > 300
+    assert len(blamed) > 12.5 * games
     for found in blamed:
         codes = {code for code, _ in found.reasons}
         assert len(codes) > 1 or codes <= {"reason.gin", "reason.big_gin"}, found

@@ -4,7 +4,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -114,7 +113,6 @@ def test_a_deadline_that_passed_while_down_fires_once_and_a_copied_folder_restor
         table = Client(service.url).table(clock={"turn_seconds": 1, "on_timeout": "forfeit"})
         service.kill()
         shutil.copytree(service.folder / "d", backup, ignore=shutil.ignore_patterns("*.sock"))
-    time.sleep(1)
     with Service(GIN_DATA_DIR=backup) as restored:
         for game in (table, clocked):
             game.client = Client(restored.url)

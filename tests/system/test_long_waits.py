@@ -1,6 +1,5 @@
 """What only real time can show: heartbeats, and presence in a quick-match queue."""
 
-
 from tests.harness.client import Table
 
 

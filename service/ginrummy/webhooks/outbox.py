@@ -43,6 +43,7 @@ class OutboxEntry(NamedTuple):
     @classmethod
     def decode(cls, member: bytes) -> "OutboxEntry":
         created_at, id, body = member.split(b" ", 2)
+        msgspec.json.decode(body, type=msgspec.Raw)  # so that a damaged message is never sent
         return cls(int(created_at), id.decode(), body)
 
 
