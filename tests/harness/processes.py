@@ -22,19 +22,23 @@ from ginrummy.server.redis_program import find_server
 
 ROOT = Path(__file__).parents[2]
 GIN_RUMMY = (sys.executable, "-m", "ginrummy")
-_handed_out = set()
-_PARALLEL_RUN = int(os.environ.get("PYTEST_XDIST_WORKER", "gw7")[2:])
 
 
 def free_port():
-    """A port below the ephemeral range, so that it stays free while its server restarts."""
+    """A port below the ephemeral range, so that it stays free while its server restarts.
+
+    Its UDP twin stays bound, which tells every other test process that the port is taken.
+    """
     while True:
-        port = 10000 + int.from_bytes(os.urandom(2)) % 2500 * 8 + _PARALLEL_RUN % 8
-        with socket.socket() as probe, suppress(OSError):
-            probe.bind(("127.0.0.1", port))
-            if port not in _handed_out:
-                _handed_out.add(port)
-                return port
+        address = "127.0.0.1", 10000 + int.from_bytes(os.urandom(2)) % 20000
+        with (
+            socket.socket() as probe,
+            socket.socket(type=socket.SOCK_DGRAM) as twin,
+            suppress(OSError),
+        ):
+            twin.bind(address), probe.bind(address)
+            twin.detach()
+            return address[1]
 
 
 def eventually(check, seconds=20, pause=0.03):

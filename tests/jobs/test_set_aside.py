@@ -1,10 +1,13 @@
 """Work that keeps failing, and data that cannot be read."""
 
 import json
+from unittest.mock import patch
 
 import pytest
 
 from ginrummy.apps import key_of
+from ginrummy.ratings.store import Pool
+from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.keys import prefix
 from ginrummy.store.streams import BACK_OFF_MS
 from ginrummy.tables.storage import keys
@@ -147,3 +150,14 @@ def test_a_message_that_cannot_be_read_is_set_aside_and_the_others_are_sent(serv
     assert service.metric('gin_jobs_set_aside_total{job="outbox"}') == 1
     [error] = map(json.loads, service.unexpected_errors())
     assert error["message"].startswith("Set aside")
+
+
+def test_an_outage_of_any_length_uses_up_no_tries(apps):
+    north, south = apps.guest(), apps.guest()
+    north.challenge(south, rated=True).move(1, "resign")
+    with patch.object(Pool, "rate", side_effect=StoreUnavailable("replicas_behind")):
+        for seconds in (9, 30, 120, *[600] * 6):
+            apps.service.advance(seconds)
+    assert (north.profile()["ratings"], listed(apps.service)) == ({}, [])
+    apps.service.advance(1)
+    assert north.profile()["ratings"]["classic"]["games"] == 1

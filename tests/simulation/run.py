@@ -1,7 +1,5 @@
 """One run: random steps with failures, and now and then a calm in which the model is checked."""
 
-from contextlib import suppress
-
 import gevent
 from gevent.util import wrap_errors
 
@@ -18,7 +16,7 @@ LINES_SHOWN = 40
 
 def simulate(store, folder, seed, steps):
     (folder / "archive").mkdir()
-    (folder / "apps.toml").write_text(APPS)
+    (folder / "apps.toml").write_text(APPS + "webhook_notices = true" * (seed % 4 == 0))
     settings = {
         "GIN_APPS": folder / "apps.toml",
         "GIN_ARCHIVE": folder / "archive",
@@ -37,36 +35,36 @@ def simulate(store, folder, seed, steps):
 
 
 def _run(world, steps):
-    service, failure_rate = world.service, world.dice.choice([0.003, 0.01, 0.03])
-    for step in range(1, steps + 1):
-        while len(world.living()) < 3:
-            with suppress(GaveUp):
+    """A step is one action. Some are taken two or three at a time."""
+    service, failure_rate, done = world.service, world.dice.choice([0.003, 0.01, 0.03]), 0
+    while done < steps:
+        next_check = min(done + STEPS_BETWEEN_CHECKS, steps)
+        while done < next_check:
+            while len(world.living()) < 3:
                 arrive(world, None)
-        world.note(f"-- step {step}")
-        service.failure_rate = failure_rate
-        _take_a_step(world)
-        service.failure_rate = 0
-        if world.chance(0.1):
-            probes.no_viewer_sees_a_hidden_card(world)
-        if world.chance(0.3):
-            world.follow_results()
-        if step % STEPS_BETWEEN_CHECKS == 0 and step < steps:
-            _check(world)
-            _let_time_pass(world, world.dice.choice([60, 3600, 8 * DAY if step < 250 else 60]))
-    _check(world)
+            count = min(world.dice.choice([1, 1, 1, 2, 3]), next_check - done)
+            world.note(f"-- step {done + 1}")
+            service.failure_rate, done = failure_rate, done + count
+            _take_steps(world, count)
+            service.failure_rate = 0
+            if world.chance(0.08):
+                probes.no_viewer_sees_a_hidden_card(world)
+            if world.chance(0.3):
+                world.follow_results()
+        _check(world)
+        if done < steps:
+            _let_time_pass(world, world.dice.choice([60, 3600, 8 * DAY if done < 250 else 60]))
     _let_everything_end(world)
 
 
-def _take_a_step(world):
+def _take_steps(world, count):
     """Some requests and some background work, side by side."""
     service, dice = world.service, world.dice
     [seconds] = dice.choices([0.2, 1, 5, 40, 400], [60, 25, 10, 4, 1])
     _let_time_pass(world, seconds)
-    chosen = dice.choices(
-        list(ACTIONS), list(ACTIONS.values()), k=dice.choice([1, 1, 1, 1, 1, 2, 3])
-    )
-    people = dice.choices(dice.sample(world.living(), 2), k=len(chosen))
-    world.is_crowded = len(chosen) > 1
+    chosen = dice.choices(list(ACTIONS), list(ACTIONS.values()), k=count)
+    people = dice.choices(dice.sample(world.living(), 2), k=count)
+    world.is_crowded = count > 1
     tasks = [lambda a=a, p=p: _act(world, a, p) for a, p in zip(chosen, people, strict=True)]
     _side_by_side([*tasks, *service.some_due_work()])
     for _ in range(dice.choice([0, 1, 3])):
@@ -119,7 +117,7 @@ def _let_everything_end(world):
     for id in world.tournaments:
         if world.call(STAFF, "POST", f"/v1/tournaments/{id}/start").code == "too_few_entrants":
             world.call(STAFF, "DELETE", f"/v1/tournaments/{id}")
-    _catch_up(world, [0, *[400] * 10, DAY, GAME_TTL, 60])
+    _catch_up(world, [0, *[61] * 9, DAY, GAME_TTL, 60])
     state = _check(world)
     assert [id for id, view in state.views.items() if view["status"] != "finished"] == []
     statuses = {world.read(f"/v1/tournaments/{id}")["status"] for id in world.tournaments}

@@ -18,7 +18,6 @@ guests = true
 player_tournaments = true
 webhook_url = "http://127.0.0.1:9/never-called"
 webhook_secrets = ["{SECRET}"]
-webhook_notices = true
 """
 BACKEND, STAFF, NOBODY = {"X-API-Key": "key"}, {"X-API-Key": "staff key"}, {}
 

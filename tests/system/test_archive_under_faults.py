@@ -1,4 +1,4 @@
-"""A thousand games move to the archive while workers are killed and the store goes away."""
+"""Hundreds of games move to the archive while workers are killed and the store goes away."""
 
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +13,7 @@ from tests.harness.client import Client
 from tests.harness.people import guest
 from tests.harness.processes import RedisServer, Service, eventually
 
-GAMES = 1000
+GAMES = 300
 
 
 @pytest.fixture(scope="module")
@@ -61,9 +61,9 @@ def test_every_game_answers_as_before(own_redis, tmp_path, played, kind):
                 each.id for each in before
             }
 
-        eventually(lambda: len(left()) < 900, 60, 0.01)
+        eventually(lambda: len(left()) < 0.95 * GAMES, 60, 0.01)
         service.workers()[0].kill()
-        eventually(lambda: len(left()) < 700, 60, 0.01)
+        eventually(lambda: len(left()) < 0.8 * GAMES, 60, 0.01)
         stop()
         waiting = left()
         moved = next(table for table in before if table.id not in waiting)

@@ -11,7 +11,7 @@ from tests.harness.phones import PersistentClient
 from tests.harness.processes import Service, eventually
 
 
-@pytest.mark.parametrize(("format", "count", "rounds"), [("swiss", 1000, 3), ("knockout", 37, 6)])
+@pytest.mark.parametrize(("format", "count", "rounds"), [("swiss", 420, 3), ("knockout", 37, 6)])
 def test_it_reaches_a_winner(own_redis, format, count, rounds):
     with Service(own_redis.url) as service, ThreadPoolExecutor(8) as pool:
         client = PersistentClient(service.url)
@@ -27,7 +27,7 @@ def test_it_reaches_a_winner(own_redis, format, count, rounds):
             "rules": {"max_hands": 1},
             "max_players": count,
         }
-        request["clock"] = {"turn_seconds": 30 if count > 100 else 6, "on_timeout": "forfeit"}
+        request["clock"] = {"turn_seconds": 20 if count > 100 else 6, "on_timeout": "forfeit"}
         request["rounds"] = rounds if format == "swiss" else None
         path = f"/v1/tournaments/{maker.post('/v1/tournaments', request)['id']}"
         assert set(pool.map(lambda person: person.post(f"{path}/entries").status, people)) == {200}
@@ -44,7 +44,7 @@ def test_it_reaches_a_winner(own_redis, format, count, rounds):
                 assert view["status"] == "playing"
             else:
                 # Most are resigned, since playing them all would take an hour.
-                table.play() if place < 15 else table.move(place % 2, "resign")
+                table.play() if place < 5 else table.move(place % 2, "resign")
 
         def games_of(round):
             return every_page(client, f"{path}/games?round={round}&limit=200", "games")

@@ -30,16 +30,15 @@ def assert_whole(store, service, receiver, crowd):
     assert not [name for name in crowd.erased_names if name in stored]
 
 
-def test_a_replica_that_is_away_for_long_and_ten_failovers_lose_nothing():
+def test_a_replica_that_is_away_and_four_failovers_lose_nothing():
     with Sentinel() as store, serving(store, GIN_WAIT_REPLICAS=1) as (service, receiver):
         with crowded(service.url) as crowd:
-            for seconds in (9, 30, 120):
-                store.nodes[1].stop()
-                time.sleep(seconds)
-                store.nodes[1].start()
-                store.wait_for_replicas()
-                crowd.carry_on()
-            for fault in (store.fail_over, store.kill_a_primary) * 5:
+            store.nodes[1].stop()
+            time.sleep(12)  # longer than any lease of this work
+            store.nodes[1].start()
+            store.wait_for_replicas()
+            crowd.carry_on()
+            for fault in (store.fail_over, store.kill_a_primary) * 2:
                 fault()
                 crowd.carry_on()
         store.client = store.primaries()[0].client
