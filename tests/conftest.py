@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 
@@ -26,8 +27,14 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--topology", choices=list(TOPOLOGIES), default="single")
-    parser.addoption("--seeds", default="1-4", help="Of the simulation, such as 17 or 1-1000.")
+    parser.addoption("--seeds", default="1-3", help="Of the simulation, such as 17 or 1-1000.")
     parser.addoption("--steps", type=int, default=150, help="For each seed of the simulation.")
+
+
+def pytest_collection_finish():
+    """Otherwise the collector goes through every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -11,6 +11,9 @@ import msgspec
 from msgspec import Struct
 
 from ginrummy.engine.state import EndReason, HandResult, Status
+from ginrummy.times import DAY
+
+RESULTS_KEPT_MS = 30 * DAY
 
 ResultReason = Literal[EndReason, "deleted"]
 

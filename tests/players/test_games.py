@@ -3,6 +3,7 @@ import uuid
 import pytest
 
 from ginrummy.players import limits
+from tests.harness.apps import Apps
 from tests.harness.client import Client
 from tests.harness.in_process import InProcess, at_once, verifies
 from tests.harness.people import every_page, everything_in, guest, guests
@@ -249,3 +250,17 @@ def test_an_erasure_finds_a_result_whose_id_is_ahead_of_the_clock(apps, stored_b
     north.call("DELETE", "/v1/players/me")
     apps.service.send_all_webhooks()
     assert "north's stake" not in everything_in(apps.store)
+
+
+def test_an_erasure_reaches_the_result_of_a_game_that_was_never_dealt_and_has_expired(
+    redis, tmp_path
+):
+    with Apps(redis, tmp_path, GIN_GAME_TTL=60) as apps:
+        player = apps.guest()
+        found = apps.shop.post(
+            "/v1/matchmaking", {"metadata": {"stake": "a secret"}}, token=player.token
+        )
+        player.resign(found["game"]["id"])
+        apps.service.send_all_webhooks(), apps.service.advance(3600)
+        player.games(), player.call("DELETE", "/v1/players/me")
+        assert "a secret" not in everything_in(redis)

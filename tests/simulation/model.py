@@ -208,7 +208,9 @@ def an_erased_name_is_nowhere(world, state):
     if traces:
         files = text_of(path.read_bytes() for path in world.archive.rglob("*.gz"))
         everywhere = f"{everything_in(world.service.store)} {files} {state}".lower()
-        assert [text for text in traces if text.lower() in everywhere] == []
+        for text in traces:
+            at = everywhere.find(text.lower())
+            assert at < 0, f"{text} is still in: {everywhere[max(at - 300, 0) : at + 100]}"
 
 
 @rule

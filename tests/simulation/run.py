@@ -22,6 +22,7 @@ def simulate(store, folder, seed, steps):
         "GIN_ARCHIVE": folder / "archive",
         "GIN_ARCHIVE_AFTER": (20, 3000)[seed % 2],
         "GIN_PACK_AFTER": 10,
+        "GIN_ACCESS_LOG": "off",
         "GIN_GAME_TTL": GAME_TTL,
     }
     with Unreliable(store, seed, **settings) as service:

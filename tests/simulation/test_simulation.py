@@ -11,8 +11,6 @@ def test_the_model_holds(redis, tmp_path, seed, pytestconfig):
 
 def test_a_seed_replays_its_history_with_its_failures(redis, tmp_path_factory):
     def run():
-        for node in redis.primaries():
-            node.client.flushall()
         return simulate(redis, tmp_path_factory.mktemp("run"), seed=0, steps=40)
 
     first, second = run(), run()

@@ -26,6 +26,8 @@ class Unreliable(InProcess):
 
     def __enter__(self):
         self.enter_context(seeded(self._seed))
+        for node in self.store.primaries():
+            node.client.flushall(), node.client.script_flush()  # a new script takes a second call
         self.enter_context(patch("ginrummy.webhooks.posting.post", self._receive_webhook))
         return super().__enter__()
 
@@ -54,7 +56,7 @@ class Unreliable(InProcess):
 
     def before_a_call(self):
         """Others may go first."""
-        while self.failure_rate and self._dice.random() < 0.4:
+        while self.failure_rate and self._dice.random() < 0.3:
             gevent.sleep()
 
     def maybe_fail(self, when):

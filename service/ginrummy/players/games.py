@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from ginrummy.api.requests.paging import cursor_of, position_of
 from ginrummy.engine.state import Status
-from ginrummy.news import End, News, Tally
+from ginrummy.news import RESULTS_KEPT_MS, End, News, Tally
 from ginrummy.players.inbox import Inboxes, keys_for_notices
 from ginrummy.players.keys import of_player
 from ginrummy.players.limits import Relations
@@ -271,6 +271,8 @@ def _extras_of(news: News, number: int) -> _Extras:
         extras.challenger = others[0] if others else "erased"
     if end and not news.hand_number:
         extras.leaves_at = extras.expires_at
+        if own.metadata and news.expires_at:  # an erasure finds it in the result through this list
+            extras.leaves_at = str(max(news.expires_at, news.at + RESULTS_KEPT_MS + DAY))
     if end and end.was_played and not news.preset_deals:
         extras.statistics = statistics_of(news, end, number)
     extras.has_played = bool(own.tally and own.tally.hands)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ginrummy.api.requests.paging import cursor_of, position_of
 from ginrummy.apps import App, key_of
-from ginrummy.news import News, RatingChanges
+from ginrummy.news import RESULTS_KEPT_MS, News, RatingChanges
 from ginrummy.players.figures import figures_key
 from ginrummy.players.games import GameLists
 from ginrummy.players.store import PlayerStore
@@ -18,7 +18,6 @@ from ginrummy.store.scripts import Script
 from ginrummy.times import DAY, moment
 from ginrummy.tokens import digest
 
-KEPT_MS = 30 * DAY
 LAST_IN_A_MS = 999_999
 SEARCH_PAGES = (4, 100, *[500] * 200)
 
@@ -55,7 +54,13 @@ class ResultsFeed:
         figures = ["games_finished", *["rated_games"] * news.rated] if news.hand_number else []
         fields = [f"{news.at // DAY}:{name}" for name in figures]
         self._backend.call(
-            _ADD, names, *fields, game=news.game_id, result=result, kept_ms=KEPT_MS, durable=True
+            _ADD,
+            names,
+            *fields,
+            game=news.game_id,
+            result=result,
+            kept_ms=RESULTS_KEPT_MS,
+            durable=True,
         )
         # Afterwards, so that an erasure at any moment is met either here or by `erase_seat`.
         for seat in news.seats:
@@ -63,7 +68,7 @@ class ResultsFeed:
                 self._erase_seat(names, seat.player_id, news.game_id)
 
     def lacks(self, news: News) -> bool:
-        if news.owner is None or news.at < self._service.now() - KEPT_MS + DAY:
+        if news.owner is None or news.at < self._service.now() - RESULTS_KEPT_MS + DAY:
             return False
         app = self._service.apps.by_id(news.owner)
         feeds = map(_keys, app.ids if app else [news.owner])
@@ -72,7 +77,7 @@ class ResultsFeed:
     def mark_voided(self, news: News) -> None:
         if app := self._service.apps.by_id(news.owner):
             self._backend.command("HSET", _voided_key(app), news.game_id, "", durable=True)
-            self._backend.command("PEXPIRE", _voided_key(app), KEPT_MS)
+            self._backend.command("PEXPIRE", _voided_key(app), RESULTS_KEPT_MS)
 
     def erase_seat(self, app: App, player_id: str, game_id: str) -> None:
         for app_id in filter(None, app.ids):
@@ -80,7 +85,7 @@ class ResultsFeed:
 
     def export(self, app: App, player_id: str) -> Iterator[object]:
         """All else in a result is in the player's list of games too."""
-        oldest = moment(self._service.now() - KEPT_MS - DAY)
+        oldest = moment(self._service.now() - RESULTS_KEPT_MS - DAY)
         games = self._lists.every_game(player_id, "finished") if app.id else ()
         for game in takewhile(lambda game: game.updated_at > oldest, games):
             for _, result in filter(None, (self._find(_keys(id), game.id) for id in app.ids)):
@@ -112,7 +117,7 @@ class ResultsFeed:
                 places[name] = "{}-{}".format(*rows[-1][0])
                 results += (_decode(result) for _, result in rows)
                 if self._backend.wait_replicas:  # show nothing that a failover could take back
-                    self._backend.command("PEXPIRE", names["seen"], KEPT_MS, durable=True)
+                    self._backend.command("PEXPIRE", names["seen"], RESULTS_KEPT_MS, durable=True)
         if results:
             marks = self._backend.command("HMGET", _voided_key(app), *(r.game_id for r in results))
             for result, mark in zip(results, marks, strict=True):
@@ -136,7 +141,7 @@ class ResultsFeed:
         if found and any(each.metadata for each in found[1].players if each.player_id == player_id):
             ids = {"id": "{}-{}".format(*found[0]), "padded_id": _padded(found[0])}
             self._backend.call(
-                _ERASE_SEAT, names, player=player_id, kept_ms=KEPT_MS, durable=True, **ids
+                _ERASE_SEAT, names, player=player_id, kept_ms=RESULTS_KEPT_MS, durable=True, **ids
             )
 
     def _keys_for(self, owner: str) -> dict[str, str]:
