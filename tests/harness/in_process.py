@@ -5,6 +5,7 @@ Greenlets take turns at each call to Redis, as they do in a worker.
 """
 
 import logging
+import os
 import random
 import re
 from contextlib import ExitStack, closing, contextmanager, nullcontext
@@ -219,10 +220,17 @@ def seeded(seed):
     """The same ids, tokens and deals in every run."""
     random.seed(seed)
     dice = random.Random(f"secrets {seed}")
-    with patch.multiple(
-        random.SystemRandom, randbytes=dice.randbytes, getrandbits=dice.getrandbits
+    with (
+        patch.multiple(random.SystemRandom, randbytes=dice.randbytes, getrandbits=dice.getrandbits),
+        # redis-py draws when it connects, and what is connected depends on earlier tests.
+        patch("redis.cluster.random", random.Random()),
+        patch("redis.connection.secrets", SimpleNamespace(token_hex=_unseeded_hex), create=True),
     ):
         yield
+
+
+def _unseeded_hex(size):
+    return os.urandom(size).hex()
 
 
 def at_once(request, items):

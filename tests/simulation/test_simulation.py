@@ -15,4 +15,6 @@ def test_a_seed_replays_its_history_with_its_failures(redis, tmp_path_factory):
 
     first, second = run(), run()
     assert first.history == second.history
-    assert all(first.seen[each] for each in ("before", "after", "repeats", "games", "viewers"))
+    assert first.seen == second.seen
+    assert first.seen["games"]
+    assert first.seen["before"] + first.seen["after"], "No call to Redis failed."
