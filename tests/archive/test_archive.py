@@ -1,10 +1,14 @@
 import json
 import shutil
 import uuid
+from unittest.mock import patch
 
 import pytest
 
 from ginrummy.archive.files import name_of
+from ginrummy.ratings.counting import Ratings
+from ginrummy.store.errors import StoreUnavailable
+from ginrummy.tables.storage.keys import ARCHIVING
 from tests.harness.apps import Apps
 from tests.harness.archive import answers, is_in_redis, text_of
 from tests.harness.client import Client, Table
@@ -176,3 +180,18 @@ def test_a_bad_address_stops_the_start_with_one_line(address):
         1,
         True,
     )
+
+
+def test_the_archive_does_not_overtake_news_that_names_a_player_who_is_since_erased(apps):
+    north, south = apps.guest(), apps.guest()
+    north.challenge(south, rated=True)
+    with patch.object(Ratings, "changes_of", side_effect=StoreUnavailable):
+        south.call("DELETE", "/v1/players/me")
+    apps.service.clock.jump(60)
+    for visit in sorted(apps.service.due_work(), key=lambda due: due[1].name != ARCHIVING):
+        apps.service.visit(*visit)
+    apps.service.send_all_webhooks()
+    [result] = apps.shop.get("/v1/results")["results"]
+    assert result["players"][0]["rating_change"] > 0
+    apps.service.advance(10)
+    assert not is_in_redis(apps.store, result["game_id"])

@@ -120,3 +120,13 @@ def test_one_who_comes_back_alone_moves_to_a_fuller_game(service, match):
     first.view(0)
     service.advance(1)
     assert (follow(first)["id"], second.view()["status"]) == (second.id, "playing")
+
+
+def test_a_ticket_does_not_bring_back_a_game_that_was_long_in_the_queue_and_has_gone(apps):
+    north, south = apps.guest(), apps.guest()
+    first = north.post("/v1/matchmaking")["game"]["id"]
+    for _ in range(4):
+        apps.service.advance(250), north.get(f"/v1/games/{first}")
+    assert south.post("/v1/matchmaking")["game"]["id"] == first
+    assert apps.shop.call("DELETE", f"/v1/games/{first}").status == 204
+    assert south.post("/v1/matchmaking")["game"]["id"] != first

@@ -1,8 +1,10 @@
 import uuid
+from unittest.mock import patch
 
 import pytest
 
 from ginrummy.players import limits
+from ginrummy.store.errors import StoreUnavailable
 from tests.harness.apps import Apps
 from tests.harness.client import Client
 from tests.harness.in_process import InProcess, at_once, verifies
@@ -264,3 +266,28 @@ def test_an_erasure_reaches_the_result_of_a_game_that_was_never_dealt_and_has_ex
         apps.service.send_all_webhooks(), apps.service.advance(3600)
         player.games(), player.call("DELETE", "/v1/players/me")
         assert "a secret" not in everything_in(redis)
+
+
+def test_an_erasure_reaches_a_rematch_whose_request_failed_half_way(apps):
+    north, south = apps.guest(), apps.guest("Rumpelstiltskin")
+    north.resign((old := north.challenge(south)).id)
+    apps.service.run_due_work()  # the patrol too, which would find the seat hours later
+    with patch("ginrummy.tables.seating.rematch.sit_down", side_effect=StoreUnavailable):
+        assert north.post(f"{old.path}/rematch").status == 503
+    south.call("DELETE", "/v1/players/me")
+    apps.service.advance(10), apps.service.send_all_webhooks()
+    assert old.view()["rematch"]["status"] == "lapsed"
+    assert "Rumpelstiltskin" not in everything_in(apps.store)
+
+
+def test_a_game_that_was_never_dealt_does_not_outlive_its_place_in_the_lists(redis, tmp_path):
+    with Apps(redis, tmp_path, GIN_GAME_TTL=600) as apps:
+        north, south = apps.guest(), apps.guest("Rumpelstiltskin")
+        south.resign((offer := north.challenge(south, accepted=False)).id)
+        apps.service.advance(500)
+        north.call("DELETE", "/v1/players/me")  # which changes the game
+        apps.service.advance(101)
+        assert south.games() == []
+        south.call("DELETE", "/v1/players/me")
+        assert apps.shop.get(offer.path).status == 404
+        assert "Rumpelstiltskin" not in everything_in(redis)

@@ -87,9 +87,8 @@ def no_move_is_lost_or_doubled(world, state):
 @rule
 def lists_agree_with_their_games(world, state):
     for id, view in state.views.items():
-        is_unasked_rematch = not any(seat["joined"] and not seat["bot"] for seat in view["players"])
         for player_id in filter(None, (seat["player_id"] for seat in view["players"])):
-            if player_id in world.people and not is_unasked_rematch:
+            if player_id in world.people:
                 assert player_id in state.files, f"{id} still seats an erased player."
                 listed = state.files[player_id]["games"].get(id)
                 if listed or view["hand_number"] or view["status"] != "finished":
@@ -192,7 +191,8 @@ def friendship_is_mutual_and_crosses_no_block(world, state):
 @rule
 def nobody_loses_on_time_a_rematch_that_they_never_saw(world, state):
     for id, result in world.results.items():
-        if result["rematch_of"] and result["reason"] == "forfeit" and len(result["players"]) == 2:
+        is_timed_rematch = result["rematch_of"] and state.views.get(id, {}).get("clock")
+        if is_timed_rematch and result["reason"] == "forfeit" and len(result["players"]) == 2:
             loser = result["players"][1 - result["winner"]]["player_id"]
             others = {each["player_id"] for each in result["players"]} - world.games[id].opened_by
             # One of them made the deal by accepting, and may have given up on the reply.

@@ -30,7 +30,12 @@ def simulate(store, folder, seed, steps):
         try:
             _run(world, steps)
         except Exception as error:
-            error.add_note(_report(world, error, seed, steps))
+            (folder / "history.txt").write_text("\n".join(world.history))
+            error.add_note(
+                f"Seed {seed}. To see it again: make simulate SEEDS={seed} STEPS={steps}"
+            )
+            error.add_note(_short_history(world, str(error)))
+            error.add_note(f"The whole history is in {folder / 'history.txt'}")
             raise
     return world
 
@@ -127,15 +132,12 @@ def _let_everything_end(world):
     world.seen.update(games=len(world.results), **world.service.failures)
 
 
-def _report(world, error, seed, steps):
-    """The lines that name the same games and players as the error, or else the last ones."""
-    names = {id: each.name for id, each in world.people.items()} | {id: id for id in world.games}
-    names |= {id: id for id in world.tournaments}
-    wanted = {text for id, name in names.items() if id in str(error) for text in (id, f"{name}:")}
-    about_them = [line for line in world.history if any(text in line for text in wanted)]
-    lines = [
-        line for line in about_them or world.history if ": GET " not in line or "-> 200" not in line
-    ]
-    people = ", ".join(f"{each.name} is {id}" for id, each in world.people.items() if id in wanted)
-    again = f"Run it again with: make simulate SEEDS={seed} STEPS={steps}"
-    return "\n".join([f"Seed {seed}. {again}", people, *lines[-LINES_SHOWN:]])
+def _short_history(world, error):
+    """The lines about the games, tournaments and players that the error names, or the last ones."""
+    people = [each for each in world.people.values() if each.id in error]
+    wanted = [id for id in (*world.games, *world.tournaments) if id in error]
+    wanted = wanted or [f"{each.name}:" for each in people]
+    wanted += [f"/players/{each.id}" for each in people]
+    lines = [line for line in world.history if ": GET " not in line or "-> 200" not in line]
+    lines = [line for line in lines if any(text in line for text in wanted)] or lines
+    return "\n".join([*(f"{each.name} is {each.id}" for each in people), *lines[-LINES_SHOWN:]])

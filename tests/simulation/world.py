@@ -125,23 +125,29 @@ class World:
             reply = client.call(method, path, body, key=key)
             name = caller.name if isinstance(caller, Person) else caller.get("X-API-Key", "nobody")
             sent = json.dumps(body) if body else ""
-            self.note(f"{name}: {method} {path} {sent} -> {reply.status} {reply.code or ''}")
+            view = _view_in(reply)
+            gist = f"{view['id']} {view['status']}" if view else reply.code or ""
+            self.note(f"{name}: {method} {path} {sent} -> {reply.status} {gist}")
             assert reply.status != 500, f"{method} {path} got 500."
             if reply.status != 503:
-                self._remember_view(caller, reply)
+                if view:
+                    self._remember_view(caller, view)
                 return reply
             if self.chance(0.3):
                 raise GaveUp
 
-    def _remember_view(self, caller, reply):
-        body = reply.json if reply.status < 300 and reply.json else {}
-        if view := body if "legal_moves" in body else body.get("game"):
-            self.games[view["id"]].view = view
-            if view["you"]:
-                holder = view["players"][view["you"]["seat"]]["player_id"]
-                assert holder is None or holder in _headers(caller)["Authorization"], (
-                    f"{holder}'s cards were shown to another."
-                )
+    def _remember_view(self, caller, view):
+        self.games[view["id"]].view = view
+        if view["you"]:
+            holder = view["players"][view["you"]["seat"]]["player_id"]
+            assert holder is None or holder in _headers(caller)["Authorization"], (
+                f"{holder}'s cards were shown to another."
+            )
+
+
+def _view_in(reply):
+    body = reply.json if reply.status < 300 and reply.json else {}
+    return body if "legal_moves" in body else body.get("game")
 
 
 def milliseconds(moment):

@@ -10,6 +10,7 @@ from ginrummy import metrics
 from ginrummy.archive import files
 from ginrummy.archive.reading import Archive
 from ginrummy.news import Follower
+from ginrummy.store import streams
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.schedule import Due, Schedule
 from ginrummy.store.watcher import Work
@@ -64,9 +65,12 @@ class Mover:
             return self._schedule.set_if_leased(due, table.sealed_until or self._now() + HOUR)
         # Nothing can be mended from a game that has left Redis.
         news = last_news_of(table, self._store.last_event_time(table))
-        for follower in self._followers:
-            if follower.lacks(news):
-                follower.follow(news)
+        lacking = [follower for follower in self._followers if follower.lacks(news)]
+        if lacking and streams.may_hold(self._backend, keys.NEWS, game_id, news.at):
+            # The first news must go first: only it names a player who is since erased.
+            return self._schedule.set_if_leased(due, self._now() + 10 * SECOND)
+        for follower in lacking:
+            follower.follow(news)
 
         game = self._store.whole(game_id)
         if game.is_being_reviewed(self._now()):

@@ -65,6 +65,12 @@ def append_if_lost(backend: Backend, name: str, subject: str, body: bytes) -> No
     backend.call(_APPEND_IF_LOST, names, subject=subject, body=body, kept_ms=2 * MINUTE)
 
 
+def may_hold(backend: Backend, name: str, subject: str, added_at: int) -> bool:
+    """Whether work that was added at that time may still be waiting."""
+    latest = added_at + MINUTE  # an entry's id is by Redis's clock
+    return bool(backend.command("XRANGE", keys.prefix(subject) + name, "-", latest, "COUNT", 1))
+
+
 class WorkStream:
     def __init__(
         self,

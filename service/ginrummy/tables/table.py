@@ -170,6 +170,12 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def is_live_offer(self) -> bool:
         return bool(self.rematch_of) and self.offers_can_lapse and self.game.status == "waiting"
 
+    @property
+    def is_stray_rematch(self) -> bool:
+        """Nobody has sat down, so it is in no player's list. Its request may have failed."""
+        is_waiting = bool(self.rematch_of) and self.game.status == "waiting"
+        return is_waiting and not any(seat.joined_at and not seat.bot for seat in self.seats)
+
     def idle_limit(self, moved_at: int) -> int | None:
         """When the service must step in, if nothing happens after `moved_at`."""
         if self.game.ending:
@@ -177,7 +183,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
         if self.bot_on_turn and not self.bot_deadline:
             return moved_at + BOT_PATIENCE_MS
         limits = [self.expires_at] if self.expires_at and (self.owner or self.has_players) else []
-        if self.is_live_offer:
+        if self.is_live_offer or self.is_stray_rematch:
             limits.append(moved_at + OFFER_LOOK_MS)
         if self.game.hand and not clock_runs(self.clock, self.seats):
             if self.rated:

@@ -108,6 +108,11 @@ def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) 
         fields.setdefault("same_since_version", None)
     if game.ending and game.hand and change.tables.settings.archive:
         ttl, fields["archived"] = 0, False  # it leaves Redis only for the archive
+    expires_at = waits_until + ttl * SECOND if ttl else None
+    if before.game.ending and not game.hand:
+        expires_at = (
+            before.expires_at
+        )  # it leaves its players' lists then, and must not outlive that
     deal_index = change.deal_index
     after = replace(
         before,
@@ -119,7 +124,7 @@ def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) 
         deal_event_id=(
             before.deal_event_id if deal_index is None else before.last_event_id + 1 + deal_index
         ),
-        expires_at=waits_until + ttl * SECOND if ttl else None,
+        expires_at=expires_at,
         turn_deadline=turn_deadline,
         bot_deadline=bot_deadline,
     )

@@ -37,6 +37,8 @@ class IdleGames:
         if table.bot_on_turn and now < (table.expires_at or now + 1):
             self._ask_for_the_bots_move(table)
             return self._schedule.set_if_leased(due, now + BOT_PATIENCE_MS)
+        if table.is_stray_rematch:  # its end puts it in the lists, where an erasure finds it
+            return self._end(table)
         if table.is_live_offer and now < (table.expires_at or now + 1):
             if not attendance.lapse_if_maker_has_gone(self._tables, table):
                 self._schedule.set_if_leased(due, now + OFFER_LOOK_MS)

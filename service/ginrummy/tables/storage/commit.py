@@ -56,11 +56,11 @@ def call_for(commit: Commit) -> Call:
         names.append(own.shard + name)
         writes.extend((what, value))
 
-    if not before.revision:
-        if commit.may_be_repeated:
-            in_shard(b"opened", "opened", commit.now)
-        if after.game.deals:
-            writes += b"deals", codec.encode_deals(after)
+    # A quick match is named by tickets for as long as it waits, and a while after that.
+    if commit.may_be_repeated or (before.quick_match and before.game.status == "waiting"):
+        in_shard(b"opened", "opened", commit.now)
+    if not before.revision and after.game.deals:
+        writes += b"deals", codec.encode_deals(after)
     for logged in commit.log:
         writes += b"fact", codec.encode_fact(logged.fact, logged.at - after.created_at)
         if isinstance(logged.fact, HandEnded):

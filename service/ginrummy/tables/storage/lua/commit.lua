@@ -7,7 +7,7 @@ local id, expected, revision, snapshot, expires_at, receipt_name, receipt = unpa
 
 local current = redis.call('HGET', game, 'revision') or ''
 if current ~= expected then return current == revision and 1 or 0 end
-if ARGV[8] == 'opened' and redis.call('ZSCORE', KEYS[4], id) then return -1 end
+if expected == '' and ARGV[8] == 'opened' and redis.call('ZSCORE', KEYS[4], id) then return -1 end
 if receipt_name ~= '' and redis.call('HSETNX', receipts, receipt_name, receipt) == 0 then return 0 end
 redis.call('HSET', game, 'revision', revision, 'snapshot', snapshot)
 
