@@ -198,6 +198,7 @@ class InProcess(ExitStack):
     def _take_out_waiting(self):
         """Where the service would pause or use a thread, it only lets other greenlets run."""
         self.enter_context(patch("gevent.sleep", lambda seconds=0: _let_others_run()))
+        self.enter_context(patch("ginrummy.store.patrol.PAUSE_MS", 0))
         # The clock stands still, so no wait runs out, however slow the machine is.
         self.enter_context(patch("ginrummy.store.locks.LONGEST_WAIT_SECONDS", None))
         if self.settings.archive:

@@ -95,7 +95,8 @@ class _Exchange:
             if self._sockets:
                 self._address.catch_up()
             self._changed.clear()
-            assert self._changed.wait(PATIENCE_SECONDS), "The service sends nothing more."
+            patience = PATIENCE_SECONDS if self._sockets else None  # other requests always end
+            assert self._changed.wait(patience), "The service sends nothing more."
         if self._failure:
             raise self._failure
 
