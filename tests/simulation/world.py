@@ -91,6 +91,8 @@ class World:
                 again = self._until_answered(caller, method, path, body, key)
             except GaveUp:
                 return reply
+            if path.endswith("/moves"):
+                assert again.status != 409, f"A repeat of {method} {path} was taken as a new move."
             if same and again.status < 300:
                 assert same(again) == same(reply), f"A repeat of {method} {path} did more."
         return reply
