@@ -3,7 +3,7 @@
 from math import inf
 
 from tests.harness.client import choose_move
-from tests.simulation.world import BACKEND, NOBODY, STAFF, Person
+from tests.simulation.world import BACKEND, NOBODY, STAFF, GaveUp, Person
 
 ME = "/v1/players/me"
 MOST_PEOPLE = 7  # few, so that they meet often
@@ -71,7 +71,11 @@ def link_or_sign_in_again(world, person):
     subject = person.subject or world.unique("user")
     caller = BACKEND if person.subject else BACKEND | person.headers
     body = {"external_id": subject, "name": world.unique("Name")}
-    _signed_in(world, world.call(caller, "POST", "/v1/players", body), subject)
+    try:
+        _signed_in(world, world.call(caller, "POST", "/v1/players", body), subject)
+    except GaveUp:
+        world.unanswered.add(subject)
+        raise
 
 
 @action(1)

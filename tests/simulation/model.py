@@ -202,7 +202,7 @@ def nobody_loses_on_time_a_rematch_that_they_never_saw(world, state):
 @rule
 def an_erased_name_is_nowhere(world, state):
     erased = [each for each in world.people.values() if each.is_erased]
-    in_use = {file.get("external_id") for file in state.files.values()}
+    in_use = {file.get("external_id") for file in state.files.values()} | world.unanswered
     traces = [text for each in erased for text in each.traces]
     traces += [each.subject for each in erased if each.subject and each.subject not in in_use]
     if traces:

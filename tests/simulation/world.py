@@ -57,6 +57,7 @@ class World:
         self.people, self.games, self.tournaments = {}, defaultdict(Game), {}
         self.results, self.result_seen_at, self._cursor = {}, {}, ""
         self.queued = {}  # by game: the terms of its quick match
+        self.unanswered = set()  # external ids whose sign-in may have made a player
         self.audited = {}  # by what identifies an entry: how many there may be, least and most
         self.staff_requests = defaultdict(list)  # those under way, by subject
         self.is_crowded = False  # several actions are under way
