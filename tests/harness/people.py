@@ -197,10 +197,14 @@ class _Publishing(QuietHandler):
 def everything_in(store):
     """Every key and value of a store as one text, with compressed games unpacked."""
     parts = [part for node in store.primaries() for part in node.client.eval(_EVERYTHING, 0)]
-    return b"\n".join(
-        zlib.decompress(part.removeprefix(b"2z:")) if part.startswith((b"2z:", b"x\xda")) else part
-        for part in parts
-    ).decode(errors="replace")
+    return b"\n".join(map(_unpacked, parts)).decode(errors="replace")
+
+
+def _unpacked(part):
+    if part.startswith((b"2z:", b"x\xda")):
+        with suppress(zlib.error):  # a hash can begin with those bytes too
+            return zlib.decompress(part.removeprefix(b"2z:"))
+    return part
 
 
 _EVERYTHING = """#!lua flags=allow-cross-slot-keys,no-writes
