@@ -110,9 +110,8 @@ def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) 
         ttl, fields["archived"] = 0, False  # it leaves Redis only for the archive
     expires_at = waits_until + ttl * SECOND if ttl else None
     if before.game.ending and not game.hand:
-        expires_at = (
-            before.expires_at
-        )  # it leaves its players' lists then, and must not outlive that
+        # An undealt game leaves its players' lists at this time, and must not outlive that.
+        expires_at = before.expires_at
     deal_index = change.deal_index
     after = replace(
         before,
