@@ -18,3 +18,13 @@ def test_a_seed_replays_its_history_with_its_failures(redis, tmp_path_factory):
     assert first.seen == second.seen
     assert first.seen["games"]
     assert first.seen["before"] + first.seen["after"], "No call to Redis failed."
+
+
+def test_every_kind_of_trouble_and_probe_comes_up(redis, tmp_path_factory):
+    """It stops at the first seeds that show them all."""
+    unseen = {"games", "before", "after", "repeats", "viewers"}
+    for seed in range(10):
+        unseen -= set(+simulate(redis, tmp_path_factory.mktemp("run"), seed, steps=40).seen)
+        if not unseen:
+            break
+    assert unseen == set()
