@@ -68,7 +68,10 @@ def play_the_master(client: Client, is_over: threading.Event) -> int:
 
 def run() -> None:
     report.heading("One guest against the others")
-    with RedisServer() as redis, Service(redis.url, GIN_RATE_LIMIT="600/minute") as service:
+    with (
+        RedisServer() as redis,
+        Service(redis.url, WEB_CONCURRENCY=2, GIN_RATE_LIMIT="600/minute") as service,
+    ):
         client = Client(service.url, checked=False)
         pest, victim, maker = (guest(client) for _ in range(3))
         games = [finished_game(maker, number % 8) for number in range(100)]

@@ -114,5 +114,5 @@ def studio(redis, tmp_path):
 @pytest.fixture(scope="session")
 def gunicorn():
     """The real service, on a Redis of its own, for tests that need its sockets or processes."""
-    with RedisServer() as store, Service(store.url) as running:
+    with RedisServer() as store, Service(store.url, WEB_CONCURRENCY=2) as running:
         yield running

@@ -36,7 +36,7 @@ def locked():
 
 def test_sighup_reads_the_apps_file_again_and_a_bad_one_changes_nothing(own_redis, tmp_path):
     (file := tmp_path / "apps.toml").write_text('[apps.shop]\nkeys = ["leaked"]\nguests = true\n')
-    with Service(own_redis.url, GIN_APPS=file) as service:
+    with Service(own_redis.url, WEB_CONCURRENCY=2, GIN_APPS=file) as service:
         leaked, new = (Client(service.url, {"X-API-Key": key}) for key in ("leaked", "new"))
         player = guest(Client(service.url))
 

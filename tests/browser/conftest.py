@@ -12,6 +12,7 @@ from tests.harness.people import guest
 from tests.harness.processes import RedisServer, Service, TimeTravellingService, with_store
 from tests.harness.screens import LANGUAGE, SIZE
 
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -43,7 +44,7 @@ def traveller(own_redis):
 
 @pytest.fixture(scope="module")
 def browser():
-    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("CHROMIUM"), *CHROMIUMS)
     program = next(filter(None, (name and shutil.which(name) for name in names)), None)
     assert program, "Install Chromium, or set CHROMIUM to its path."
     with sync_playwright() as playwright:

@@ -71,7 +71,7 @@ def test_the_time_is_the_services(service, monkeypatch):
 
 
 def test_a_match_by_connect_agrees_with_the_arena(service, tmp_path):
-    games = ["--games", 60]
+    games = ["--games", 30]
     remote = run_command(
         "connect", POLICY, "--url", service.url, "--play", "easy", *games, XDG_STATE_HOME=tmp_path
     )

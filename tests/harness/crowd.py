@@ -1,5 +1,6 @@
 """Rated games, tournaments, contests and erasures at once, and the check that all of it counted."""
 
+import math
 import threading
 import time
 import uuid
@@ -15,6 +16,7 @@ from tests.harness.processes import eventually
 from tests.harness.ratings import check_ratings
 
 KEY = {"X-API-Key": "key"}
+REST_SECONDS = 1
 
 
 def settings_for(receiver):
@@ -22,7 +24,10 @@ def settings_for(receiver):
 
 
 class Crowd:
+    """It is busiest as a fault begins, and rests between activities while the fault lasts."""
+
     def __init__(self, urls):
+        self.hurry_until = math.inf
         self.urls, self.stopping, self.done = urls, threading.Event(), Counter()
         self.users = [self.sign_in(self.client()) for _ in range(4)]
         self.game_ids, self.tournament_ids, self.erased_names, self.futures = set(), [], [], []
@@ -101,16 +106,19 @@ class Crowd:
         while not self.stopping.is_set():
             activity(client, start + self.done[activity.__name__])
             self.done[activity.__name__] += 1
+            if time.monotonic() > self.hurry_until:
+                self.stopping.wait(REST_SECONDS)
 
     def carry_on(self):
         """Wait until more rated games have been played."""
-        before = self.done["rated_game"]
+        before, self.hurry_until = self.done["rated_game"], math.inf
 
         def advanced():
             assert not [future.result() for future in self.futures if future.done()]
             return self.done["rated_game"] > before + 5
 
         eventually(advanced, 120)
+        self.hurry_until = time.monotonic() + 0.5
 
     def check(self, receiver):
         backend = self.client(KEY)

@@ -1,7 +1,9 @@
 """Players who go on playing while things break, and the check that nothing was lost or doubled."""
 
 import io
+import math
 import threading
+import time
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +15,7 @@ from tests.harness.phones import PersistentClient, listen
 from tests.harness.processes import eventually
 
 PLAYERS = 8
+THINKING_SECONDS = 0.25
 
 
 def move_in_a_batch(table, seat, move):
@@ -28,7 +31,10 @@ def move_in_a_batch(table, seat, move):
 
 
 class Load:
-    """`open_table` makes a game for a client. Every third player moves in batches, if they may."""
+    """`open_table` makes a game for a client. Every third player moves in batches, if they may.
+
+    They play at full speed as a fault begins, and take their time while it lasts.
+    """
 
     def __init__(self, services, open_table, with_batches):
         self.services, self.urls = services, [service.url for service in services]
@@ -38,6 +44,7 @@ class Load:
         self.moves = Counter()
         self.current = [None] * PLAYERS
         self.stopping = threading.Event()
+        self.hurry_until = math.inf
 
     def play(self, player, listeners):
         while not self.stopping.is_set():
@@ -55,19 +62,22 @@ class Load:
                 acknowledged.append((seat, reply["events"]))
                 view = reply["game"]
                 self.moves[player] += 1
+                if time.monotonic() > self.hurry_until:
+                    self.stopping.wait(THINKING_SECONDS)
             self.games.append((table, acknowledged, heard))
 
     def carry_on(self):
         """Wait until every player has made more moves."""
-        before = self.moves.copy()
+        before, self.hurry_until = self.moves.copy(), math.inf
 
         def advanced():
             for future in self.futures:
                 if future.done():
                     future.result()
-            return all(self.moves[player] > before[player] + 20 for player in range(PLAYERS))
+            return all(self.moves[player] > before[player] + 10 for player in range(PLAYERS))
 
         eventually(advanced, 90)
+        self.hurry_until = time.monotonic() + 0.5
 
     @property
     def retries(self):

@@ -192,7 +192,7 @@ class Service(Process):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         defaults = {
-            "WEB_CONCURRENCY": 2,
+            "WEB_CONCURRENCY": 1,
             "GIN_RATE_LIMIT": "off",
             "GIN_DATA_DIR": self.folder / "d",
         }
@@ -244,10 +244,10 @@ class Service(Process):
 
 
 class SmallService(Service):
-    """One web worker and no compute worker. It starts in a third of the time."""
+    """It has no compute worker, so it starts sooner."""
 
     def __init__(self, redis_url, **settings):
-        super().__init__(redis_url, **{"WEB_CONCURRENCY": 1, "GIN_COMPUTE_WORKERS": 0} | settings)
+        super().__init__(redis_url, **{"GIN_COMPUTE_WORKERS": 0} | settings)
 
 
 def with_store(kind, **usual):

@@ -50,7 +50,7 @@ def test_with_no_redis_the_message_gives_the_command(tmp_path):
 
 @pytest.mark.parametrize("ctrl_c", [False, True])
 def test_stopping_drains_and_leaves_nothing_running(ctrl_c):
-    with Service(GIN_READ_TIMEOUT=60) as service:
+    with Service(WEB_CONCURRENCY=2, GIN_READ_TIMEOUT=60) as service:
         assert f"{service.url} " in service.output()
         assert str(service.folder) in service.output()
         client, family = Client(service.url), service.family()

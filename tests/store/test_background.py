@@ -79,14 +79,16 @@ def test_ending_many_games_of_one_pair_costs_the_same_for_each(own_redis):
         assert backend.get(f"/v1/players/{ids[0]}")["ratings"]["classic"]["games"] == count
         return own_redis.client.info("commandstats")["cmdstat_evalsha"]["calls"]
 
-    with Service(own_redis.url, GIN_API_KEYS="key", GIN_PACK_AFTER=600) as service:
+    with Service(
+        own_redis.url, WEB_CONCURRENCY=2, GIN_API_KEYS="key", GIN_PACK_AFTER=600
+    ) as service:
         few, many = scripts_for(20), scripts_for(200)
     print(few, many)
     assert many < 14 * few
 
 
 def test_an_idle_service_is_quiet_and_keeps_a_dead_workers_deadline(own_redis):
-    with Service(own_redis.url, WEB_CONCURRENCY=1) as service:
+    with Service(own_redis.url) as service:
         client = Client(service.url)
         client.table(clock={"turn_seconds": 3600})
 
@@ -99,7 +101,7 @@ def test_an_idle_service_is_quiet_and_keeps_a_dead_workers_deadline(own_redis):
 
         eventually(lambda: len(own_redis.client.client_list("pubsub")) == 2)
         eventually(lambda: commands_in_two_seconds() <= 20)  # once it has looked at every shard
-        with Service(own_redis.url, WEB_CONCURRENCY=1, GIN_COMPUTE_WORKERS=0) as doomed:
+        with Service(own_redis.url, GIN_COMPUTE_WORKERS=0) as doomed:
             table = Client(doomed.url).table(clock={"turn_seconds": 2, "on_timeout": "forfeit"})
         # The sweep would come to this shard only once a minute.
         eventually(lambda: client.get(table.path)["status"] == "finished", 8)

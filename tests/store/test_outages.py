@@ -102,9 +102,7 @@ def test_a_game_whose_log_was_evicted_ends_its_streams(table, own_redis):
 
 
 def test_a_full_redis_still_exports_analyses_and_deletes(own_redis):
-    with Service(
-        own_redis.url, GIN_API_KEYS="key", GIN_RATE_LIMIT="8/hour", WEB_CONCURRENCY=1
-    ) as service:
+    with Service(own_redis.url, GIN_API_KEYS="key", GIN_RATE_LIMIT="8/hour") as service:
         client = Client(service.url, {"X-API-Key": "key"})
         finished, playing = client.table(), client.table()
         finished.move(0, "resign")
@@ -128,7 +126,7 @@ def test_a_full_redis_still_exports_analyses_and_deletes(own_redis):
 
 @pytest.mark.parametrize("outage", ["stopped", "full"])
 def test_an_outage_does_not_count_against_a_clock(own_redis, outage):
-    with Service(own_redis.url, WEB_CONCURRENCY=1, GIN_COMPUTE_WORKERS=0) as service:
+    with Service(own_redis.url, GIN_COMPUTE_WORKERS=0) as service:
         clock = {"turn_seconds": 4, "on_timeout": "forfeit"}
         mover, idler = (Client(service.url).table(first_dealer=1, clock=clock) for _ in range(2))
         time.sleep(0.5)

@@ -17,7 +17,6 @@ def service_as(redis, rights):
     redis.client.execute_command("ACL", "SETUSER", "gin", "on", ">pw", *rights.split())
     return Service(
         redis.url.replace("//", "//gin:pw@"),
-        WEB_CONCURRENCY=1,
         GIN_PACK_AFTER=0,
         GIN_RATE_LIMIT="999/hour",
     )
@@ -61,7 +60,7 @@ def test_a_missing_command_stops_the_start_with_one_line(own_redis):
 def test_a_redis_that_comes_later_and_lacks_a_command_is_not_ready():
     with RedisServer('rename-command XAUTOCLAIM ""') as redis:
         redis.kill()
-        with Service(redis.url, WEB_CONCURRENCY=1) as service:
+        with Service(redis.url) as service:
             redis.start()
             eventually(lambda: "may not run XAUTOCLAIM" in service.output())
             assert "lacks a command" in Client(service.url).get("/readyz").json["detail"]

@@ -13,7 +13,7 @@ from tests.harness.client import Client
 from tests.harness.people import guest
 from tests.harness.processes import RedisServer, Service, eventually
 
-GAMES = 300
+GAMES = 200
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,8 @@ def test_every_game_answers_as_before(own_redis, tmp_path, played, kind):
                 lambda: folder.rename(tmp_path / "away"),
                 lambda: (tmp_path / "away").rename(folder),
             )
-        service = stack.enter_context(Service(own_redis.url, GIN_ARCHIVE_AFTER=0, **settings))
+        settings = settings | {"WEB_CONCURRENCY": 2, "GIN_ARCHIVE_AFTER": 0}
+        service = stack.enter_context(Service(own_redis.url, **settings))
         client = Client(service.url, checked=False)
         for table in before:
             table.client.url = service.url

@@ -13,7 +13,7 @@ from tests.harness.processes import Service, eventually
 
 @pytest.mark.parametrize(("format", "count", "rounds"), [("swiss", 420, 3), ("knockout", 37, 6)])
 def test_it_reaches_a_winner(own_redis, format, count, rounds):
-    with Service(own_redis.url) as service, ThreadPoolExecutor(8) as pool:
+    with Service(own_redis.url, WEB_CONCURRENCY=2) as service, ThreadPoolExecutor(8) as pool:
         client = PersistentClient(service.url)
         plain = Client(service.url, checked=False)
         people = list(

@@ -11,7 +11,7 @@ FORFEIT = {"turn_seconds": 1, "on_timeout": "forfeit"}
 
 
 def test_a_clock_does_not_queue_behind_games_of_bots(own_redis):
-    with Service(own_redis.url, WEB_CONCURRENCY=1) as service:
+    with Service(own_redis.url) as service:
         client = Client(service.url, checked=False)
         seats = [{}] + [{"bot": "expert"}] * 3
         long_games = [client.table(players=seats, rules={"target_score": 1000}) for _ in range(40)]

@@ -120,7 +120,7 @@ def test_cluster_slots_moved_and_a_primary_killed():
 
 
 def test_a_stream_resumes_on_another_worker_when_its_own_is_killed(own_redis):
-    with Service(own_redis.url, WEB_CONCURRENCY=1) as a, Service(own_redis.url) as b:
+    with Service(own_redis.url) as a, Service(own_redis.url) as b:
         table = Client(b.url).table()
         events = listen([a.url, b.url], table.path, table.tokens[1])
         table.play(3)

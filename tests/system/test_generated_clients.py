@@ -15,10 +15,11 @@ SPEC, EXAMPLES = ROOT / "openapi/openapi.json", ROOT / "examples/generated"
 RELEASED_SPEC = next((ROOT / "tests").glob("**/openapi-1.json"))
 PATH = f"{Path(sys.executable).parent}:{ROOT}/node_modules/.bin:{os.environ['PATH']}"
 GSON = "/usr/share/java/gson.jar"
+SHORT_RUN = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"  # the full JIT would not pay for itself
 
 
 def run(folder, *command):
-    env = os.environ | {"PATH": PATH}
+    env = os.environ | {"PATH": PATH, "JAVA_TOOL_OPTIONS": SHORT_RUN}
     result = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout

@@ -6,7 +6,7 @@ from tests.harness.processes import Service, eventually
 
 
 def test_1000_clocks_that_expire_within_seconds_on_two_workers_each_fire_once(own_redis):
-    with Service(own_redis.url) as service, ThreadPoolExecutor(4) as pool:
+    with Service(own_redis.url, WEB_CONCURRENCY=2) as service, ThreadPoolExecutor(4) as pool:
         client = Client(service.url, checked=False)
         request = {"clock": {"turn_seconds": 5, "on_timeout": "forfeit"}}
         games = list(pool.map(lambda _: client.post("/v1/games", request)["game"], range(1000)))

@@ -16,7 +16,7 @@ def test_players_and_tournaments_lose_nothing_while_instances_are_replaced(own_r
         return Table(client, created["game"]["id"], created["credentials"])
 
     with Receiver() as receiver:
-        terms = {"WEB_CONCURRENCY": 1, "GIN_PACK_AFTER": 1, **settings_for(receiver)}
+        terms = {"GIN_PACK_AFTER": 1, **settings_for(receiver)}
         first, second = (released_service(tmp_path, own_redis.url, **terms) for _ in range(2))
         with first, second:
             with (

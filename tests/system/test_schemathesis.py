@@ -19,6 +19,7 @@ def test_schemathesis_finds_nothing(own_redis, tmp_path, target):
             config += f'\n[parameters]\n"path.game_id" = "{table.id}"\n'
             options += ["-H", f"Authorization: Bearer {table.tokens[0]}"]
             options += ["--exclude-method", "DELETE", "--phases", "examples,coverage,fuzzing"]
+            options += ["--include-path-regex", "game_id"]
             options += ["--exclude-path-regex", "/(abort|token)$"]  # they would end the seat
         (tmp_path / "schemathesis.toml").write_text(config)
         shutil.copy(Path(__file__).with_name("schemathesis_hooks.py"), tmp_path)

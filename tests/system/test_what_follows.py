@@ -14,7 +14,7 @@ from tests.harness.topologies import Sentinel
 def serving(store, **settings):
     with (
         Receiver() as receiver,
-        Service(store.url, **settings_for(receiver), **settings) as service,
+        Service(store.url, WEB_CONCURRENCY=2, **settings_for(receiver), **settings) as service,
     ):
         yield service, receiver
 
