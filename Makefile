@@ -31,10 +31,7 @@ test-sentinel test-cluster: test-%: .venv/.test redis
 
 # The quick tests, with each direct dependency at the lowest version that pyproject.toml allows.
 # Those that exercise only our own code are left out.
-test-oldest: redis
-	$(PYTHON) -m venv --clear build/oldest
-	sed -nE 's/.*"([a-z0-9-]+)(\[[a-z0-9]+\])?>=([0-9.]+),<.*/\1==\3/p' pyproject.toml > build/oldest.txt
-	build/oldest/bin/pip install --quiet --disable-pip-version-check -c build/oldest.txt --editable '.[test]'
+test-oldest: build/oldest/.installed redis
 	build/oldest/bin/pytest -q -n 2 --dist loadfile $(QUICK_TESTS) -m "not large_sample" $(addprefix --ignore tests/,$(OWN_CODE_TESTS))
 
 # The next three also need browsers, nginx, Kotlin, Dart and more: see docs/development.md.
@@ -85,6 +82,12 @@ redis: .venv/.run
 
 .venv/.test .venv/.dev .venv/.bench .venv/.train: .venv/.%: .venv/.run
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@ $(if $(filter dev bench,$*),.venv/.test)
+
+build/oldest/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear build/oldest
+	sed -nE 's/.*"([a-z0-9-]+)(\[[a-z0-9]+\])?>=([0-9.]+),<.*/\1==\3/p' pyproject.toml > build/oldest.txt
+	build/oldest/bin/pip install --quiet --disable-pip-version-check -c build/oldest.txt --editable '.[test]'
 	@touch $@
 
 node_modules/.installed: package.json

@@ -31,6 +31,7 @@ def main() -> None:
     def say(text: str) -> None:
         print(f"{(time.monotonic() - started) / 60:5.1f} min  {text}", flush=True)
 
+    expert.chances_for(expert.TWO_SEATS, expert.FIRST_GUESS)  # compiles once, before the pool forks
     with ProcessPoolExecutor() as pool:
         fitting = pool.map(partial(expert.fit, **terms), range(len(expert.STYLES)))
         # The master never meets the style for many seats, so it does not wait for that one.

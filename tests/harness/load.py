@@ -16,6 +16,7 @@ from tests.harness.processes import eventually
 
 PLAYERS = 8
 THINKING_SECONDS = 0.25
+MOST_MOVES = 60  # then one resigns, so that many games end during the faults
 
 
 def move_in_a_batch(table, seat, move):
@@ -53,10 +54,9 @@ class Load:
             acknowledged, view = [], table.view()
             while (seat := view["turn"]) is not None:
                 view = view if view["legal_moves"] else table.view(seat)
+                move = choose_move(view) if len(acknowledged) < MOST_MOVES else {"type": "resign"}
                 # Half the players leave the version out, so only their key guards them.
-                move = choose_move(view) | {
-                    "expected_version": view["version"] if player % 2 else None
-                }
+                move = move | {"expected_version": view["version"] if player % 2 else None}
                 in_batch = self.with_batches and player % 3 == 0
                 reply = move_in_a_batch(table, seat, move) if in_batch else table.move(seat, **move)
                 acknowledged.append((seat, reply["events"]))

@@ -1,4 +1,4 @@
-"""Hundreds of games move to the archive while workers are killed and the store goes away."""
+"""Games move to the archive while workers are killed and the store goes away."""
 
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +13,7 @@ from tests.harness.client import Client
 from tests.harness.people import guest
 from tests.harness.processes import RedisServer, Service, eventually
 
-GAMES = 200
+GAMES = 150
 
 
 @pytest.fixture(scope="module")

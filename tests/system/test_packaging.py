@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 import yaml
@@ -53,22 +54,24 @@ def test_a_fresh_clone_with_no_compiler_and_a_missing_locale_runs_with_one_comma
     service.is_ready = lambda: Client(service.url).get("/readyz").status == 200
     with service:
         assert_serves_a_whole_game(service)
+        example = [".venv/bin/python", "-I", "examples/play_game.py", service.url]
+        assert "wins" in run(*example, cwd=tmp_path)
 
 
-def test_the_wheel_installs_from_wheels_alone_and_serves_a_whole_game(tmp_path):
-    run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+def test_the_source_archive_builds_a_wheel_with_every_file_of_the_package(tmp_path):
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)
     [wheel] = tmp_path.glob("*.whl")
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(tmp_path / "venv/bin/pip", "install", "-q", "--only-binary", ":all:", wheel)
-    assert list(tmp_path.glob("venv/lib/*/site-packages/ginrummy/py.typed"))
-    with Service(program=[tmp_path / "venv/bin/gin-rummy"], cwd=tmp_path) as service:
-        assert_serves_a_whole_game(service)
-        example = [tmp_path / "venv/bin/python", "-I", ROOT / "examples/play_game.py"]
-        assert "wins" in run(*example, service.url, cwd=tmp_path)
+    tracked = run("git", "ls-files", cwd=ROOT / "service").split()
+    assert "ginrummy/py.typed" in tracked
+    with ZipFile(wheel) as archive:
+        assert set(tracked) <= set(archive.namelist())
 
 
 def test_the_dockerfile_replayed_without_an_engine(tmp_path, own_redis):
-    """Its paths move under a temporary folder. Steps that need root (apt, useradd) are left out."""
+    """It installs our wheel, with wheels alone.
+
+    Its paths move under a temporary folder. Steps that need root (apt, useradd) are left out.
+    """
     text = (ROOT / "Dockerfile").read_text().replace("\\\n", " ")
     text = re.sub(r"(?<=[ =\"])/(src|dist|opt|data)\b", rf"{tmp_path}/\1", text)
     steps = [line.split(" ", 1) for line in text.splitlines() if line and not line.startswith("#")]
