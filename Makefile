@@ -18,7 +18,7 @@ run: .venv/.run redis
 	@exec $(BIN)/gin-rummy serve
 
 test: .venv/.test redis
-	$(PYTEST) -n 3 --dist loadfile $(QUICK_TESTS) -m "not large_sample"
+	$(PYTEST) -n 3 --dist loadgroup $(QUICK_TESTS) -m "not large_sample"
 
 simulate: .venv/.test redis
 	$(PYTEST) -n auto tests/simulation --seeds $(SEEDS) --steps $(STEPS) $(if $(TOPOLOGY),--topology $(TOPOLOGY))
@@ -32,7 +32,7 @@ test-sentinel test-cluster: test-%: .venv/.test redis
 # The quick tests, with each direct dependency at the lowest version that pyproject.toml allows.
 # Those that exercise only our own code are left out.
 test-oldest: build/oldest/.installed redis
-	build/oldest/bin/pytest -q -n 2 --dist loadfile $(QUICK_TESTS) -m "not large_sample" $(addprefix --ignore tests/,$(OWN_CODE_TESTS))
+	build/oldest/bin/pytest -q -n 2 --dist loadgroup $(QUICK_TESTS) -m "not large_sample" $(addprefix --ignore tests/,$(OWN_CODE_TESTS))
 
 # The next three also need browsers, nginx, Kotlin, Dart and more: see docs/development.md.
 test-faults: .venv/.dev redis

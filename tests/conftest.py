@@ -31,6 +31,15 @@ def pytest_addoption(parser):
     parser.addoption("--steps", type=int, default=150, help="For each seed of the simulation.")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """One worker runs each file, and one runs all that need the real service, so it starts once."""
+    if config.getoption("loadgroup", False):
+        for item in items:
+            group = "gunicorn" if "gunicorn" in item.fixturenames else item.path.stem
+            item.add_marker(pytest.mark.xdist_group(group))
+
+
 def pytest_collection_finish():
     """Otherwise the collector goes through every imported module again and again."""
     gc.freeze()

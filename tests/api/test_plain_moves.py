@@ -60,6 +60,7 @@ def test_a_usual_move_is_recognised():
     assert_gunicorn_agrees(data, plain_move(data, SERVER, CLIENT))
 
 
+@pytest.mark.large_sample
 @settings(max_examples=1500)
 @given(
     st.lists(st.sampled_from(ODD_HEADERS), max_size=2),

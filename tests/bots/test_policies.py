@@ -32,9 +32,10 @@ def sight(game, log):
     return view_for(game, game.turn), [event_for(fact, game.turn) for fact in log]
 
 
+@pytest.mark.parametrize("games", [2, pytest.param(4, marks=pytest.mark.large_sample)])
 @pytest.mark.parametrize(("preset", "seats"), TABLES)
-def test_bots_and_hints_give_only_legal_moves(preset, seats):
-    for game, log in positions(preset, seats, 4):
+def test_bots_and_hints_give_only_legal_moves(preset, seats, games):
+    for game, log in positions(preset, seats, games):
         view, events = sight(game, log)
         moves = {name: policy(view, events) for name, policy in QUICK_BOTS.items()}
         assert set(moves.values()) <= set(view.legal_moves)

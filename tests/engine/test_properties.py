@@ -20,10 +20,15 @@ from tests.harness.games import TABLES, cards_named_in, random_game, random_opti
 EVERY_MOVE = (PASS, DRAW_STOCK, DRAW_DISCARD, BIG_GIN, *DISCARD.values(), *KNOCK.values())
 
 
+@pytest.fixture(scope="module", params=[1, pytest.param(4, marks=pytest.mark.large_sample)])
+def size(request):
+    return request.param
+
+
 @pytest.fixture(scope="module", params=TABLES, ids=str)
-def games(request):
+def games(request, size):
     preset, seats = request.param
-    plain = [random_game(seed, preset, seats) for seed in range(2)]
+    plain = [random_game(seed, preset, seats) for seed in range(size)]
     varied = [
         random_game(
             seed,
@@ -32,7 +37,7 @@ def games(request):
             resigning=0.003,
             **random_options(random.Random(f"{preset}{seed}"), seats),
         )
-        for seed in range(2, 8)
+        for seed in range(size, 3 * size)
     ]
     return [list(steps) for steps in plain + varied]
 
