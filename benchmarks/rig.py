@@ -20,7 +20,7 @@ def redis_server(sync: str = "everysec") -> Iterator[RedisServer]:
 @contextmanager
 def one_worker(redis: RedisServer, **settings: object) -> Iterator[Service]:
     """With the default settings, so the access log and metrics are on."""
-    with Service(redis.url, **settings) as service:
+    with Service(redis.url, WEB_CONCURRENCY=1, **settings) as service:
         yield service.pin(SERVER_CORE)
 
 

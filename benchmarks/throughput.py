@@ -126,7 +126,7 @@ def run() -> None:
             one_worker(stack.enter_context(redis_server()), GIN_API_KEYS="key")
         )
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        released = released_service(folder, other.url, GIN_API_KEYS="key")
+        released = released_service(folder, other.url, WEB_CONCURRENCY=1, GIN_API_KEYS="key")
         stack.enter_context(released).pin(SERVER_CORE)
         floor, boardgame = start_floor(stack, redis.url), start_boardgame(stack)
 

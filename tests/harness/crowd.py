@@ -1,6 +1,5 @@
 """Rated games, tournaments, contests and erasures at once, and the check that all of it counted."""
 
-import math
 import threading
 import time
 import uuid
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 from tests.harness.client import choose_move
+from tests.harness.pace import Pace
 from tests.harness.people import SECRET, every_page
 from tests.harness.phones import PersistentClient
 from tests.harness.processes import eventually
@@ -24,11 +24,9 @@ def settings_for(receiver):
 
 
 class Crowd:
-    """It is busiest as a fault begins, and rests between activities while the fault lasts."""
-
     def __init__(self, urls):
-        self.hurry_until = math.inf
         self.urls, self.stopping, self.done = urls, threading.Event(), Counter()
+        self.pace = Pace(self.stopping, REST_SECONDS)
         self.users = [self.sign_in(self.client()) for _ in range(4)]
         self.game_ids, self.tournament_ids, self.erased_names, self.futures = set(), [], [], []
 
@@ -106,19 +104,18 @@ class Crowd:
         while not self.stopping.is_set():
             activity(client, start + self.done[activity.__name__])
             self.done[activity.__name__] += 1
-            if time.monotonic() > self.hurry_until:
-                self.stopping.wait(REST_SECONDS)
+            self.pace.rest()
 
     def carry_on(self):
         """Wait until more rated games have been played."""
-        before, self.hurry_until = self.done["rated_game"], math.inf
+        before = self.done["rated_game"]
 
         def advanced():
             assert not [future.result() for future in self.futures if future.done()]
             return self.done["rated_game"] > before + 5
 
-        eventually(advanced, 120)
-        self.hurry_until = time.monotonic() + 0.5
+        with self.pace.hurrying():
+            eventually(advanced, 120)
 
     def check(self, receiver):
         backend = self.client(KEY)

@@ -1,9 +1,7 @@
 """Players who go on playing while things break, and the check that nothing was lost or doubled."""
 
 import io
-import math
 import threading
-import time
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +9,7 @@ from contextlib import contextmanager
 
 from ginrummy.records.verify import read_record, verify
 from tests.harness.client import choose_move
+from tests.harness.pace import Pace
 from tests.harness.phones import PersistentClient, listen
 from tests.harness.processes import eventually
 
@@ -32,10 +31,7 @@ def move_in_a_batch(table, seat, move):
 
 
 class Load:
-    """`open_table` makes a game for a client. Every third player moves in batches, if they may.
-
-    They play at full speed as a fault begins, and take their time while it lasts.
-    """
+    """`open_table` makes a game for a client. Every third player moves in batches, if they may."""
 
     def __init__(self, services, open_table, with_batches):
         self.services, self.urls = services, [service.url for service in services]
@@ -45,7 +41,7 @@ class Load:
         self.moves = Counter()
         self.current = [None] * PLAYERS
         self.stopping = threading.Event()
-        self.hurry_until = math.inf
+        self.pace = Pace(self.stopping, THINKING_SECONDS)
 
     def play(self, player, listeners):
         while not self.stopping.is_set():
@@ -62,13 +58,12 @@ class Load:
                 acknowledged.append((seat, reply["events"]))
                 view = reply["game"]
                 self.moves[player] += 1
-                if time.monotonic() > self.hurry_until:
-                    self.stopping.wait(THINKING_SECONDS)
+                self.pace.rest()
             self.games.append((table, acknowledged, heard))
 
     def carry_on(self):
         """Wait until every player has made more moves."""
-        before, self.hurry_until = self.moves.copy(), math.inf
+        before = self.moves.copy()
 
         def advanced():
             for future in self.futures:
@@ -76,8 +71,8 @@ class Load:
                     future.result()
             return all(self.moves[player] > before[player] + 10 for player in range(PLAYERS))
 
-        eventually(advanced, 90)
-        self.hurry_until = time.monotonic() + 0.5
+        with self.pace.hurrying():
+            eventually(advanced, 90)
 
     @property
     def retries(self):

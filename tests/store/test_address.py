@@ -5,7 +5,7 @@ import pytest
 from ginrummy.config.values import redis_url
 from ginrummy.store.address import RedisAddress, parse_redis_url
 from tests.harness.client import Client
-from tests.harness.processes import ROOT, Service
+from tests.harness.processes import ROOT, Service, SmallService
 from tests.harness.topologies import Single
 
 
@@ -85,7 +85,7 @@ def test_the_host_name_check_can_be_turned_off_and_connections_capped():
             assert Client(strict.url).get("/readyz").status == 503
         url = f"{by_name}&ssl_check_hostname=false&max_connections=2"
         with (
-            Service(url, GIN_COMPUTE_WORKERS=0) as service,
+            SmallService(url) as service,
             ThreadPoolExecutor(30) as pool,
         ):
             assert len(set(pool.map(lambda _: Client(service.url).table().id, range(60)))) == 60

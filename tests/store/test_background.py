@@ -11,6 +11,7 @@ from tests.harness.processes import (
     GIN_RUMMY,
     Process,
     Service,
+    SmallService,
     TimeTravellingService,
     clean_environment,
     eventually,
@@ -21,7 +22,7 @@ BOTS_LEFT = {"players": [{}, {"bot": "easy"}, {"bot": "easy"}], "rules": {"targe
 
 
 def test_games_of_bots_wait_for_a_compute_worker_which_can_run_anywhere(own_redis):
-    with Service(own_redis.url, GIN_COMPUTE_WORKERS=0) as service:
+    with SmallService(own_redis.url) as service:
         table = Client(service.url).table(**BOTS_LEFT)
         version = table.move(0, "resign")["game"]["version"]
         assert table.get(f"?after_version={version}&wait=1")["version"] == version
@@ -101,7 +102,7 @@ def test_an_idle_service_is_quiet_and_keeps_a_dead_workers_deadline(own_redis):
 
         eventually(lambda: len(own_redis.client.client_list("pubsub")) == 2)
         eventually(lambda: commands_in_two_seconds() <= 20)  # once it has looked at every shard
-        with Service(own_redis.url, GIN_COMPUTE_WORKERS=0) as doomed:
+        with SmallService(own_redis.url) as doomed:
             table = Client(doomed.url).table(clock={"turn_seconds": 2, "on_timeout": "forfeit"})
         # The sweep would come to this shard only once a minute.
         eventually(lambda: client.get(table.path)["status"] == "finished", 8)

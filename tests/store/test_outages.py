@@ -10,7 +10,7 @@ import pytest
 from ginrummy.tables.play.outages import deadline_after
 from ginrummy.tables.storage import keys
 from tests.harness.client import Client
-from tests.harness.processes import Service, eventually, free_port
+from tests.harness.processes import Service, SmallService, eventually, free_port
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def test_a_full_redis_still_exports_analyses_and_deletes(own_redis):
 
 @pytest.mark.parametrize("outage", ["stopped", "full"])
 def test_an_outage_does_not_count_against_a_clock(own_redis, outage):
-    with Service(own_redis.url, GIN_COMPUTE_WORKERS=0) as service:
+    with SmallService(own_redis.url) as service:
         clock = {"turn_seconds": 4, "on_timeout": "forfeit"}
         mover, idler = (Client(service.url).table(first_dealer=1, clock=clock) for _ in range(2))
         time.sleep(0.5)

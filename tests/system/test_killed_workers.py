@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.harness.client import Client
 from tests.harness.people import guests
 from tests.harness.phones import PersistentClient
-from tests.harness.processes import Service, eventually
+from tests.harness.processes import SmallService, eventually
 
 FRIENDS, BLOCKS = "/v1/players/me/friends", "/v1/players/me/blocks"
 
 
 def test_100_pairs_who_ask_accept_and_block_at_once_agree_though_workers_are_killed(own_redis):
-    with Service(own_redis.url, WEB_CONCURRENCY=2, GIN_COMPUTE_WORKERS=0) as service:
+    with SmallService(own_redis.url, WEB_CONCURRENCY=2) as service:
         people, dice = guests(Client(service.url, checked=False), 200), random.Random(1)
         pairs, calls = list(zip(people[::2], people[1::2], strict=True)), []
         for number, (north, south) in enumerate(pairs):
