@@ -23,7 +23,7 @@ class App(NamedTuple):
     id: str | None
     settings: AppSettings
     former_ids: tuple[str, ...] = ()
-    key_hashes: frozenset[str] = frozenset()  # the first release marked games with these
+    key_hashes: frozenset[str] = frozenset()  # games in format 1 are marked with these
 
     @property
     def ids(self) -> tuple[str | None, ...]:

@@ -132,7 +132,7 @@ class Game(Struct, frozen=True):
 
     @property
     def fits_format_1(self) -> bool:
-        """Whether the first release would play and score this game in the same way."""
+        """Whether a reader of format 1 would play and score this game in the same way."""
         if self.was_called_off:
             return False
         return not self.sheet.reach and _later_options(self.rules) == _FORMAT_1_VALUES

@@ -163,7 +163,7 @@ class GameLists:
         return extras
 
     def _unless_expired(self, player_id: str, row: bytes) -> Summary | None:
-        """An earlier release let games expire with no news, and kept undealt ones listed."""
+        """A stored row can outlive its game, if that expired with no news or was never dealt."""
         if (summary := summary_in(row)) is None:
             return None
         if summary.status == "finished":

@@ -85,7 +85,7 @@ class ListedSeat(Struct):
 class ListedGame(Struct):
     """`end_reason` is null while the game goes on.
 
-    A row that an earlier release wrote can lack that, `preset`, `hand_number` and `totals`.
+    A stored row can lack that, `preset`, `hand_number` and `totals`.
     """
 
     id: str

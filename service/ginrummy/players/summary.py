@@ -19,7 +19,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     rated: bool = False
     tournament_id: str | None = None
     rematch_of: str | None = None
-    # These are None in a summary that an earlier release wrote.
+    # A stored summary can lack these.
     hand_number: int | None = None
     preset: str | None = None
     totals: tuple[int, ...] | None = None
