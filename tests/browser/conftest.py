@@ -9,7 +9,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.harness.apps import Apps
 from tests.harness.pages import hurry, settled
 from tests.harness.people import guest
-from tests.harness.processes import RedisServer, Service, TimeTravellingService, with_store
+from tests.harness.processes import RedisServer, SameCardsService, TimeTravellingService, with_store
 from tests.harness.screens import LANGUAGE, SIZE
 
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -24,14 +24,15 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
-def service(gunicorn):
-    return gunicorn
+def service():
+    with RedisServer() as store, SameCardsService(store.url, WEB_CONCURRENCY=2) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")
 def apps(tmp_path_factory):
     folder = tmp_path_factory.mktemp("apps")
-    with RedisServer() as store, Apps(store, folder, with_store(Service)) as running:
+    with RedisServer() as store, Apps(store, folder, with_store(SameCardsService)) as running:
         yield running
 
 

@@ -8,16 +8,14 @@ from playwright.sync_api import expect
 from tests.harness.apps import Apps
 from tests.harness.archive import is_in_redis
 from tests.harness.pages import MARKUP, button, inspect, link
-from tests.harness.processes import RedisServer, Service, eventually, with_store
+from tests.harness.processes import RedisServer, SameCardsService, eventually, with_store
 
 
 @pytest.fixture(scope="module")
 def apps(tmp_path_factory):
     settings = {"GIN_ARCHIVE": tmp_path_factory.mktemp("archive"), "GIN_ARCHIVE_AFTER": 1}
-    with (
-        RedisServer() as store,
-        Apps(store, tmp_path_factory.mktemp("apps"), with_store(Service), **settings) as running,
-    ):
+    folder, serve = tmp_path_factory.mktemp("apps"), with_store(SameCardsService)
+    with RedisServer() as store, Apps(store, folder, serve, **settings) as running:
         yield running
 
 

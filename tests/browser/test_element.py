@@ -8,7 +8,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.games import GIN
-from tests.harness.pages import box_of, button, choose, go_gin, inspect, is_over, link, play_until
+from tests.harness.pages import (
+    box_of,
+    button,
+    choose,
+    go_gin,
+    inspect,
+    is_over,
+    link,
+    play_to_the_score_sheet,
+    play_until,
+)
 from tests.harness.processes import ROOT
 from tests.harness.screens import LANGUAGE, say
 
@@ -126,11 +136,9 @@ def test_two_of_the_hosts_users_go_from_the_lobby_through_a_game_to_its_review(a
             expect(site.locator(".opponent .name")).to_have_text(other)
         [game] = users[0].games("?status=playing")
         sites[0].wait_for_timeout = sites[1].wait_for_timeout = page.wait_for_timeout
-        tables = [user.table(game["id"]) for user in users]
-        play_until(lambda: tables[0].view()["version"] > 8, *sites)
-        tables[0].tokens |= tables[1].tokens
-        tables[0].play()
-        play_until(lambda: is_over(sites[0]), sites[0])
+        table = users[0].table(game["id"])
+        table.tokens |= users[1].table(game["id"]).tokens
+        play_to_the_score_sheet(table, *sites, moves=6)
         button(sites[0], "Close").click()
         link(sites[0], "Review").click()
         expect(sites[0].locator(".worst")).to_be_visible()

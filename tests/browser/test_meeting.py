@@ -12,8 +12,8 @@ from tests.harness.pages import (
     cards_of,
     choose,
     hurry,
-    is_over,
     link,
+    play_to_the_score_sheet,
     play_until,
 )
 from tests.harness.people import guest
@@ -61,21 +61,13 @@ def test_two_people_by_invitation_with_a_reload_and_a_lost_connection(service, c
     friend.context.set_offline(False)
     expect(friend.locator(".hand .card")).to_have_count(10)
 
-    # These two players need up to 600 moves for a game, so the pages make only some of them.
     game_id = host.url.rpartition("=")[2]
     table = Table(
         client,
         game_id,
         [{"seat": n, "token": token_of(each)} for n, each in enumerate((host, friend))],
     )
-    version = table.view()["version"]
-    play_until(
-        lambda: (view := table.view())["version"] > version + 12 or view["turn"] is None,
-        host,
-        friend,
-    )
-    table.play()
-    play_until(lambda: is_over(host) and is_over(friend), host, friend)
+    play_to_the_score_sheet(table, host, friend, moves=12)
     assert host.locator("tfoot").inner_text() == friend.locator("tfoot").inner_text()
     late = new_page(address)
     expect(late.get_by_role("alert")).to_contain_text("has been used")

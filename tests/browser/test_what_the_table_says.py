@@ -86,16 +86,18 @@ def test_a_dead_hand_names_who_left_even_after_a_reload(client, north, south, si
 
 def test_a_player_who_is_out_is_told_and_sees_the_later_showdowns(client, north, south, sit):
     third = "AD 2H 3H AC 2C AH 3D 4C 4S 5S"
-    deal = {"hands": [LOSING.split(), WINNING.split(), third.split()], "upcard": "TC"}
+    deals = [
+        {"hands": [hand.split() for hand in hands], "upcard": "TC"}
+        for hands in ((LOSING, WINNING, third), (LOSING, third, WINNING))
+    ]
     table = north.challenge(
-        south, guest(client), deals=[deal], first_dealer=0, rules={"target_score": 80}
+        south, guest(client), deals=deals, first_dealer=0, rules={"target_score": 80}
     )
     page = sit(north, table)
     go_gin(table, 1)
     expect(page.locator(".cause")).to_have_text(say("You reached the target and are out."))
     button(page, "Continue").click()
-    while table.play(1)["last_hand"]["number"] < 2:
-        pass
+    go_gin(table, 2)
     shown = page.locator("dialog[open]:has(.shown) h2")
     expect(shown).to_contain_text(say("Hand {number}", number=2))
 

@@ -111,6 +111,29 @@ def play_until(done, *pages, **options):
         assert time.monotonic() < acted_at + 60, page.locator(".felt").inner_text()
 
 
+def play_to_the_score_sheet(table, *pages, moves):
+    """Make some moves on the pages, and the rest through the API: a game can have 600."""
+    first = version = table.view()["version"]
+    turns = cycle(pages)
+    while version < first + moves and table.view()["turn"] is not None:
+        if eventually(lambda: act(next(turns))) in ("draw", "discard", "knock"):
+            # A move that is still on its way would collide with the next one.
+            eventually(lambda before=version: table.view()["version"] > before)
+            version = table.view()["version"]
+    table.play()
+    for page in pages:
+        close_showdowns(page)
+
+
+def close_showdowns(page):
+    """A page that is catching up still shows an old turn's controls, so those are left alone."""
+    while True:
+        page.locator("dialog[open]").wait_for()
+        if is_over(page):
+            return
+        page.locator("dialog .primary").click()
+
+
 def waiting_for(page, check):
     """The page goes on only while it is asked something."""
     return eventually(lambda: page.wait_for_timeout(30) or check())

@@ -250,6 +250,14 @@ class SmallService(Service):
         super().__init__(redis_url, **{"GIN_COMPUTE_WORKERS": 0} | settings)
 
 
+class SameCardsService(Service):
+    """Every game gets the same shuffles, so a test meets the same hands on every run."""
+
+    def __init__(self, redis_url, **settings):
+        program = (sys.executable, "-m", "tests.harness.same_cards")
+        super().__init__(redis_url, program=program, cwd=ROOT, **settings)
+
+
 def with_store(kind, **usual):
     """Starts a real service in the way that `InProcess` is started."""
     return lambda store, **settings: kind(store.url, **usual | settings)
