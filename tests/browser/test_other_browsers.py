@@ -14,7 +14,6 @@ from tests.harness.processes import Process, clean_environment, eventually
 
 CONTROLS = {
     "showdown": ["dialog .primary"],
-    "dead": ["dialog .primary"],
     "draw": [DRAW],
     "knock": [".knockable", "[data-key=knock]"],
     "discard": [".deadwood .playable", "[data-key=discard]"],

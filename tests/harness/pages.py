@@ -77,17 +77,17 @@ NEXT_STEP = """async table => {
   await new Promise((resolve) => setTimeout(resolve));
   const has = (selector) => table.shadowRoot.querySelector(selector) !== null;
   if (has("dialog[open] table")) return null;
-  if (has("dialog[open]")) return has("dialog .shown") ? "showdown" : "dead";
+  if (has("dialog[open]")) return "showdown";
   if (has(".knockable")) return "knock";
   if (has(".deadwood .playable")) return "discard";
   return has(".draw_stock:enabled, [data-key=pass]:enabled") ? "draw" : null;
 }"""
 
 
-def act(page, *, keep_showdowns=False):
+def act(page):
     """Do one thing, if there is one to do, and say what."""
     step = page.locator("gin-rummy-table").evaluate(NEXT_STEP)
-    if step == "dead" or (step == "showdown" and not keep_showdowns):
+    if step == "showdown":
         page.locator("dialog .primary").click()
     elif step in ("knock", "discard"):
         card = page.locator(".knockable" if step == "knock" else ".deadwood .playable").last
@@ -100,19 +100,19 @@ def act(page, *, keep_showdowns=False):
     return step
 
 
-def play_until(done, *pages, **options):
+def play_until(done, *pages):
     """Some games are five times as long as most, so only a standstill is a failure."""
     acted_at = time.monotonic()
     for page in cycle(pages):
         if done():
             return
-        if act(page, **options):
+        if act(page):
             acted_at = time.monotonic()
         assert time.monotonic() < acted_at + 60, page.locator(".felt").inner_text()
 
 
 def play_to_the_score_sheet(table, *pages, moves):
-    """Make some moves on the pages, and the rest through the API: a game can have 600."""
+    """Make some moves on the pages, and the rest through the API, since a game is long."""
     first = version = table.view()["version"]
     turns = cycle(pages)
     while version < first + moves and table.view()["turn"] is not None:

@@ -1,6 +1,5 @@
 """Reloading, counting and limiting connections, in real workers."""
 
-import re
 import signal
 import socket
 import time
@@ -87,13 +86,8 @@ def test_an_idle_connection_outlives_the_read_timeout(locked):
 
 
 def test_metrics_add_up_over_workers_even_dead_ones(own_redis):
-    def metric(name):
-        return float(
-            re.search(f"^{re.escape(name)} (.*)", client.get("/metrics").body.decode(), re.M)[1]
-        )
-
     with SmallService(own_redis.url, WEB_CONCURRENCY=2) as service:
-        client = Client(service.url)
+        client, metric = Client(service.url), service.metric
         with ThreadPoolExecutor(10) as pool:
             tables = list(pool.map(lambda _: client.table(), range(40)))
         with tables[0].stream(), tables[1].stream():
