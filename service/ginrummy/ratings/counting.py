@@ -116,7 +116,7 @@ class Ratings:
         side_by_side(lambda pool: pool.forget(player_id), pools)
 
     def mend(self, key: str, app_id: str, pool: str, player_id: str) -> None:
-        """A guest who has expired leaves the board. One whom an earlier release rated is listed."""
+        """A guest who has expired leaves the board. A rated player who is missing is listed."""
         found = self.pool(app_id, pool)
         if self.players.find(player_id) is None:
             return found.forget(player_id)

@@ -49,7 +49,7 @@ class Decision(Struct):
     """`loss` is in expected points of that hand, judged from what the seat could know then.
 
     `error` is its standard error. `cards` are those held before the move, with their best `melds`.
-    `opponent_took` and `discard_pile` are null in a review that an earlier release stored.
+    `opponent_took` and `discard_pile` can be null in a stored review.
     """
 
     event_id: int

@@ -1,6 +1,6 @@
 """The patrol: a slow walk over every key, which mends what no event will.
 
-It finds what an earlier release, a restore or a lost write left behind. Each feature says which
+It finds what an upgrade, a restore or a lost write left behind. Each feature says which
 keys it wants to see, and what it does with one must be harmless to repeat.
 """
 

@@ -114,7 +114,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     packed: bool = False
     archived: bool = False  # this copy came from the archive; it is never stored as true
     voided: bool = False
-    chosen_by: ChosenBy | None = None  # None in a game that an earlier release stored
+    chosen_by: ChosenBy | None = None  # a stored game can lack it
 
     @property
     def due_at(self) -> int | None:

@@ -29,7 +29,7 @@ def _name_players(players: PlayerStore, body: bytes) -> bytes:
     try:
         message = _decode(body)
     except msgspec.ValidationError:
-        return body  # the first release's, with a player_id in its metadata
+        return body  # a stored body that has its player_id in its metadata
     data = message.data
     if isinstance(data, bodies.GameEndedData):
         with_external_ids(players, [data])

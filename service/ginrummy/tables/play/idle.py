@@ -46,7 +46,7 @@ class IdleGames:
         return self._end(table)
 
     def mend(self, key: str, game_id: str) -> None:
-        """Take over a game that an earlier release stored last."""
+        """Give an idle timer to a stored game that has none."""
         with suppress(GameNotFound):
             table, now = self._tables.store.table(game_id), self._tables.now()
             if table.idle_at is None and (limit := table.idle_limit(now)):

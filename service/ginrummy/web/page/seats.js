@@ -5,7 +5,7 @@ import { recall, recallForGame, rememberForGame } from "../common/memory.js";
 
 /** @typedef {{token?: string, codes?: Reply["Credential"][]}} KeptSeat */
 
-/** The first release kept each seat under a key of its own. @param {string} gameId @returns {KeptSeat} */
+/** A browser may hold a seat under a key of its own. @param {string} gameId @returns {KeptSeat} */
 export const keptSeat = (gameId) =>
   recallForGame("seats", gameId) ?? recall(`seat:${gameId}`) ?? {};
 
