@@ -1,36 +1,49 @@
 """Apps: who owns games, players and everything else."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
+import msgspec
+from msgspec import Struct
+
 from ginrummy.config import AppSettings, Settings
-from ginrummy.store import keys
+from ginrummy.config.apps import DEFAULT_APP
+from ginrummy.store import header, keys
 from ginrummy.store.backend import Backend
-from ginrummy.store.scripts import Script
+from ginrummy.store.errors import Unsuitable
 from ginrummy.tokens import digest
 
-_REGISTER = Script(__package__, "register_apps")
-_REGISTRY = keys.of_every_shard("apps")[0]
+OPEN_ID = "open"  # of the default app, unless its data is older than that app
+IN_USE = "in-use:"  # starts a field of the header, for each app or provider that has data
+
+
+class AppIds(Struct, omit_defaults=True):
+    """What an app's data is stored under. The header has these if the name does not give them."""
+
+    id: str
+    former_ids: tuple[str, ...] = ()  # they have players, results and ratings of their own
+    marks: tuple[str, ...] = ()  # these are only on games
 
 
 class App(NamedTuple):
-    """`id` marks what the app makes. It is None for the one app of a service without keys.
-
-    A key of GIN_API_KEYS is an app whose id is the key's hash. When such keys move into a named
-    app, the first gives its id to that app, and the others stay as `former_ids`.
-    """
-
-    id: str | None
+    id: str
     settings: AppSettings
-    former_ids: tuple[str, ...] = ()
-    key_hashes: frozenset[str] = frozenset()  # games in format 1 are marked with these
+    former_ids: tuple[str, ...]
+    marks: frozenset[str]  # all that its things may be marked with
+    is_open: bool  # the service has no keys
 
     @property
-    def ids(self) -> tuple[str | None, ...]:
+    def ids(self) -> tuple[str, ...]:
         return self.id, *self.former_ids
 
+    @property
+    def owner(self) -> str | None:
+        """What a new game is marked with. One that has no owner gives no result to a backend."""
+        return None if self.is_open and self.owns(None) else self.id
+
     def owns(self, owner: str | None) -> bool:
-        return owner == self.id or owner in self.key_hashes
+        return (owner or OPEN_ID) in self.marks
 
 
 class Staff(NamedTuple):
@@ -40,35 +53,77 @@ class Staff(NamedTuple):
     name: str
 
 
-OPEN_APP = App(None, AppSettings("", guests=True))
-
-
 def key_of(app_id: str | None, name: str) -> str:
     """A Redis key for one of an app's things. Names that differ after a `/` share a slot."""
-    scope = f"app:{app_id or 'open'}:"
+    scope = f"app:{app_id or OPEN_ID}:"
     return keys.prefix(scope + name.partition("/")[0]) + scope + name
+
+
+def usual_id(stored_as: str) -> str:
+    return OPEN_ID if stored_as == DEFAULT_APP else f"named-{stored_as}"
+
+
+def apps_in(settings: Settings) -> list[AppSettings]:
+    """Those of the apps file, and the default app. Each has all its keys as `key_hashes`."""
+    apps = {
+        app.name: replace(app, key_hashes=(*map(digest, app.keys), *app.key_hashes))
+        for app in settings.apps
+    }
+    if settings.is_open:
+        return [AppSettings(DEFAULT_APP, DEFAULT_APP, guests=True, player_tournaments=True)]
+    taken = {key_hash for app in apps.values() for key_hash in app.key_hashes}
+    if free := [key_hash for key_hash in map(digest, settings.api_keys) if key_hash not in taken]:
+        default = next(
+            (app for app in apps.values() if DEFAULT_APP in (app.name, app.stored_as)),
+            AppSettings(DEFAULT_APP, DEFAULT_APP),
+        )
+        apps[default.name] = replace(default, key_hashes=(*default.key_hashes, *free))
+    return list(apps.values())
+
+
+def check_all_named(settings: Settings, in_use: Iterable[str]) -> None:
+    """Raise Unsuitable if the settings would leave players with no way to sign in."""
+    apps = {app.stored_as: app for app in apps_in(settings)}
+    for name, _, provider in (each.partition(".") for each in sorted(in_use)):
+        if (app := apps.get(name)) is None:
+            raise _missing(f"app {name}", f"apps.{name}", name)
+        named = (*app.providers, *app.retired_providers)
+        if provider and provider not in named and not app.is_retired:
+            table = f"apps.{app.name}.providers.{provider}"
+            raise _missing(f"provider {provider} of the app {app.name}", table, provider)
+
+
+def _missing(what: str, table: str, name: str) -> Unsuitable:
+    return Unsuitable(
+        f"The settings no longer name the {what}, which has players or results. "
+        "In the apps file (GIN_APPS), keep it by putting its table back, "
+        f'rename it with `stored_as = "{name}"` in the table that takes its place, '
+        f"or retire it with `retired = true` under `[{table}]`."
+    )
 
 
 class Apps:
     def __init__(self, settings: Settings, backend: Backend) -> None:
-        self._backend, self._named = backend, settings.apps
-        self.is_open = not settings.api_keys and not settings.apps
-        self._names = {digest(key): app.name for app in settings.apps for key in app.keys}
+        self._backend, self.is_open = backend, settings.is_open
+        self._settings = [app for app in apps_in(settings) if not app.is_retired]
+        self._names = {key_hash: app.name for app in self._settings for key_hash in app.key_hashes}
         self._staff = {
             digest(key): (app.name, name)
-            for app in settings.apps
+            for app in self._settings
             for name, key in app.staff.items()
         }
-        hashes = {digest(key) for key in settings.api_keys} - self._names.keys()
-        self._single_keys = {key_hash: App(key_hash, AppSettings("")) for key_hash in hashes}
         self._by_name: dict[str, App] | None = None
+        self._noted: set[str] = set()
 
     def is_key(self, key_hash: str) -> bool:
-        return key_hash in self._names or key_hash in self._single_keys
+        return key_hash in self._names
+
+    def name_by_key(self, key_hash: str) -> str | None:
+        """Of any of its keys, staff keys too. It asks Redis nothing."""
+        return self._names.get(key_hash) or self._staff.get(key_hash, (None,))[0]
 
     def by_key(self, key_hash: str) -> App | None:
-        name = self._names.get(key_hash)
-        return self.named()[name] if name else self._single_keys.get(key_hash)
+        return self.named()[name] if (name := self._names.get(key_hash)) else None
 
     def staff_by_key(self, key_hash: str) -> Staff | None:
         if found := self._staff.get(key_hash):
@@ -76,32 +131,33 @@ class Apps:
         return Staff(app, f"app key {key_hash[:6]}") if (app := self.by_key(key_hash)) else None
 
     def by_id(self, owner: str | None) -> App | None:
-        if owner is None:
-            return OPEN_APP if self.is_open else None
-        owners = (app for app in self.named().values() if app.owns(owner))
-        return self._single_keys.get(owner) or next(owners, None)
+        return next((app for app in self.named().values() if app.owns(owner)), None)
+
+    def if_open(self) -> App | None:
+        """The one app of a service without keys."""
+        return self.named()[DEFAULT_APP] if self.is_open else None
 
     def named(self) -> Mapping[str, App]:
-        if self._by_name is None and self._named:
-            self.register()
-        return self._by_name or {}
+        if self._by_name is None:
+            stored = header.get(self._backend, "apps") or "{}"
+            known = msgspec.json.decode(stored, type=dict[str, AppIds])
+            self._by_name = {}
+            for app in self._settings:
+                ids = known.get(app.stored_as) or AppIds(usual_id(app.stored_as))
+                marks = frozenset((ids.id, *ids.former_ids, *ids.marks))
+                self._by_name[app.name] = App(ids.id, app, ids.former_ids, marks, self.is_open)
+        return self._by_name
 
-    def register(self) -> None:
-        """Redis remembers whose each key was, so that the key can be retired."""
-        if self.is_open:
-            return
-        pairs = [(key_hash, "") for key_hash in self._single_keys] + [*self._names.items()]
-        pairs += [("", app.name) for app in self._named]
-        arguments = [part for pair in pairs for part in pair]
-        flat = self._backend.run(_REGISTER, [_REGISTRY], *arguments, durable=True)
-        texts = [text.decode() for text in flat]
-        known = dict(zip(texts[::2], texts[1::2], strict=True))
-        self._by_name = {app.name: _as_registered(app, known) for app in self._named}
+    def note_in_use(self, app: App, provider: str | None = None) -> None:
+        """Before its first player or result, so that no later start can leave it out unnoticed."""
+        name = f"{app.settings.stored_as}.{provider}" if provider else app.settings.stored_as
+        if name not in self._noted:
+            header.put(self._backend, IN_USE + name, "")
+            self._noted.add(name)
 
+    def in_use(self) -> list[str]:
+        fields = header.read(self._backend)
+        return [field.removeprefix(IN_USE) for field in fields if field.startswith(IN_USE)]
 
-def _as_registered(settings: AppSettings, known: dict[str, str]) -> App:
-    id = known[f"id:{settings.name}"]
-    fields = (field for field, name in known.items() if name == settings.name)
-    hashes = frozenset(field[4:] for field in fields if field.startswith("key:"))
-    former = sorted(each for each in hashes - {id} if f"alone:{each}" in known)
-    return App(id, settings, tuple(former), hashes)
+    def forget_what_was_read(self) -> None:
+        self._by_name, self._noted = None, set()

@@ -26,6 +26,7 @@ class PersonalData(NamedTuple):
 class Feature(NamedTuple):
     routes: Sequence[BoundRoutes] = ()
     followers: Sequence[Follower] = ()
+    repairs: Sequence[Follower] = ()  # they read no news, and only `check` gives them a game's end
     notice_readers: Mapping[str, Reader] = {}  # by group; each gets a player's id and a notice
     # Every kind of Redis key is in one of these two, or belongs to some work. A test holds that.
     personal_data: Sequence[PersonalData] = ()

@@ -64,6 +64,7 @@ class News(Struct, frozen=True, omit_defaults=True):
     tournament_id: str | None = None
     rated: bool = False
     preset_deals: bool = False
+    voided: bool = False
     turn: int | None = None
     hand_number: int = 0
     totals: tuple[int, ...] | None = None

@@ -18,5 +18,5 @@ class Service:
         self.subscriber = Subscriber(self.backend)
         self.claims = Claims(self.backend)
         self.rates = Rates(self.backend)
-        self.headroom = Headroom(self.backend, now)
+        self.headroom = Headroom(self.backend, now, allows_eviction=settings.skip_redis_checks)
         self.apps = Apps(settings, self.backend)

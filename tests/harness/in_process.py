@@ -21,12 +21,14 @@ from ginrummy import logs, metrics
 from ginrummy.cli import upkeep
 from ginrummy.cli.main import main
 from ginrummy.config import load_settings
+from ginrummy.server.opening import open_store
 from ginrummy.server.running import compute_worker, web_worker
 from ginrummy.service import Service
 from ginrummy.store import keys
 from ginrummy.tables.storage.keys import TIMERS
 from tests.harness.client import Client
 from tests.harness.clock import Clock
+from tests.harness.processes import RedisServer
 from tests.harness.wake_ups import WakeUps
 from tests.harness.wsgi import WsgiAddress
 
@@ -43,25 +45,37 @@ class InProcess(ExitStack):
 
     def __init__(self, store, workers=1, clock=None, **settings):
         super().__init__()
-        variables = {"REDIS_URL": store.url, "GIN_RATE_LIMIT": "off"} | settings
+        variables = {"REDIS_URL": store.url, "GIN_RATE_LIMIT": "off"}
+        if isinstance(store, RedisServer):  # so that no look at the replicas comes by real time
+            variables["GIN_WAIT_REPLICAS"] = 0
+        variables |= settings
         self.settings = load_settings({}, {name: str(each) for name, each in variables.items()})
         self.store, self.clock, self._worker_count = store, clock or Clock(store), workers
         self.in_seconds, self._lines = self.clock.in_seconds, []
 
     def __enter__(self):
         super().__enter__()
+        try:
+            return self._start_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def _start_workers(self):
         self._take_out_waiting()
         self._keep_logs()
         self._counted_before = generate_latest(_COUNTERS).decode()
         self.enter_context(patch.object(Rule, "_compile_builder", _compile_when_used))
         self._own = self._plain_service()
+        self.said = []
+        open_store(self._plain_service(), self.said.append)
         self._wake_ups = self.enter_context(closing(WakeUps(self._own.backend)))
         self._workers = [web_worker(self.new_service()) for _ in range(self._worker_count)]
         self.urls = [
             WsgiAddress(self, self._ticking(w), self._wake_ups.deliver) for w in self._workers
         ]
         self.url, backgrounds = self.urls[0], [worker.background for worker in self._workers]
-        self._watchers = []
+        self._watchers, self.guards = [], [background.guard for background in backgrounds]
         self._start(backgrounds[0])
         for task in (each for background in backgrounds[1:] for each in background.on_start):
             task()
@@ -96,7 +110,7 @@ class InProcess(ExitStack):
         """One game's go a few at a time."""
         self.run_due_work()
         for _ in range(200):
-            if not self.store.keys("*:outbox"):
+            if not self.store.keys("*outbox"):
                 return
             self.advance(pause)
         raise AssertionError("The outboxes never empty.")
@@ -151,7 +165,7 @@ class InProcess(ExitStack):
 
     def run(self, *arguments):
         """A command such as `check`, on this service's store and clock."""
-        with patch.object(upkeep, "_connected", lambda _: nullcontext(self.new_service())):
+        with patch.object(upkeep, "_connected", lambda *_, **__: nullcontext(self.new_service())):
             return run_in_process(*arguments)
 
     def metric(self, name, **headers):
@@ -199,9 +213,10 @@ class InProcess(ExitStack):
         """Where the service would pause or use a thread, it only lets other greenlets run."""
         self.enter_context(patch("gevent.sleep", lambda seconds=0: _let_others_run()))
         self.enter_context(patch("ginrummy.store.patrol.PAUSE_MS", 0))
+        self.enter_context(patch("ginrummy.migrations.older_release.QUIET_SECONDS", 0.25))
         # The clock stands still, so no wait runs out, however slow the machine is.
         self.enter_context(patch("ginrummy.store.locks.LONGEST_WAIT_SECONDS", None))
-        if self.settings.archive:
+        if self.settings.archive_address:
             inline = SimpleNamespace(apply=lambda call: call())
             self.enter_context(patch("ginrummy.archive.shelf.ThreadPool", lambda size: inline))
 

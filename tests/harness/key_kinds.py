@@ -10,7 +10,8 @@ from ginrummy.store.address import RedisAddress
 from ginrummy.times import system_now
 
 OF_THE_PLUMBING = (
-    "apps|probe|set-aside|patrol(:.+)?|claim:.+|rate:.+|((turns:)?news|notices)(:failing)?"
+    "store(:lease)?|share:.+|probe|set-aside|patrol(:.+)?|claim:.+|rate:.+"
+    "|((turns:)?news|notices)(:failing)?"
 )
 
 

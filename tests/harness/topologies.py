@@ -169,7 +169,7 @@ class Local(RedisServer):
     """The service reaches it by a Unix socket, which is a third quicker."""
 
     def __init__(self):
-        super().__init__("unixsocket redis.sock", "appendonly no")
+        super().__init__("unixsocket redis.sock", "appendfsync no")
         self.url = f"unix://{self.folder}/redis.sock"
 
 

@@ -220,6 +220,6 @@ def no_work_is_stuck(world, state):
     overdue = {
         key
         for key in world.service.store.keys("gin:*")
-        if key.endswith((b":news", b":notices", b":bots", b":failing", b":erasures", b":outbox"))
+        if key.endswith((b":news", b":notices", b":bots", b":failing", b":erasures", b"outbox"))
     }
     assert overdue == set()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from ginrummy.api.problems import Refused
 from ginrummy.apps import App
 from ginrummy.messages import Message
-from ginrummy.news import News
+from ginrummy.news import Follower, News
 from ginrummy.store.errors import retry_on_conflict
 from ginrummy.store.schedule import Due, Schedule
 from ginrummy.store.watcher import Work
@@ -21,9 +22,15 @@ from ginrummy.times import SECOND
 LEASE_MS = 5 * SECOND
 
 
+class TakeBack(NamedTuple):
+    """`undo` takes back what one feature has made, or will make, of a game's end."""
+
+    undo: Callable[[News], None]
+    is_undone: Callable[[News], bool] = lambda news: True
+
+
 class Voiding:
-    def __init__(self, tables: Tables, take_backs: Sequence[Callable[[News], None]]) -> None:
-        """Each of `take_backs` undoes what one feature has made, or will make, of a game's end."""
+    def __init__(self, tables: Tables, take_backs: Sequence[TakeBack]) -> None:
         self._tables, self._take_backs = tables, take_backs
         self._jobs = Schedule(tables.service.backend, tables.now, "voids", LEASE_MS)
 
@@ -40,6 +47,14 @@ class Voiding:
         self._jobs.set_unless_sooner(job, self._tables.now() + LEASE_MS)
         self._finish(job)
 
+    def repair(self) -> Follower:
+        """A restore can take back a void that the game's file still has."""
+
+        def lacks(news: News) -> bool:
+            return news.voided and not all(each.is_undone(news) for each in self._take_backs)
+
+        return Follower("voids", lambda news: self.void(news.game_id), lacks)
+
     def work(self) -> Work:
         return self._jobs.work(self._finish, at_once=1, sweep_ms=10 * SECOND)
 
@@ -54,6 +69,6 @@ class Voiding:
             table = tables.store.find(game_id)
             news = last_news_of(table, tables.store.last_event_time(table))
             for take_back in self._take_backs:
-                take_back(news)
+                take_back.undo(news)
             retry_on_conflict(mark)
         self._jobs.remove(job)

@@ -1,18 +1,20 @@
 """The Flask application."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from wsgiref.types import WSGIApplication
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from ginrummy import metrics
+from ginrummy import metrics, parties
 from ginrummy.api.envelope import Envelope
 from ginrummy.api.gate import Gate
 from ginrummy.api.pages import pages
-from ginrummy.api.problems import handle_error
+from ginrummy.api.problems import Refused, handle_error
 from ginrummy.api.routes import BoundRoutes
+from ginrummy.api.sharing import Turns
+from ginrummy.messages import Message
 
 
 def create_app(
@@ -20,6 +22,7 @@ def create_app(
     bound: Sequence[BoundRoutes],
     shortcuts: Sequence[Callable[[WSGIApplication], WSGIApplication]],
     documents: Mapping[str, Callable[[], str]],
+    turns: Turns | None,
 ) -> WSGIApplication:
     """`documents` gives the text of each OpenAPI document by its file name."""
     app = Flask("ginrummy", static_folder=None)
@@ -39,7 +42,16 @@ def create_app(
     inner: WSGIApplication = app.wsgi_app
     for shortcut in shortcuts:
         inner = shortcut(inner)
-    wsgi_app = Envelope(inner, settings)
+
+    def in_turn(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        parties.current.set(party := gate.party_of(environ))
+        if turns is None or turns.wait_for_turn(party, environ):
+            return inner(environ, start_response)
+        with app.request_context(environ):
+            refusal = Refused("rate_limited", Message("over_share_of_time"), retry_after=1)
+            return handle_error(refusal)(environ, start_response)
+
+    wsgi_app = Envelope(in_turn, settings)
     hops = settings.trusted_proxies
     return ProxyFix(wsgi_app, x_for=hops, x_proto=hops, x_prefix=hops) if hops else wsgi_app
 

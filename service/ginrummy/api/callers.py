@@ -66,6 +66,10 @@ class Caller(Struct, frozen=True):
     def player_id(self) -> str | None:
         return self.player.id if self.player else None
 
+    @property
+    def is_only_a_player(self) -> bool:
+        return self.player is not None and self.key_app is None
+
     def seat_name(self, asked: str | None) -> str | None:
         """A player whom staff have renamed sits down under that name."""
         return None if self.player and self.player.is_name_locked else asked

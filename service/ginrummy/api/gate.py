@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ipaddress import IPv6Address, ip_address
 from typing import Literal, cast
 from wsgiref.types import WSGIEnvironment
 
 from flask import current_app, request
 
+from ginrummy import parties
 from ginrummy.api.callers import PLAYER_TOKEN_PREFIX, Caller, Identities, Identity
 from ginrummy.api.problems import Refused
 from ginrummy.api.waiting import WaitingClient, WaitingRoom
-from ginrummy.apps import OPEN_APP, App, Staff
+from ginrummy.apps import App, Staff
 from ginrummy.config import RateLimit
 from ginrummy.messages import Message
 from ginrummy.service import Service
 from ginrummy.tokens import digest
 
-WRONG_GUESSES = RateLimit(30, 60)
+WRONG_GUESSES, GUESSES_IN_EARNEST = RateLimit(30, 60), RateLimit(600, 60)  # share one count
+OWN_WRONG_GUESSES = RateLimit(3, 86400)
+TO_A_CROWDED_PLAYER = RateLimit(5, 86400)
 Needs = Literal[
     "nothing",
     "viewer",  # a seat's or player's token if there is one, and the app's key if there is one
@@ -28,7 +30,7 @@ Needs = Literal[
     "organiser",  # as "app", or a staff key
     "staff",  # a staff key or the app's key
     "backend",  # the app's key; on a service without keys the route does not exist
-    "any_key",  # also as a Bearer token, unless the service has no keys
+    "any_key",  # also as a Bearer token, unless only this machine can reach the service
 ]
 
 
@@ -65,11 +67,19 @@ class Gate:
 
     def admit_request(self, environ: WSGIEnvironment, needs: Needs) -> Caller:
         token, key = _bearer_token(environ.get("HTTP_AUTHORIZATION")), environ.get("HTTP_X_API_KEY")
+        if needs == "any_key" and self.service.settings.is_exposed:
+            raise Refused("invalid_api_key", Message("no_keys"))
         if needs == "any_key" and not self.service.apps.is_open:
             if not any(self.service.apps.is_key(digest(each or "")) for each in (key, token)):
                 raise Refused("invalid_api_key")
             return Caller()
         return self.admit(token, key, needs)
+
+    def party_of(self, environ: WSGIEnvironment) -> parties.Party:
+        key = environ.get("HTTP_X_API_KEY")
+        if key and (name := self.service.apps.name_by_key(digest(key))):
+            return parties.of_app(name)
+        return parties.of_address(environ.get("REMOTE_ADDR", ""))
 
     def count_request(self, environ: WSGIEnvironment) -> None:
         """A caller who proves nothing is counted by address, so wrong keys and tokens count too."""
@@ -90,7 +100,7 @@ def caller() -> Caller:
 
 def calling_app() -> App:
     """The app of the key or player token. A service without keys has just one."""
-    if app := caller().app or (OPEN_APP if gate().service.apps.is_open else None):
+    if app := caller().app or gate().service.apps.if_open():
         return app
     raise Refused("invalid_api_key")
 
@@ -105,9 +115,9 @@ def calling_staff() -> Staff:
     return staff
 
 
-def waiting_client() -> WaitingClient:
-    """A place for this request to wait in."""
-    return gate().waiting_room.admit(caller(), request.environ)
+def waiting_client(*, is_seated: bool) -> WaitingClient:
+    """A place for this request to wait in. Those who are seated keep theirs the longest."""
+    return gate().waiting_room.admit(caller(), request.environ, is_seated=is_seated)
 
 
 def name_of(asking: Caller) -> str:
@@ -120,20 +130,34 @@ def count_against(limit: RateLimit | None, who: str) -> None:
         raise _over(limit, wait)
 
 
+def count_for_crowded(what: str, player_id: str, *, is_crowded: bool) -> None:
+    """Count a stranger's request to a player. Once they have many, each address gets only a few."""
+    if party := parties.current.get():
+        who = f"{what}:{digest(party.name + player_id)}"
+        wait = gate().service.rates.seconds_to_wait(who, *TO_A_CROWDED_PLAYER)
+        if wait and is_crowded:
+            raise Refused("rate_limited", Message("player_is_crowded"), retry_after=wait)
+
+
 @contextmanager
 def guessing() -> Iterator[None]:
     """Within the block a code is looked up, and a refusal counts as a wrong guess.
 
-    Guesses count by address, since new guests cost nothing.
+    Guesses count by address, since new guests cost nothing. A right code gets through, unless the
+    address is guessing in earnest and the caller is not a player with a clean record.
     """
-    rates, key_app = gate().service.rates, caller().key_app
-    who = f"guesses:{key_app.id if key_app else network()}"
-    if wait := rates.seconds_until_room(who, WRONG_GUESSES.requests):
-        raise _over(WRONG_GUESSES, wait)
+    rates, asking = gate().service.rates, caller()
+    who = f"guesses:{asking.key_app.id if asking.key_app else network()}"
+    own = asking.player and f"guesses:{digest(asking.player.id)}"
+    wait = rates.seconds_until_room(who, GUESSES_IN_EARNEST.requests)
+    if wait and (not own or rates.seconds_until_room(own, OWN_WRONG_GUESSES.requests)):
+        raise _over(GUESSES_IN_EARNEST, wait)
     try:
         yield
     except Refused:
-        rates.seconds_to_wait(who, *WRONG_GUESSES)
+        if own:
+            rates.seconds_to_wait(own, *OWN_WRONG_GUESSES)
+        count_against(WRONG_GUESSES, who)
         raise
 
 
@@ -143,20 +167,8 @@ def _over(limit: RateLimit, wait: int) -> Refused:
 
 
 def network() -> str:
-    """A hash of the caller's address. An IPv6 subscriber has a whole /64 to send from."""
-    address = request.remote_addr or ""
-    # Some load balancers add the port: 192.0.2.1:50123, or [2001:db8::1]:50123.
-    if address.startswith("["):
-        address = address[1:].partition("]")[0]
-    elif address.count(":") == 1:
-        address = address.partition(":")[0]
-    try:
-        parsed = ip_address(address)
-    except ValueError:
-        return digest(address)
-    if isinstance(parsed, IPv6Address):
-        return digest(str(parsed.ipv4_mapped or int(parsed) >> 64))
-    return digest(address)
+    """A hash of the caller's address."""
+    return parties.of_address(request.remote_addr or "").name
 
 
 def _bearer_token(header: str | None) -> str | None:

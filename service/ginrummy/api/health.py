@@ -1,6 +1,6 @@
 """For load balancers and monitoring."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from flask import Response
 from msgspec import Struct
@@ -9,18 +9,20 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from ginrummy import metrics
 from ginrummy.api.gate import gate
 from ginrummy.api.replies import reply
+from ginrummy.api.requests.fields import Query, QuerySwitch
 from ginrummy.api.routes import Routes
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.gauges import StoreGauges
-from ginrummy.store.health import StoreHealth
+from ginrummy.store.health import UPGRADING, check_ready
+
+routes = Routes[StoreGauges]("health", "For load balancers and monitoring.", url_prefix="")
 
 
-class Monitor(NamedTuple):
-    health: StoreHealth
-    gauges: StoreGauges
-
-
-routes = Routes[Monitor]("health", "For load balancers and monitoring.", url_prefix="")
+class ReadinessQuerySchema(Query):
+    upgrading = QuerySwitch(
+        load_default=False,
+        about="Also 200 while the store is upgraded, so that a rollout stops the old release.",
+    )
 
 
 class Health(Struct):
@@ -29,7 +31,7 @@ class Health(Struct):
 
 @routes.operation("GET", "/healthz", needs="nothing", uses_store=False)
 @routes.reply(200, Health)
-def get_health(monitor: Monitor) -> Response:
+def get_health(gauges: StoreGauges) -> Response:
     """Check that the process is up
 
     It does not touch Redis, so it suits a liveness probe.
@@ -38,23 +40,26 @@ def get_health(monitor: Monitor) -> Response:
 
 
 @routes.operation("GET", "/readyz", needs="nothing")
+@routes.query(ReadinessQuerySchema)
 @routes.reply(200, Health)
-def get_readiness(monitor: Monitor) -> Response:
+def get_readiness(gauges: StoreGauges, upgrading: bool) -> Response:
     """Check that games can be served
 
     200 when Redis answers and the service is not shutting down.
     """
     if gate().waiting_room.is_closed:
         raise StoreUnavailable("shutting_down")
-    monitor.health.check_ready()
+    backend = gate().service.backend
+    if not (upgrading and backend.closed_because == UPGRADING):
+        check_ready(backend)
     return reply(Health())
 
 
 @routes.operation("GET", "/metrics", needs="any_key", uses_store=False)
 @routes.text_reply("text/plain", "# TYPE gin_waiting_clients gauge\ngin_waiting_clients 12.0\n")
-def get_metrics(monitor: Monitor) -> Response:
+def get_metrics(gauges: StoreGauges) -> Response:
     """Read the metrics
 
     For Prometheus, summed over the workers of this instance. The key may be a Bearer token.
     """
-    return Response(metrics.scrape(monitor.gauges), content_type=CONTENT_TYPE_LATEST)
+    return Response(metrics.scrape(gauges), content_type=CONTENT_TYPE_LATEST)

@@ -14,7 +14,7 @@ from ginrummy.api.requests.language import language
 from ginrummy.engine.errors import IllegalMove, InvalidSetup
 from ginrummy.engine.omitted import Omitted
 from ginrummy.messages import Message, Params, Worded, word
-from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.errors import OverShare, StoreUnavailable
 
 MEDIA_TYPE = "application/problem+json"
 MOST_FIELDS_NAMED = 100
@@ -133,6 +133,8 @@ def as_refusal(error: Exception) -> Refused:
             return invalid_request({field: [fault] for field, fault in error.faults.items()})
         case StoreUnavailable():
             return Refused("store_unavailable", error.message, retry_after=1)
+        case OverShare(wait_seconds=wait):
+            return Refused("rate_limited", Message("over_share_of_memory"), retry_after=wait)
         case NotFound():
             return Refused("not_found")
         case MethodNotAllowed():

@@ -11,9 +11,12 @@ from werkzeug.exceptions import MethodNotAllowed
 
 from ginrummy.api.gate import Needs, gate
 from ginrummy.api.requests.bodies import Parser
+from ginrummy.api.sharing import UNSHARED_PATHS
 from ginrummy.api.spec.schemas import name_of
 from ginrummy.store.backend import durably
 from ginrummy.tokens import ID
+
+BYTES_A_REQUEST = 1024  # about what a friend request or an idempotency key takes in Redis
 
 Part = TypeVar("Part")
 View = Callable[Concatenate[Part, ...], Response]
@@ -72,7 +75,9 @@ class Routes(flask_smorest.Blueprint, Generic[Part]):  # type: ignore[misc]
         security, auth_errors = _DOCUMENTED[needs]
         codes = [*auth_errors, *errors]
         codes += ["player_banned"] * ("invalid_token" in auth_errors and needs != "account")
-        codes += ["rate_limited"] * rate_limited + ["store_unavailable"] * uses_store
+        codes += ["rate_limited"] * (rule not in UNSHARED_PATHS) + [
+            "store_unavailable"
+        ] * uses_store
 
         def register(view: View[Part]) -> View[Part]:
             first, *rest = view.__name__.split("_")
@@ -125,7 +130,13 @@ def _guarded(view: View[Part], name: str, needs: Needs, *, rate_limited: bool) -
             environ["ginrummy.caller"] = gate().admit_request(environ, needs)
         if request.method in ("GET", "HEAD"):
             return view(part, **path)
+        adds_something = rate_limited and request.method != "DELETE"
+        if adds_something:
+            gate().service.headroom.check_share()
         with durably():
-            return view(part, **path)
+            response = view(part, **path)
+        if adds_something:
+            gate().service.headroom.spend(BYTES_A_REQUEST + 2 * len(environ["PATH_INFO"]))
+        return response
 
     return guarded

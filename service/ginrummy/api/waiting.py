@@ -3,15 +3,18 @@
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from operator import attrgetter
 from time import monotonic
 from typing import Any
 
 import gevent
 from gevent.event import Event
 
-from ginrummy import metrics
+from ginrummy import metrics, parties
 from ginrummy.api.callers import Caller, Identities
 from ginrummy.api.problems import Refused
+from ginrummy.messages import Message
+from ginrummy.parties import Party
 from ginrummy.store.errors import StoreUnavailable
 
 _READABLE = 1
@@ -82,25 +85,76 @@ class WaitingClient(ExitStack):
         connection.settimeout(timeout)
 
 
+class _Group:
+    """One party's waiting clients, by their tokens. Spectators have None."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.by_token: dict[str | None, dict[WaitingClient, None]] = {}
+
+    def held_by(self, token: str | None) -> int:
+        return len(self.by_token.get(token, ()))
+
+    def least_needed(self) -> str | None:
+        """Spectators, or else the token that holds the most places."""
+        return None if None in self.by_token else max(self.by_token, key=self.held_by)
+
+
 class WaitingRoom:
-    """Counts a worker's waiting clients against its cap, and sends them away when it stops."""
+    """Shares a worker's places for waiting clients, and sends them away when it stops."""
 
     def __init__(self, places: int, identities: Identities) -> None:
         self._places, self._identities, self.is_closed = places, identities, False
-        self._clients: set[WaitingClient] = set()
+        self._groups: dict[Party | None, _Group] = {}
+        self._clients: dict[WaitingClient, tuple[Party | None, str | None]] = {}
 
-    def admit(self, caller: Caller, environ: dict[str, Any]) -> WaitingClient:
+    def admit(self, caller: Caller, environ: dict[str, Any], *, is_seated: bool) -> WaitingClient:
+        party, token = parties.current.get(), caller.token if is_seated else None
         if len(self._clients) >= self._places:
-            raise Refused("too_many_streams", retry_after=5)
+            leaving = self._who_gives_way(self._groups.get(party) or _Group(), token)
+            self._remove(leaving)
+            leaving.stop()
         client = WaitingClient(self._identities, caller, environ.get("gunicorn.socket"))
         client.must_stop = self.is_closed
-        self._clients.add(client)
+        group = self._groups.setdefault(party, _Group())
+        group.by_token.setdefault(token, {})[client] = None
+        group.size += 1
+        self._clients[client] = party, token
         metrics.WAITING.inc()
-        client.callback(self._clients.remove, client)
-        client.callback(metrics.WAITING.dec)
+        client.callback(self._remove, client)
         return client
 
     def close(self) -> None:
         self.is_closed = True
         for client in self._clients:
             client.stop()
+
+    def _who_gives_way(self, own: _Group, token: str | None) -> WaitingClient:
+        """The party that holds the most gives up a place. Raise Refused if that is the caller."""
+        largest = max(self._groups.values(), key=attrgetter("size"))
+        if largest.size > own.size + 1:
+            return next(iter(largest.by_token[largest.least_needed()]))
+        if token and own.size:
+            other = own.least_needed()
+            if other is None or own.held_by(other) > own.held_by(token) + 1:
+                return next(iter(own.by_token[other]))
+        if token and own.size <= 1:
+            for group in self._groups.values():
+                if None in group.by_token:
+                    return next(iter(group.by_token[None]))
+        if own.size > 1:
+            raise Refused("rate_limited", Message("over_share_of_streams"), retry_after=5)
+        raise Refused("too_many_streams", retry_after=5)
+
+    def _remove(self, client: WaitingClient) -> None:
+        if client not in self._clients:
+            return  # it has given way
+        party, token = self._clients.pop(client)
+        group = self._groups[party]
+        group.size -= 1
+        del group.by_token[token][client]
+        if not group.by_token[token]:
+            del group.by_token[token]
+        if not group.size:
+            del self._groups[party]
+        metrics.WAITING.dec()

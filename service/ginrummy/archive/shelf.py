@@ -1,90 +1,71 @@
-"""Where the files are: a folder or an S3 store. obstore blocks, so its calls run in threads."""
+"""Where the files are: a folder or an S3 store. Both block, so their calls run in threads."""
 
 import logging
-import os
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import timedelta
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from gevent.threadpool import ThreadPool
-from obstore.store import LocalStore, S3Store
 
 from ginrummy import metrics
+from ginrummy.archive.folder import Folder
 from ginrummy.store.errors import StoreUnavailable
+
+if TYPE_CHECKING:
+    from ginrummy.archive.bucket import Bucket
 
 T = TypeVar("T")
 THREADS = 8
 MOST_WAITING = 256
-TIMEOUT = timedelta(seconds=5)
 
 log = logging.getLogger(__name__)
 
 
+class ArchiveAway(StoreUnavailable):
+    def __init__(self) -> None:
+        super().__init__("archive_away")
+
+
 class Shelf:
     def __init__(self, address: str) -> None:
-        self._folder = None if address.startswith("s3://") else Path(address)
-        self._store: LocalStore | S3Store | None = None
-        self._address, self._threads, self._waiting = address, ThreadPool(THREADS), 0
+        self.address, self._threads, self._waiting = address, ThreadPool(THREADS), 0
         self._complained_at = -60.0
+        self._files: Folder | Bucket = Folder(Path(address))
+        if address.startswith("s3://"):
+            from ginrummy.archive import bucket  # it needs the archive extra
+
+            self._files = bucket.Bucket(address)
 
     def get(self, name: str) -> bytes | None:
-        def read() -> bytes | None:
-            try:
-                return bytes(self._open().get(name).bytes())
-            except FileNotFoundError as error:
-                if "NoSuchBucket" in str(error):
-                    raise
-                self._check_folder()
-                return None
+        return self._in_a_thread(lambda: self._files.get(name))
 
-        return self._in_a_thread(read)
+    def has(self, name: str) -> bool:
+        return self._in_a_thread(lambda: self._files.has(name))
 
     def put(self, name: str, content: bytes) -> None:
-        def write() -> None:
-            self._check_folder()
-            self._open().put(name, content, use_multipart=False)
-            if self._folder:  # the copy in Redis is about to go, so this one must be on the disk
-                for path in (file := self._folder / name, *file.parents[: name.count("/") + 1]):
-                    descriptor = os.open(path, os.O_RDONLY)
-                    try:
-                        os.fsync(descriptor)
-                    finally:
-                        os.close(descriptor)
-
-        self._in_a_thread(write)
+        """It is read back before this returns."""
+        self._in_a_thread(lambda: self._files.put(name, content))
+        if self.get(name) != content:
+            raise self.failure(f"{name} was not read back as it was written")
 
     def delete(self, name: str) -> None:
-        def remove() -> None:
-            self._check_folder()
-            with suppress(FileNotFoundError):
-                self._open().delete(name)
+        self._in_a_thread(lambda: self._files.delete(name))
 
-        self._in_a_thread(remove)
+    def names(self, folder: str) -> Iterator[str]:
+        batches = self._files.names(folder)
+        while (batch := self._in_a_thread(lambda: next(batches, None))) is not None:
+            yield from batch
 
-    def _open(self) -> LocalStore | S3Store:
-        """S3's credentials, region and endpoint come from the usual AWS_ variables."""
-        if self._store is None:
-            self._store = (
-                LocalStore(self._folder)
-                if self._folder
-                else S3Store.from_url(
-                    self._address,
-                    client_options={
-                        "timeout": TIMEOUT,
-                        "allow_http": os.environ.get("AWS_ENDPOINT_URL", "").startswith("http:"),
-                    },
-                    retry_config={"max_retries": 1, "retry_timeout": TIMEOUT},
-                )
-            )
-        return self._store
+    def make_private(self) -> None:
+        self._in_a_thread(self._files.make_private)
 
-    def _check_folder(self) -> None:
-        """A folder that has gone is an outage, and not an archive with no games in it."""
-        if self._folder:
-            self._folder.stat()
+    def failure(self, cause: str) -> ArchiveAway:
+        metrics.ARCHIVE.labels("failed").inc()
+        if time.monotonic() - self._complained_at > 10:
+            self._complained_at = time.monotonic()
+            log.warning("The archive failed (%.300s)", cause)
+        return ArchiveAway()
 
     def _in_a_thread(self, call: Callable[[], T]) -> T:
         def attempt() -> T | Exception:
@@ -93,18 +74,13 @@ class Shelf:
             except Exception as error:  # gevent would print it
                 return error
 
+        if self._waiting >= MOST_WAITING:
+            raise self.failure("too many calls wait")
         self._waiting += 1
         try:
-            is_crowded = self._waiting > MOST_WAITING
-            outcome = (
-                TimeoutError("Too many calls wait.") if is_crowded else self._threads.apply(attempt)
-            )
+            outcome = self._threads.apply(attempt)
         finally:
             self._waiting -= 1
-        if not isinstance(outcome, Exception):
-            return outcome
-        metrics.ARCHIVE.labels("failed").inc()
-        if time.monotonic() - self._complained_at > 10:
-            self._complained_at = time.monotonic()
-            log.warning("The archive failed (%s: %.300s)", type(outcome).__name__, outcome)
-        raise StoreUnavailable("archive_away")
+        if isinstance(outcome, Exception):
+            raise self.failure(f"{type(outcome).__name__}: {outcome}")
+        return outcome

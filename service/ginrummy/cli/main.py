@@ -8,12 +8,12 @@ from ginrummy.cli.mcp import mcp
 from ginrummy.cli.play import play
 from ginrummy.cli.records import replay, review, verify
 from ginrummy.cli.service import install_redis, openapi, serve, worker
-from ginrummy.cli.upkeep import check, jobs, redis_acl
+from ginrummy.cli.upkeep import check, forget_archive, jobs, migrate, redis_acl
 
 
 @click.group(
     commands=[
-        *(serve, worker, check, jobs, install_redis, redis_acl, openapi),
+        *(serve, worker, migrate, check, jobs, forget_archive, install_redis, redis_acl, openapi),
         *(play, connect, mcp, verify, replay, review, arena),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

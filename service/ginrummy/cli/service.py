@@ -8,6 +8,7 @@ import click
 
 from ginrummy.config import SETTINGS, InvalidSetting, load_settings
 from ginrummy.server.redis_program import NoRedisServer, install_server
+from ginrummy.server.reloading import HANDED, take_over
 
 
 def setting_flags() -> list[click.Parameter]:
@@ -42,29 +43,32 @@ def serve(**flags: str | None) -> None:
         # gunicorn reads these as it is imported, and fails on values that we take as unset.
         os.environ.update(WEB_CONCURRENCY=str(settings.workers), PORT=str(settings.port))
         from ginrummy.server import master
-        from ginrummy.server.preflight import check_redis
 
-        if settings.redis_url:
-            check_redis(settings.redis_url, settings.wait_replicas)
         master.serve(settings, _as_variables(flags), click.echo)
 
 
 @click.command(params=setting_flags())
 @click.option("--metrics-port", type=click.IntRange(1, 65535), help="Serve metrics on this port.")
 @click.option("--parent", type=int, hidden=True)
-def worker(parent: int | None, metrics_port: int | None, **flags: str | None) -> None:
+@click.option(HANDED, "is_handed", is_flag=True, hidden=True)
+def worker(
+    parent: int | None, metrics_port: int | None, is_handed: bool, **flags: str | None
+) -> None:
     """Run one more compute worker, for bots, reviews and tournaments. It needs REDIS_URL.
 
     Give it the same settings as the service. It uses one core.
     """
-    from ginrummy.server import compute
-    from ginrummy.server.preflight import check_redis
+    from ginrummy.server import compute, preflight
 
     with _in_one_line():
-        settings = load_settings(flags, os.environ)
-        if settings.redis_url and not parent:
-            check_redis(settings.redis_url, settings.wait_replicas)
-        compute.work(settings, _as_variables(flags), click.echo, parent, metrics_port)
+        if is_handed:
+            settings, address = take_over()
+        else:
+            settings = load_settings(flags, os.environ)
+            if settings.redis_url is None:
+                raise InvalidSetting("REDIS_URL must name the Redis that the service uses.")
+            preflight.prepare(settings, address := settings.redis_url, click.echo)
+        compute.work(settings, address, _as_variables(flags), click.echo, parent, metrics_port)
 
 
 @click.command()

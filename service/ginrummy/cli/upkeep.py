@@ -19,30 +19,36 @@ Flags = dict[str, str | None]
 
 
 @contextmanager
-def _connected(flags: Flags) -> Iterator["Service"]:
-    """The service's parts, on REDIS_URL or else on the private Redis of GIN_DATA_DIR."""
+def _connected(flags: Flags, *, is_for_upkeep: bool = False) -> Iterator["Service"]:
+    """The service's parts, on REDIS_URL or else on the private Redis of GIN_DATA_DIR.
+
+    With `is_for_upkeep`, the service may be stopped, and the store may have an older schema.
+    """
     from gevent import monkey
 
     monkey.patch_all()
     import logging
 
-    from ginrummy.server.private_redis import reachable_socket
+    from ginrummy.migrations.running import SCHEMA, schema_in
+    from ginrummy.server.private_redis import redis_for_a_command
     from ginrummy.service import Service
-    from ginrummy.store.address import RedisAddress
-    from ginrummy.store.errors import CommandFailed, StoreForbids, StoreUnavailable
+    from ginrummy.store import header
+    from ginrummy.store.errors import CommandFailed, StoreForbids, StoreUnavailable, Unsuitable
 
     logging.getLogger("ginrummy.store.backend").disabled = True  # its failures are worded below
     try:
         settings = load_settings(flags, os.environ)
-        with reachable_socket(settings.data_dir) as path:
-            address = settings.redis_url or RedisAddress("single", socket_path=path)
-            yield Service(settings, address, system_now)
+        with redis_for_a_command(settings, may_start=is_for_upkeep) as address:
+            service = Service(settings, address, system_now)
+            if schema_in(header.read(service.backend)) < SCHEMA and not is_for_upkeep:
+                raise Unsuitable("The store has an older schema. Run `gin-rummy migrate` first.")
+            yield service
     except StoreForbids as error:
         raise click.ClickException(f"The Redis user lacks a permission: {error.reply}") from None
     except StoreUnavailable as error:
         where = settings.redis_url or f"The private Redis of {settings.data_dir}"
         raise click.ClickException(f"{where} cannot be used now ({error.message.code}).") from None
-    except (InvalidSetting, CommandFailed) as error:
+    except (InvalidSetting, CommandFailed, Unsuitable) as error:
         raise click.ClickException(str(error)) from None
 
 
@@ -54,11 +60,13 @@ def check(repair: bool, **flags: str | None) -> None:
     Give it the service's settings. It exits with 1 if it leaves something unmended.
     """
     with _connected(flags) as service:
+        from ginrummy.server.opening import Guard
         from ginrummy.server.wiring import wire
         from ginrummy.tables.checking import Check
 
+        Guard(service).marker.check_at_start()
         _, tables, features = wire(service)
-        followers = [each for feature in features for each in feature.followers]
+        followers = [each for f in features for each in (*f.followers, *f.repairs)]
         checking, count = Check(tables, followers, [m for f in features for m in f.menders]), 0
         for game_id, lacks in checking.run(repair=repair):
             count += 1
@@ -69,6 +77,30 @@ def check(repair: bool, **flags: str | None) -> None:
         raise click.ClickException(f"Could not be checked: {', '.join(checking.unreadable)}.")
     if count and not repair:
         raise SystemExit(1)
+
+
+@click.command(params=setting_flags())
+def migrate(**flags: str | None) -> None:
+    """Bring the store up to this release's schema. `serve` and `worker` do so by themselves.
+
+    Give it the service's settings. It waits while an older release is running.
+    """
+    with _connected(flags, is_for_upkeep=True) as service:
+        from ginrummy.migrations import running
+
+        running.migrate(service, click.echo)
+    click.echo("The store is up to date.")
+
+
+@click.command(params=setting_flags())
+def forget_archive(**flags: str | None) -> None:
+    """Give up the games in the archive, so that the service starts with another one, or none."""
+    with _connected(flags, is_for_upkeep=True) as service:
+        from ginrummy.archive.marker import FIELD
+        from ginrummy.store import header
+
+        header.drop(service.backend, FIELD)
+    click.echo("The store no longer needs its archive. No file was deleted.")
 
 
 @click.group()

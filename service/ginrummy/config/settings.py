@@ -1,14 +1,14 @@
 """The service's settings. Each has an environment variable and a flag, and is checked at start."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from platformdirs import user_data_path
 
 from ginrummy.config import values
-from ginrummy.config.apps import AppSettings, read_apps
+from ginrummy.config.apps import DEFAULT_APP, AppSettings, read_apps
 from ginrummy.config.values import InvalidSetting, RateLimit
 from ginrummy.machine import usable_cores
 from ginrummy.store.address import RedisAddress
@@ -63,14 +63,18 @@ class Settings:
         values.number(0, 10**8),
         "Seconds after its end until a game is compressed.",
     )
-    game_ttl: int = _setting(
+    game_ttl: int | None = _setting(
         "GIN_GAME_TTL",
-        "2592000",
+        "",
         values.number(0, 10**10),
-        "Seconds a game lives after its last change; 0 keeps it.",
+        "Seconds a game lives after its last change; 0 keeps it. "
+        "Unset: players' games are kept, and others live for 30 days.",
     )
     archive: str | None = _setting(
-        "GIN_ARCHIVE", "", values.archive, "A folder or an s3:// address for finished games."
+        "GIN_ARCHIVE",
+        "",
+        values.archive,
+        "A folder or an s3:// address for finished games. Unset: the private Redis has one.",
     )
     archive_after: int = _setting(
         "GIN_ARCHIVE_AFTER",
@@ -79,7 +83,7 @@ class Settings:
         "Seconds after its end until a game moves to the archive.",
     )
     api_keys: tuple[str, ...] = _setting(
-        "GIN_API_KEYS", "", values.comma_list, "Comma-separated keys for creating games."
+        "GIN_API_KEYS", "", values.comma_list, "Comma-separated keys of the default app."
     )
     apps: tuple[AppSettings, ...] = _setting(
         "GIN_APPS", "", read_apps, "A TOML file of apps, with their keys and webhooks."
@@ -114,11 +118,14 @@ class Settings:
         values.number(1, 86400),
         "Seconds an idle connection stays open. Keep it above your load balancer's.",
     )
-    wait_replicas: int = _setting(
+    wait_replicas: int | None = _setting(
         "GIN_WAIT_REPLICAS",
-        "0",
-        values.number(0, 16),
+        "auto",
+        values.replica_count,
         "Redis replicas that must have a change before it is acknowledged.",
+    )
+    skip_redis_checks: bool = _setting(
+        "GIN_SKIP_REDIS_CHECKS", "0", values.switch, "1 starts on a Redis that may lose data."
     )
     access_log: bool = _setting(
         "GIN_ACCESS_LOG", "on", values.switch, "A log line for each request."
@@ -129,6 +136,22 @@ class Settings:
     webhook_secret: bytes | None = _setting(
         "GIN_WEBHOOK_SECRET", "", values.webhook_secret, "whsec_ and base64."
     )
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the service has no keys."""
+        return not self.api_keys and not self.apps
+
+    @property
+    def is_exposed(self) -> bool:
+        """Whether other machines can reach a service that has no keys."""
+        return self.is_open and not values.is_loopback(self.host)
+
+    @property
+    def archive_address(self) -> str | None:
+        if self.archive or self.redis_url:
+            return self.archive
+        return str(self.data_dir.expanduser().resolve() / "archive")
 
 
 SETTINGS = tuple(Setting(each.name, *each.metadata["terms"]) for each in fields(Settings))
@@ -141,6 +164,7 @@ def load_settings(flags: Mapping[str, str | None], environment: Mapping[str, str
         given = flags.get(setting.name) or environment.get(setting.variable) or ""
         text = given.strip() or setting.default
         try:
+            values.refuse_quotes(text)
             chosen[setting.name] = setting.parse(text) if text else None
         except ValueError as error:
             raise InvalidSetting(f"{setting.variable} ({setting.flag}) {error}.") from None
@@ -149,10 +173,12 @@ def load_settings(flags: Mapping[str, str | None], environment: Mapping[str, str
     if (settings.webhook_url is None) != (settings.webhook_secret is None):
         raise InvalidSetting("GIN_WEBHOOK_URL and GIN_WEBHOOK_SECRET must be set together.")
     for app in settings.apps:
+        if app.is_retired and app.stored_as == DEFAULT_APP and settings.api_keys:
+            raise InvalidSetting("GIN_APPS retires the default app, so unset GIN_API_KEYS.")
         if app.webhook_notices and not (app.webhook or settings.webhook_url):
             raise InvalidSetting(
                 f"GIN_APPS at apps.{app.name}.webhook_notices: needs a webhook_url."
             )
     if settings.wait_replicas and settings.redis_url is None:
         raise InvalidSetting("GIN_WAIT_REPLICAS needs REDIS_URL: the private Redis has no replica.")
-    return settings
+    return settings if settings.redis_url else replace(settings, wait_replicas=0)

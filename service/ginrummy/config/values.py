@@ -5,6 +5,7 @@ import binascii
 import re
 from collections.abc import Callable
 from importlib.util import find_spec
+from ipaddress import ip_address
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -30,10 +31,30 @@ def number(low: int, high: int) -> Callable[[str], int]:
     return parse
 
 
+def refuse_quotes(text: str) -> None:
+    """`docker run --env-file` passes them on, and a key or a path with them would be another."""
+    if len(text) > 1 and {text[0], text[-1]} <= set("\"'\u2018\u2019\u201c\u201d"):
+        raise ValueError("is wrapped in quotation marks. Write it without them")
+
+
+def replica_count(text: str) -> int | None:
+    try:
+        return None if text.lower() == "auto" else number(0, 16)(text)
+    except ValueError:
+        raise ValueError(f"must be auto, or a whole number from 0 to 16, not {text!r}") from None
+
+
 def switch(text: str) -> bool:
-    if text.lower() not in ("on", "off"):
-        raise ValueError(f"must be on or off, not {text!r}")
-    return text.lower() == "on"
+    if text.lower() not in ("on", "1", "true", "off", "0", "false"):
+        raise ValueError(f"must be on or off, or 1 or 0, not {text!r}")
+    return text.lower() in ("on", "1", "true")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def comma_list(text: str) -> tuple[str, ...]:
@@ -84,14 +105,14 @@ def redis_url(text: str) -> RedisAddress:
 
 
 def archive(text: str) -> str:
-    if not find_spec("obstore"):
-        raise ValueError('needs the archive extra: pip install ".[archive]"')
     if "://" in text:
         if not re.fullmatch(r"s3://[a-z0-9][a-z0-9.-]+(/[\w./-]*)?", text):
             raise ValueError("must be a folder, or an address such as s3://bucket/games")
+        if not find_spec("obstore"):
+            raise ValueError('needs the archive extra for S3: pip install ".[archive]"')
         return text
     try:
-        (folder := Path(text).expanduser().resolve()).mkdir(parents=True, exist_ok=True)
+        (folder := Path(text).expanduser().resolve()).mkdir(0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise ValueError(f"cannot be used as a folder: {text!r}: {error.strerror}") from None
     return str(folder)

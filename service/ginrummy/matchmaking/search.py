@@ -19,7 +19,6 @@ from ginrummy.apps import App
 from ginrummy.engine.events import PlayerLeft
 from ginrummy.engine.rules import Rules
 from ginrummy.matchmaking.queues import Queues
-from ginrummy.messages import Message
 from ginrummy.store.claims import Claim
 from ginrummy.store.errors import retry_on_conflict
 from ginrummy.store.locks import Locks
@@ -30,7 +29,7 @@ from ginrummy.tables.live.presence import HEARD_MS
 from ginrummy.tables.play.change import TableChange
 from ginrummy.tables.play.committing import commit
 from ginrummy.tables.reading import note_waiting
-from ginrummy.tables.seating.creating import check_rated_rules
+from ginrummy.tables.seating.creating import check_may_send_metadata, check_rated_rules
 from ginrummy.tables.seating.joining import taken_by
 from ginrummy.tables.seating.opening import TAKEN, open_table, replay
 from ginrummy.tables.table import (
@@ -72,8 +71,8 @@ def find_match(
     matchmaking: Matchmaking, app: App, caller: Caller, request: MatchRequest, key: str | None
 ) -> tuple[TableWithSecrets, str]:
     """Return the seat's state and its token. A player's token is the one they already have."""
-    if request.metadata and app.id and not caller.key_app:
-        raise Refused("not_allowed", Message("field_needs_key", field="metadata"))
+    if request.metadata:
+        check_may_send_metadata(caller)
     check_names(app, caller, {"name": request.name})
     if request.rated:
         if caller.player is None:
@@ -236,7 +235,7 @@ class _Search:
             [own, *(Seat(default_name(number)) for number in range(1, request.seats))],
             may_be_repeated=True,
             clock=request.clock,
-            owner=self._app.id,
+            owner=self._app.owner,
             rated=bool(request.rated),
             chosen_by=self._chosen_by(),
             quick_match=QuickMatch(self._queue, self._bots_at(), self._rating),

@@ -78,7 +78,8 @@ class Accounts:
         """Also, if the app's key was given the token, when."""
         call = _IDENTIFY, of_player(player_id), digest(token), self._now(), GUEST_MS
         fields, issued_at = self._backend.run(*call) or ([], None)
-        if (player := player_of(player_id, fields)) is None and self._backend.wait_replicas:
+        player = player_of(player_id, fields)
+        if player is None and self._backend.has_replicas(of_player(player_id).player):
             # A client takes a 401 as "erased", so no failover may undo it.
             fields, issued_at = self._backend.run(*call, durable=True) or ([], None)
             player = player_of(player_id, fields)

@@ -41,7 +41,7 @@ class Figures:
     def note_active(self, app: App, player: Player) -> None:
         """If Redis fails between the two steps, the player is left out for that day."""
         today, first_day, key = self._now() // DAY, player.created_at // DAY, figures_key(app.id)
-        if app.id is None or player.active_day >= today:
+        if player.active_day >= today:
             return
         with suppress(StoreUnavailable):
             if self._backend.run(_FIRST_TODAY, [of_player(player.id).player], today):

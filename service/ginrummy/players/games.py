@@ -129,7 +129,10 @@ class GameLists:
         known = self._players.find_all(s.player_id for each in summaries for s in each.seats)
         ids = sorted({each.tournament_id for each in summaries if each.tournament_id})
         titles = dict(zip(ids, side_by_side(self._tournament_name, ids), strict=True))
-        games = [_listed(each, player_id, known, titles) for each in summaries]
+        gone = self._games.gone_among(
+            {s.id: s.is_kept for s in summaries if s.status == "finished"}
+        )
+        games = [_listed(each, player_id, known, titles, each.id in gone) for each in summaries]
         return GameList(games, cursor_of(last.decode()) if last else None)
 
     def every_game(self, player_id: str, status: Status | None = None) -> Iterator[ListedGame]:
@@ -154,6 +157,13 @@ class GameLists:
                 flat = [str(part) for pair in counts.items() for part in pair]
                 self._backend.call(_TAKE_BACK, names, *flat, game=news.game_id, durable=True)
 
+    def has_taken_back(self, news: News) -> bool:
+        counted = (s.player_id for n, s in enumerate(news.seats) if _extras_of(news, n).statistics)
+        return all(
+            self._backend.command("HEXISTS", of_player(player.id).games, f"void:{news.game_id}")
+            for player in self._players.find_all(counted).values()
+        )
+
     def _extras_for(self, player_id: str, news: News, number: int) -> _Extras:
         extras = _extras_of(news, number)
         if extras.notices:
@@ -171,8 +181,8 @@ class GameLists:
         else:
             may_be_gone = (summary.expires_at or inf) < self._now()
         try:
-            if may_be_gone:
-                self._games.table(summary.id)
+            if may_be_gone:  # after a restore, a game that is listed as playing can be archived
+                (self._games.find if summary.status == "playing" else self._games.table)(summary.id)
         except GameNotFound:
             if summary.status != "playing":
                 self._unlist(player_id, summary.id)
@@ -210,6 +220,7 @@ def _listed(
     player_id: str,
     known: Mapping[str | None, Player],
     titles: Mapping[str, str | None],
+    is_gone: bool,
 ) -> ListedGame:
     seats = []
     for number, seat in enumerate(summary.seats):
@@ -240,6 +251,7 @@ def _listed(
         totals=summary.totals,
         tournament_name=titles.get(summary.tournament_id or ""),
         out=summary.seats[own].is_out,
+        expired=is_gone,
     )
 
 

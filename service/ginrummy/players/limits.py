@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from ginrummy.api.callers import Identity
+from ginrummy.api.gate import count_for_crowded
 from ginrummy.api.problems import Refused
 from ginrummy.apps import App
 from ginrummy.messages import Message
@@ -17,7 +18,7 @@ from ginrummy.times import DAY, Now
 MOST_OPEN_GAMES = 200
 MOST_CHALLENGES_SENT = 50
 MOST_CHALLENGES_TO_ONE = 10  # that are open, or that came to nothing in the last day
-MOST_CHALLENGES_RECEIVED = 200  # and then only from friends and past opponents
+CROWDED_FROM = 200  # challenges to answer
 _CHALLENGE = Script(__package__, "challenge")
 
 
@@ -97,9 +98,9 @@ class Limits:
         if other and other.challenges not in ("everyone", relation.are_friends and "friends"):
             raise Refused("not_accepting")
         theirs, is_known = of_player(other_id), is_rematch or relation.are_friends
-        is_full = not is_known and self._count(theirs.invited) >= MOST_CHALLENGES_RECEIVED
-        if is_full and not self._backend.command("ZSCORE", theirs.opponents, player_id):
-            raise _too_many(Message("too_many_received", limit=MOST_CHALLENGES_RECEIVED))
+        if not is_known and not self._backend.command("ZSCORE", theirs.opponents, player_id):
+            is_crowded = self._count(theirs.invited) >= CROWDED_FROM
+            count_for_crowded("challenges", other_id, is_crowded=is_crowded)
 
     def _count(self, key: str) -> int:
         return int(self._backend.command("ZCOUNT", key, self._now(), "+inf"))

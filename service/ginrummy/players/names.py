@@ -5,7 +5,7 @@ from functools import partial
 
 from ginrummy.apps import App, Apps, key_of
 from ginrummy.players.accounts import GUEST_MS
-from ginrummy.players.store import PlayerStore
+from ginrummy.players.store import Player, PlayerStore
 from ginrummy.store.backend import Backend
 from ginrummy.store.greenlets import side_by_side
 from ginrummy.store.scripts import Script
@@ -26,15 +26,14 @@ class Names:
 
     def update(self, app: App, player_id: str) -> None:
         """Make the index agree with the player, however they change meanwhile."""
-        if app.id is None:
-            return  # a service without keys has no staff
         listed, player = None, self._players.find(player_id)
-        while listed != (
-            row := folded(player.name) + b"\0" + player_id.encode() if player else b""
-        ):
-            look_at = player and player.is_guest and self._now() + GUEST_MS
-            self._backend.call(_LIST, _keys(app.id), id=player_id, row=row, look_at=look_at or None)
+        while listed != (row := _row_of(player)):
+            self.put(app.id, player_id, player)
             listed, player = row, self._players.find(player_id)
+
+    def put(self, app_id: str, player_id: str, player: Player | None) -> None:
+        look_at = self._now() + GUEST_MS if player and player.is_guest else None
+        self._backend.call(_LIST, _keys(app_id), id=player_id, row=_row_of(player), look_at=look_at)
 
     def starting_with(self, app: App, start: str, after: bytes, limit: int) -> list[bytes]:
         """Rows in order. A row ends with the player's id."""
@@ -43,7 +42,7 @@ class Names:
         return list(self._backend.command("ZRANGE", _keys(app.id)["names"], *span))
 
     def mend_player(self, key: str, player_id: str) -> None:
-        player = None if self._apps.is_open else self._players.find(player_id)
+        player = self._players.find(player_id)
         if player and (app := self._apps.by_id(player.app_id)):
             self.update(app, player_id)
 
@@ -56,6 +55,10 @@ class Names:
             if not (ids := self._backend.command("ZRANGE", key, *span)):
                 return
             side_by_side(partial(self.update, app), [id.decode() for id in ids])
+
+
+def _row_of(player: Player | None) -> bytes:
+    return folded(player.name) + b"\0" + player.id.encode() if player else b""
 
 
 def _keys(app_id: str | None) -> dict[str, str]:

@@ -104,6 +104,7 @@ class ListedGame(Struct):
     totals: tuple[int, ...] | None
     tournament_name: str | None
     out: Annotated[bool, Meta(description="You have resigned, or been eliminated.")]
+    expired: Annotated[bool, Meta(description="The game itself has expired, or was deleted.")]
 
 
 class GameList(Struct):

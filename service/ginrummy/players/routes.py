@@ -46,10 +46,12 @@ class SignInRequestSchema(Request):
     recovery_code = Text(64, about="From `POST /v1/players/me/recovery-code`.")
     automated = Switch(about="A new player is a program, for good.")
 
-    @post_load
-    def _build(self, data: dict[str, Any], **_: object) -> signing_in.SignInRequest:
-        if len(data.keys() & {"external_id", "id_token", "recovery_code"}) > 1:
+    @post_load(pass_original=True)
+    def _build(self, data: dict[str, Any], sent: Any, **_: object) -> signing_in.SignInRequest:
+        if len(ways := data.keys() & {"external_id", "id_token", "recovery_code"}) > 1:
             refuse("one_way_to_sign_in")
+        if "external_id" in sent and not ways and caller().key_app:
+            refuse("external_id_is_empty", "external_id")
         return signing_in.SignInRequest(**data)
 
 
@@ -188,7 +190,7 @@ def list_own_games(
     """List your games
 
     The latest changed first. A waiting game in which your seat has not `joined` is a challenge or
-    a rematch offer. A finished game stays listed after the game itself expires.
+    a rematch offer. A finished game stays listed, as `expired`, when the game itself has gone.
     """
     return reply(players.lists.page(calling_player().id, status, limit, cursor, dealt=dealt))
 
@@ -206,7 +208,7 @@ def read_inbox(players: Players, after: int, limit: int, wait: int, all: bool) -
     player_id = calling_player().id
     found = players.inboxes.read(player_id, after, limit, all=all)
     if wait and not found.notices and found.last_notice_id == after:
-        client = waiting_client()
+        client = waiting_client(is_seated=True)
         on_beat = partial(players.bots.note_waiting, calling_player())
         found = players.inboxes.wait(client, player_id, after, limit, wait, on_beat, all=all)
     return reply(found)

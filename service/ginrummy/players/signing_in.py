@@ -9,7 +9,7 @@ from ginrummy.api.callers import Caller, Identity
 from ginrummy.api.problems import Refused, invalid_field
 from ginrummy.api.requests.idempotency import request_secrets
 from ginrummy.api.requests.names import check_names
-from ginrummy.apps import OPEN_APP, App
+from ginrummy.apps import App
 from ginrummy.config.apps import DEFAULT_PROVIDER
 from ginrummy.messages import Message
 from ginrummy.players.accounts import Subject
@@ -18,6 +18,7 @@ from ginrummy.players.sessions import new_token
 from ginrummy.tokens import RequestSecrets, new_id
 
 DEFAULT_NAME = "Player"
+BYTES_A_GUEST = 1024
 
 
 class SignInRequest(Struct, frozen=True):
@@ -65,7 +66,8 @@ def sign_in(players: Players, caller: Caller, request: SignInRequest, key: str |
     )
     with request_secrets(service.claims, caller, key, *terms) as secrets:
         if is_new_guest:
-            service.headroom.check(secrets.id())
+            service.headroom.reserve(secrets.id(), BYTES_A_GUEST)
+        service.apps.note_in_use(app)
         if subject:
             return _sign_in_user(players, app, caller, request, subject, secrets)
         token = new_token(secrets.id(), secrets)
@@ -111,7 +113,9 @@ def remove_identity(players: Players, player: Identity, provider: str) -> None:
 def _subject_of(players: Players, app: App, id_token: str) -> Subject:
     if (subject_of := players.subject_of.get(app.settings.name)) is None:
         raise invalid_field("id_token", "app_has_no_provider")
-    return subject_of(id_token)
+    subject = subject_of(id_token)
+    players.service.apps.note_in_use(app, subject.provider)
+    return subject
 
 
 def _sign_in_user(
@@ -152,7 +156,7 @@ def _recover(players: Players, caller: Caller, code: str, key: str | None) -> Se
         if player is None or app is None or (caller.app and caller.app.id != app.id):
             raise Refused("invalid_recovery_code")
         issued_at = player.recovery_issued_at
-        if app.id and issued_at and players.sessions.has_leaked(app.id, issued_at):
+        if issued_at and players.sessions.has_leaked(app.id, issued_at):
             raise Refused("invalid_recovery_code")
         if player.banned_until > players.service.now():
             raise Refused("player_banned")
@@ -166,8 +170,8 @@ def _recover(players: Players, caller: Caller, code: str, key: str | None) -> Se
 
 def _app_of(players: Players, caller: Caller, request: SignInRequest) -> App:
     apps = players.service.apps
-    if apps.is_open:
-        return OPEN_APP
+    if app := apps.if_open():
+        return app
     if caller.app and request.app in (None, caller.app.settings.name):
         return caller.app
     if request.app:

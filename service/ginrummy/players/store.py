@@ -60,8 +60,8 @@ class Player(Struct, frozen=True):
     recovery_issued_at: int | None = None
 
     @property
-    def app_id(self) -> str | None:
-        return self.app or None
+    def app_id(self) -> str:
+        return self.app
 
     def is_ranked(self, now: int) -> bool:
         """Whether they may be on a board, or hold a place in a tournament."""

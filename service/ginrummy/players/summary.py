@@ -19,6 +19,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     rated: bool = False
     tournament_id: str | None = None
     rematch_of: str | None = None
+    is_kept: bool = False  # it had no expiry when it ended
     # A stored summary can lack these.
     hand_number: int | None = None
     preset: str | None = None
@@ -54,6 +55,7 @@ def summary_of(news: News) -> Summary:
         rated=news.rated,
         tournament_id=news.tournament_id,
         rematch_of=news.rematch_of,
+        is_kept=bool(news.end) and news.expires_at is None,
         hand_number=news.hand_number,
         preset=news.preset,
         totals=news.end.totals if news.end else news.totals,

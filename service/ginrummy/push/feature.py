@@ -66,7 +66,7 @@ def push_feature(pushes: Pushes) -> Feature:
 
             courier = FcmCourier(app.fcm, pushes)
             senders.append(
-                Sender(service, outbox_of(app.name), courier, metrics.PUSHES, GIVE_UP_AFTER_MS)
+                Sender(service, outbox_of(app.stored_as), courier, metrics.PUSHES, GIVE_UP_AFTER_MS)
             )
     return Feature(
         routes=[routes.bind(pushes)],

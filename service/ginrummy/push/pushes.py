@@ -22,7 +22,7 @@ LATE_MS = 2 * SECOND  # a push that is later than this gives way to a newer one 
 
 
 class _Waiting(Struct):
-    type: str  # first, as a full outbox looks there to choose what to drop
+    type: str
     player_id: str
     device_hash: str
     row: str
@@ -64,7 +64,7 @@ class Pushes:
         )
         bodies = map(msgspec.json.encode, waiting)
         if entries := [OutboxEntry(int(at), f"push_{digest(repr(b))[:24]}", b) for b in bodies]:
-            dropped = add_to(self.service, outbox_of(app.settings.name), player_id, entries)
+            dropped = add_to(self.service, outbox_of(app.settings.stored_as), player_id, entries)
             metrics.PUSHES.labels("dropped").inc(dropped)
 
     def finish(self, entry: OutboxEntry) -> Push | None:

@@ -50,7 +50,9 @@ class ResultsFeed:
         if not (news.end and news.owner):
             return
         result = msgspec.json.encode(result_of(news, news.end, self._rating_changes(news)))
-        names = self._keys_for(news.owner)
+        if app := self._service.apps.by_id(news.owner):
+            self._service.apps.note_in_use(app)
+        names = _keys(app.id if app else news.owner)
         figures = ["games_finished", *["rated_games"] * news.rated] if news.hand_number else []
         fields = [f"{news.at // DAY}:{name}" for name in figures]
         self._backend.call(
@@ -79,14 +81,20 @@ class ResultsFeed:
             self._backend.command("HSET", _voided_key(app), news.game_id, "", durable=True)
             self._backend.command("PEXPIRE", _voided_key(app), RESULTS_KEPT_MS)
 
+    def is_marked_voided(self, news: News) -> bool:
+        app = self._service.apps.by_id(news.owner)
+        if app is None or news.at < self._service.now() - RESULTS_KEPT_MS + DAY:
+            return True
+        return bool(self._backend.command("HEXISTS", _voided_key(app), news.game_id))
+
     def erase_seat(self, app: App, player_id: str, game_id: str) -> None:
-        for app_id in filter(None, app.ids):
+        for app_id in app.ids:
             self._erase_seat(_keys(app_id), player_id, game_id)
 
     def export(self, app: App, player_id: str) -> Iterator[object]:
         """All else in a result is in the player's list of games too."""
         oldest = moment(self._service.now() - RESULTS_KEPT_MS - DAY)
-        games = self._lists.every_game(player_id, "finished") if app.id else ()
+        games = self._lists.every_game(player_id, "finished")
         for game in takewhile(lambda game: game.updated_at > oldest, games):
             for _, result in filter(None, (self._find(_keys(id), game.id) for id in app.ids)):
                 if metadata := result.players[game.seat].metadata:
@@ -116,7 +124,7 @@ class ResultsFeed:
             if rows := self._read(names, places.setdefault(name, "0-0"), limit - len(results)):
                 places[name] = "{}-{}".format(*rows[-1][0])
                 results += (_decode(result) for _, result in rows)
-                if self._backend.wait_replicas:  # show nothing that a failover could take back
+                if self._backend.has_replicas(names["seen"]):  # a failover must take nothing back
                     self._backend.command("PEXPIRE", names["seen"], RESULTS_KEPT_MS, durable=True)
         if results:
             marks = self._backend.command("HMGET", _voided_key(app), *(r.game_id for r in results))
@@ -143,10 +151,6 @@ class ResultsFeed:
             self._backend.call(
                 _ERASE_SEAT, names, player=player_id, kept_ms=RESULTS_KEPT_MS, durable=True, **ids
             )
-
-    def _keys_for(self, owner: str) -> dict[str, str]:
-        app = self._service.apps.by_id(owner)
-        return _keys(app.id if app else owner)
 
 
 def _keys(app_id: str | None) -> dict[str, str]:

@@ -59,7 +59,7 @@ def answer(lines: Lines, asking: Caller, game_id: str, wait: int) -> Response:
             digest(name_of(asking)), game_id, has_key=bool(asking.key_app and not asking.player)
         )
     if wait and not stored.parts:
-        client = waiting_client()
+        client = waiting_client(is_seated=False)
         with (
             client,
             reviews.tables.service.subscriber.listening(

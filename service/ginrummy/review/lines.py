@@ -1,5 +1,6 @@
-"""Callers take turns at reviews. Each has a line, and only its front is worked on."""
+"""Parties take turns at reviews. Each has a line, and only its front is worked on."""
 
+from ginrummy import parties
 from ginrummy.api.problems import Refused
 from ginrummy.messages import Message
 from ginrummy.review.store import Reviews
@@ -9,7 +10,8 @@ from ginrummy.store.scripts import Script
 from ginrummy.store.watcher import Work
 from ginrummy.times import MINUTE, SECOND, Now
 
-LONGEST_LINE = 100
+MOST_FOR_A_CALLER = 100
+LONGEST_LINE = 500  # and then it takes only callers who have nothing waiting
 AT_ONCE_FOR_A_KEY = 8  # an app's backend asks for all its users
 LONGEST_WAIT_MS = 15 * MINUTE  # so that a review which keeps failing does not block its line
 LOOK_AGAIN_MS = 250
@@ -23,18 +25,25 @@ class Lines:
         self._schedule = Schedule(backend, now, "review-lines")
 
     def join(self, caller: str, game_id: str, *, has_key: bool) -> None:
-        due = self._schedule.entry(_OF_A_KEY * has_key + caller)
+        party = parties.current.get()
+        is_shared = party and not party.is_app  # an address's guests count together
+        due = self._schedule.entry(
+            party.name if party and is_shared else _OF_A_KEY * has_key + caller
+        )
         names = {"line": _line_of(due), "lines": due.key}
         if not self._backend.call(
             _JOIN,
             names,
-            caller=due.member,
+            party=due.member,
+            caller=caller[:8],
             game=game_id,
             now=self._now(),
+            most_for_a_caller=MOST_FOR_A_CALLER,
             longest=LONGEST_LINE,
+            step_ms=10 * SECOND,
             kept_ms=LONGEST_WAIT_MS,
         ):
-            message = Message("too_many_reviews", limit=LONGEST_LINE)
+            message = Message("too_many_reviews", limit=MOST_FOR_A_CALLER)
             raise Refused("rate_limited", message, retry_after=5)
 
     def work(self) -> Work:
@@ -44,7 +53,7 @@ class Lines:
         line = _line_of(due)
         at_once = AT_ONCE_FOR_A_KEY if due.member.decode().startswith(_OF_A_KEY) else 1
         front = self._backend.command("ZRANGE", line, 0, at_once - 1)
-        if over := [game for game in front if not self.reviews.start(game.decode())]:
+        if over := [each for each in front if not self.reviews.start(each.decode().split()[0])]:
             self._backend.command("ZREM", line, *over)
         if front:
             return self._schedule.set(due, self._now() + (0 if over else LOOK_AGAIN_MS))

@@ -14,6 +14,7 @@ from ginrummy.store.scripts import Script
 from ginrummy.tables.context import Tables
 from ginrummy.tables.errors import GameNotFound
 from ginrummy.tables.storage import keys
+from ginrummy.tables.storage.whole import is_reviewed
 from ginrummy.times import MINUTE
 
 JOBS = "jobs:reviews"
@@ -73,8 +74,8 @@ class Reviews:
     def _in_the_archive(self, game_id: str) -> tuple[bytes | int, bytes | int, list[bytes]]:
         """A game with no review comes back to Redis, where one can be made."""
         game = self.tables.store.archived(game_id)
-        if not game.is_reviewed:
-            self.tables.store.bring_back(game._replace(review={}))
+        if not is_reviewed(game.review):
+            self.tables.store.bring_back(game.whole()._replace(review={}))
             return 0, 1, []
         parts = [game.review[f"review:{n + 1}"] for n in range(int(game.review["review:parts"]))]
         return game.review["review:done"], game.review["review:total"], parts

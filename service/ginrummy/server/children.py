@@ -4,16 +4,18 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
 
 from ginrummy import logs
+from ginrummy.config import Settings
+from ginrummy.server.reloading import HANDED, hand_over
+from ginrummy.store.address import RedisAddress
 
 RESTART_SECONDS = 1  # so that one that cannot start does not spin
 
 
 class ComputeChildren:
-    def __init__(self, count: int, variables: Mapping[str, str]) -> None:
-        self._count, self._variables = count, variables
+    def __init__(self, settings: Settings, address: RedisAddress) -> None:
+        self.settings, self._address = settings, address
         self._children: list[subprocess.Popen[bytes]] = []
         self._started_at = -float(RESTART_SECONDS)
 
@@ -23,17 +25,17 @@ class ComputeChildren:
         for child in [child for child in self._children if child.poll() is not None]:
             self._children.remove(child)
             logs.write("warning", "A compute worker had stopped, and is started again.")
-        while len(self._children) < self._count:
+        while len(self._children) < self.settings.compute_workers:
             self._started_at = time.monotonic()
-            command = [sys.executable, "-P", "-m", "ginrummy", "worker", f"--parent={os.getpid()}"]
-            # In its own session, so that Ctrl-C reaches it only through `stop`.
-            child = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                env={**os.environ, **self._variables},
-                start_new_session=True,
-            )
+            command = [sys.executable, "-P", "-m", "ginrummy", "worker", HANDED]
+            with hand_over(self.settings, self._address) as handed:
+                # In its own session, so that Ctrl-C reaches it only through `stop`.
+                child = subprocess.Popen(
+                    [*command, f"--parent={os.getpid()}"],
+                    stdin=handed,
+                    stdout=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
             self._children.append(child)
 
     def stop(self) -> None:

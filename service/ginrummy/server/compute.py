@@ -5,13 +5,15 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from gevent import monkey
 
 from ginrummy import logs
-from ginrummy.config import InvalidSetting, Settings
+from ginrummy.config import Settings
 from ginrummy.server import garbage
-from ginrummy.server.reloading import reread_apps
+from ginrummy.server.reloading import HANDED, hand_over, reread_apps
+from ginrummy.store.address import RedisAddress
 from ginrummy.times import system_now
 
 BELOW_WEB_WORKERS = 5  # a nice value, for a worker that shares their cores
@@ -19,13 +21,12 @@ BELOW_WEB_WORKERS = 5  # a nice value, for a worker that shares their cores
 
 def work(
     settings: Settings,
+    address: RedisAddress,
     variables: Mapping[str, str],
     say: Callable[[str], None],
     parent: int | None,
     metrics_port: int | None,
 ) -> None:
-    if settings.redis_url is None:
-        raise InvalidSetting("REDIS_URL must name the Redis that the service uses.")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, the cores shared
     # What uses sockets or locks is imported after this, as in a web worker.
     with garbage.gc_frozen():
@@ -33,6 +34,7 @@ def work(
         import gevent
         from prometheus_client import start_http_server
 
+        from ginrummy.server.opening import check_apps
         from ginrummy.server.running import compute_worker
         from ginrummy.service import Service
 
@@ -41,7 +43,8 @@ def work(
         os.nice(BELOW_WEB_WORKERS)
     if metrics_port is not None:
         start_http_server(metrics_port, settings.host)
-    background = compute_worker(Service(settings, settings.redis_url, system_now))
+    service = Service(settings, address, system_now)
+    background = compute_worker(service)
     background.spawn_tasks()
     watcher = background.watcher
 
@@ -50,15 +53,17 @@ def work(
             gevent.sleep(0.5)
         watcher.stop()
 
+    def start_afresh() -> None:
+        """A child leaves this to its parent."""
+        if not parent and (new := reread_apps(settings, variables, partial(check_apps, service))):
+            with hand_over(new, address) as handed:
+                os.dup2(handed.fileno(), 0)
+            os.execv(sys.executable, [*(word for word in sys.orig_argv if word != HANDED), HANDED])
+
     if parent:
         gevent.spawn(stop_with_parent)
     for stop_signal in (signal.SIGTERM, signal.SIGINT):
         gevent.signal_handler(stop_signal, watcher.stop)
-    gevent.signal_handler(signal.SIGHUP, _start_afresh, variables)
-    say(f"A compute worker is taking jobs from {settings.redis_url}.")
+    gevent.signal_handler(signal.SIGHUP, start_afresh)
+    say(f"A compute worker is taking jobs from {address}.")
     watcher.run()
-
-
-def _start_afresh(variables: Mapping[str, str]) -> None:
-    if reread_apps(variables) is not None:
-        os.execv(sys.executable, sys.orig_argv)

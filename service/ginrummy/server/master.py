@@ -8,21 +8,23 @@ import logging
 import os
 import resource
 import shutil
+import signal
 import socket
+import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
 from ginrummy import logs
 from ginrummy.config import InvalidSetting, Settings
-from ginrummy.machine import usable_memory_mib
+from ginrummy.server import preflight
 from ginrummy.server.children import ComputeChildren
 from ginrummy.server.private_redis import PrivateRedis, PrivateRedisError
 from ginrummy.server.reloading import reread_apps
@@ -44,8 +46,9 @@ def serve(
     say: Callable[[str], None],
     now: Now = system_now,
 ) -> None:
-    """`variables` are the settings as text, to hand on to the compute workers."""
+    """`variables` are the settings that came as flags."""
     master_pid, cleanup = os.getpid(), ExitStack()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until gunicorn takes it over
     try:
         listener = _listen(settings)
         is_short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_TEMPORARY_FOLDER
@@ -55,19 +58,23 @@ def serve(
 
         private, address = None, settings.redis_url
         if address is None:
-            memory = settings.max_memory or usable_memory_mib() // 2
-            private = PrivateRedis(settings.data_dir, memory, Path(scratch))
+            private = PrivateRedis(settings, Path(scratch))
             private.start()
             cleanup.callback(private.stop)
             address = RedisAddress("single", socket_path=str(private.socket_path))
-            variables = {**variables, "REDIS_URL": "unix://" + quote(str(private.socket_path))}
-        compute = ComputeChildren(settings.compute_workers, variables)
+        preflight.prepare(settings, address, say, listener)
+        compute = ComputeChildren(settings, address)
         cleanup.callback(compute.stop)
 
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{host}:{listener.getsockname()[1]}"
         say(f"Gin Rummy is listening on {url} (play at /, read the API at /docs).")
         say(f"Games are stored in {private.folder if private else address}.")
+        if settings.is_exposed:
+            say(
+                "This service is open: it has no keys, so anyone who can reach it can make games "
+                "and players. /metrics is refused. Set GIN_API_KEYS before you put it online."
+            )
         application = _Application(_within_file_limit(settings), address, listener.detach(), now)
         _Master(application, private, compute, variables).run()
     finally:
@@ -140,10 +147,11 @@ class _Application(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
+        from ginrummy.api.sharing import Turns
         from ginrummy.server.running import web_worker
         from ginrummy.service import Service
 
-        worker = web_worker(Service(self.settings, self.address, self.now))
+        worker = web_worker(Service(self.settings, self.address, self.now), Turns())
         worker.start()
         self.drain = worker.drain
         return worker.application
@@ -178,8 +186,9 @@ class _Master(Arbiter):
 
     def handle_hup(self) -> None:
         """New workers take over with the apps file as it now is, and the old ones drain."""
-        if (apps := reread_apps(self._variables)) is not None:
-            self._application.settings = replace(self._application.settings, apps=apps)
+        check = partial(preflight.check_apps, address=self._application.address)
+        if settings := reread_apps(self._application.settings, self._variables, check):
+            self._application.settings = self._compute.settings = settings
             super().handle_hup()
             self._compute.stop()
 

@@ -1,41 +1,126 @@
-"""Checking the operator's Redis before the service starts."""
+"""Opening the store before the service starts.
 
-import logging
+A child does it, because the master may not import redis-py: see `master`.
+"""
+
+import logging.config
 import multiprocessing
-from multiprocessing.connection import Connection
+import os
+import signal
+import socket
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
-from ginrummy.config import InvalidSetting
+from ginrummy import logs
+from ginrummy.config import InvalidSetting, Settings
 from ginrummy.store.address import RedisAddress
+from ginrummy.times import system_now
+
+if TYPE_CHECKING:
+    from ginrummy.service import Service
+
+ANSWER_AFTER_SECONDS = 1  # until then, connections simply wait for the workers
 
 
-def check_redis(address: RedisAddress, wait_replicas: int) -> None:
-    """A Redis that is away passes, as the service may start before it does.
+def prepare(
+    settings: Settings,
+    address: RedisAddress,
+    say: Callable[[str], None],
+    listener: socket.socket | None = None,
+) -> None:
+    """Return when the store is open, or raise InvalidSetting. Meanwhile, requests get 503."""
+    _in_a_child(partial(_open, say=say, listener=listener), settings, address)
 
-    A child does the asking, because this process may not import redis-py: see `master`.
-    """
-    processes = multiprocessing.get_context("fork")
+
+def check_apps(settings: Settings, address: RedisAddress) -> None:
+    """Raise InvalidSetting unless these settings name every app and provider that is in use."""
+    _in_a_child(_check_apps, settings, address)
+
+
+def _in_a_child(
+    task: Callable[["Service"], None], settings: Settings, address: RedisAddress
+) -> None:
+    processes, parent = multiprocessing.get_context("fork"), os.getpid()
     answers, child_end = processes.Pipe(duplex=False)
-    child = processes.Process(target=_ask, args=(address, wait_replicas, child_end))
+
+    def run() -> None:
+        from gevent import monkey
+
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends this process
+        monkey.patch_all()
+        import gevent
+
+        from ginrummy.service import Service
+        from ginrummy.store.errors import Unsuitable
+
+        gevent.reinit()
+        gevent.spawn(_stop_with, parent)
+        logging.config.dictConfig(logs.CONFIG)
+        logging.getLogger("ginrummy.store.backend").disabled = True  # a refusal is one line
+        try:
+            task(Service(settings, address, system_now))
+            child_end.send("")
+        except (Unsuitable, InvalidSetting) as error:
+            child_end.send(str(error))
+
+    child = processes.Process(target=run)
     child.start()
     child_end.close()
-    fault = answers.recv()
-    child.kill()
-    child.join()
+    try:
+        fault = answers.recv()
+    except EOFError:
+        fault = "The store could not be opened. The log says why."
+    finally:
+        child.kill()
+        child.join()
+        answers.close()
     if fault:
         raise InvalidSetting(fault)
 
 
-def _ask(address: RedisAddress, wait_replicas: int, answers: Connection) -> None:
-    from ginrummy.store.backend import Backend
-    from ginrummy.store.errors import StoreUnavailable
-    from ginrummy.store.health import Unsuitable, inspect
+def _stop_with(parent: int) -> None:
+    import gevent
 
-    logging.disable()
-    fault = None
-    try:
-        inspect(Backend(address, wait_replicas))
-    except Unsuitable as error:
-        fault = str(error)
-    except StoreUnavailable:
-        pass
-    answers.send(fault)
+    while os.getppid() == parent:
+        gevent.sleep(0.1)
+    os._exit(1)
+
+
+def _open(service: "Service", say: Callable[[str], None], listener: socket.socket | None) -> None:
+    import gevent
+
+    from ginrummy.server.opening import open_store
+    from ginrummy.store.backend import despite_closure
+    from ginrummy.store.errors import StoreUnavailable
+
+    service.backend.closed_because, has_said = "store_not_open", False
+    if listener:
+        gevent.spawn_later(ANSWER_AFTER_SECONDS, _answer_meanwhile, service, listener)
+    while True:
+        try:
+            with despite_closure():
+                return open_store(service, say)
+        except StoreUnavailable as error:
+            service.backend.closed_because = error.message.code
+            if not has_said:
+                say(f"Waiting for {service.backend.address} ({error.message.code}).")
+            has_said, logging.getLogger("ginrummy.store.backend").disabled = True, False
+            gevent.sleep(0.2)
+
+
+def _answer_meanwhile(service: "Service", listener: socket.socket) -> None:
+    """The whole application, on a closed store: probes and pages work, and games get 503."""
+    from gevent import pywsgi
+    from gevent.socket import socket as CooperativeSocket
+
+    from ginrummy.server.running import web_worker
+
+    own = CooperativeSocket(listener.family, listener.type, fileno=os.dup(listener.fileno()))
+    pywsgi.WSGIServer(own, web_worker(service).application, log=None, error_log=None).start()
+
+
+def _check_apps(service: "Service") -> None:
+    from ginrummy.server.opening import check_apps
+
+    check_apps(service, service.settings)

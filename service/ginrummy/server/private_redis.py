@@ -9,13 +9,15 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from ginrummy import logs
-from ginrummy.config import InvalidSetting
+from ginrummy.config import InvalidSetting, Settings
+from ginrummy.machine import usable_memory_mib
 from ginrummy.server.redis_program import find_server, server_environment
+from ginrummy.store.address import RedisAddress
 
 START_SECONDS = 120  # loading a large append-only file takes a while
 _LONGEST_SOCKET_PATH = 100
@@ -26,19 +28,32 @@ class PrivateRedisError(InvalidSetting):
     pass
 
 
+class FolderInUse(PrivateRedisError):
+    pass
+
+
 @contextmanager
-def reachable_socket(folder: Path) -> Iterator[str]:
-    """A path to the socket in `folder` that is short enough to connect to."""
-    with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
-        Path(scratch, "d").symlink_to(folder.expanduser().resolve())
-        yield f"{scratch}/d/redis.sock"
+def redis_for_a_command(settings: Settings, *, may_start: bool) -> Iterator[RedisAddress]:
+    """REDIS_URL, or else the private Redis. With `may_start`, it need not be running."""
+    if settings.redis_url:
+        yield settings.redis_url
+        return
+    with tempfile.TemporaryDirectory(dir="/tmp") as scratch, ExitStack() as stack:
+        private = PrivateRedis(settings, Path(scratch))
+        if may_start:
+            with suppress(FolderInUse):
+                private.start()
+                stack.callback(private.stop)
+        Path(scratch, "short").symlink_to(private.folder)  # a socket's path must be short
+        yield RedisAddress("single", socket_path=f"{scratch}/short/redis.sock")
 
 
 class PrivateRedis:
     """Speaks to the server over a bare socket: see `ginrummy.server.master` for why."""
 
-    def __init__(self, folder: Path, max_memory_mib: int, scratch: Path) -> None:
-        self.folder = folder.expanduser().resolve()
+    def __init__(self, settings: Settings, scratch: Path) -> None:
+        self.folder = settings.data_dir.expanduser().resolve()
+        max_memory_mib = settings.max_memory or usable_memory_mib() // 2
         self.socket_path = self.folder / "redis.sock"
         self._max_memory, self._scratch = f"{max_memory_mib}mb", scratch
         self._child: subprocess.Popen[bytes] | None = None
@@ -49,6 +64,7 @@ class PrivateRedis:
         """Start the server, or take over the one that a crashed service left running."""
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self.folder / "archive").mkdir(mode=0o700, exist_ok=True)
             self._lock = (self.folder / "lock").open("w")
         except OSError as error:
             raise PrivateRedisError(f"GIN_DATA_DIR: {self.folder}: {error.strerror}.") from None
@@ -56,7 +72,7 @@ class PrivateRedis:
             # Unlike flock, this lock is not inherited by workers that outlive a killed master.
             fcntl.lockf(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError:
-            raise PrivateRedisError(f"Another gin-rummy is using {self.folder}.") from None
+            raise FolderInUse(f"Another gin-rummy is using {self.folder}.") from None
         if len(os.fsencode(self.socket_path)) > _LONGEST_SOCKET_PATH:
             # The socket stays in the folder, where the next start will find it, whatever TMPDIR is.
             (self._scratch / "d").symlink_to(self.folder)

@@ -11,18 +11,19 @@ import gevent
 
 from ginrummy.api import health
 from ginrummy.api.app import create_app
+from ginrummy.api.sharing import Turns
 from ginrummy.api.spec.document import make_document
 from ginrummy.api.spec.mobile import mobile_document
 from ginrummy.api.waiting import WaitingRoom
 from ginrummy.config import load_settings
 from ginrummy.feature import Feature
 from ginrummy.players.inbox import NOTICES
+from ginrummy.server.opening import Guard
 from ginrummy.server.wiring import wire
 from ginrummy.service import Service
 from ginrummy.store.address import RedisAddress
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.gauges import StoreGauges
-from ginrummy.store.health import StoreHealth
 from ginrummy.store.patrol import Patrol
 from ginrummy.store.streams import WorkStream
 from ginrummy.store.watcher import Watcher, Work
@@ -37,11 +38,12 @@ class Background(NamedTuple):
     """What one process does with no request."""
 
     watcher: Watcher
+    guard: Guard
     on_start: Sequence[Callable[[], None]]
     loops: Sequence[Callable[[], None]] = ()
 
     def spawn_tasks(self) -> None:
-        for task in (*self.on_start, *self.loops):
+        for task in (*self.on_start, self.guard.keep_looking, *self.loops):
             gevent.spawn(_until_it_returns, task)
 
 
@@ -60,23 +62,24 @@ class WebWorker(NamedTuple):
         self.waiting_room.close()
 
 
-def web_worker(service: Service) -> WebWorker:
+def web_worker(service: Service, turns: Turns | None = None) -> WebWorker:
+    """Without `turns`, requests are answered as they come."""
     gate, _, features = wire(service)
     work = [*_news_work(service, features), *(each for f in features for each in f.web_work)]
     all_work = [*work, *(each for f in features for each in f.compute_work)]
-    monitor = health.Monitor(
-        StoreHealth(service.backend), StoreGauges(service.backend, service.now, all_work)
-    )
-    checks = [monitor.health.warn_of_risks, service.apps.register]
+    gauges = StoreGauges(service.backend, service.now, all_work)
     background = Background(
         Watcher(service.subscriber, service.now, work, one_at_a_time=False),
-        on_start=[*checks, *(each for f in features for each in f.on_start)],
+        Guard(service),
+        on_start=[each for f in features for each in f.on_start],
         loops=[each for f in features for each in f.loops],
     )
-    routes = [*(each for f in features for each in f.routes), health.routes.bind(monitor)]
+    routes = [*(each for f in features for each in f.routes), health.routes.bind(gauges)]
     documents = {f"openapi{'-mobile' * m}.json": partial(openapi_text, m) for m in (False, True)}
     shortcuts = [each for f in features for each in f.shortcuts]
-    return WebWorker(create_app(gate, routes, shortcuts, documents), background, gate.waiting_room)
+    return WebWorker(
+        create_app(gate, routes, shortcuts, documents, turns), background, gate.waiting_room
+    )
 
 
 def compute_worker(service: Service) -> Background:
@@ -84,7 +87,7 @@ def compute_worker(service: Service) -> Background:
     patrol = Patrol(service.backend, service.now, [each for f in features for each in f.menders])
     work = [patrol.work(), *(each for f in features for each in f.compute_work)]
     watcher = Watcher(service.subscriber, service.now, work, one_at_a_time=True)
-    return Background(watcher, [patrol.start_if_new])
+    return Background(watcher, Guard(service), [patrol.start_if_new])
 
 
 @cache

@@ -1,13 +1,12 @@
 """Putting the service together. Every part is made here, and is given all that it needs."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from ginrummy.admin.context import Admin
 from ginrummy.admin.feature import admin_feature
 from ginrummy.admin.sanctions import Sanctions
-from ginrummy.admin.voiding import Voiding
+from ginrummy.admin.voiding import TakeBack, Voiding
 from ginrummy.api.gate import Gate
 from ginrummy.archive.feature import archive_feature, seats_data
 from ginrummy.archive.reading import Archive
@@ -16,7 +15,6 @@ from ginrummy.feature import Feature
 from ginrummy.matchmaking.feature import matchmaking_feature
 from ginrummy.matchmaking.queues import Queues
 from ginrummy.matchmaking.search import Matchmaking
-from ginrummy.news import News
 from ginrummy.players.accounts import Accounts
 from ginrummy.players.context import Players
 from ginrummy.players.erasing import Erasures
@@ -70,8 +68,7 @@ def wire(service: Service) -> Wired:
 
     # What is stored.
     people, pairs, figures = PlayerStore(backend), Pairs(backend, now), Figures(backend, now)
-    archived_seats, address = ArchivedSeats(backend, people), service.settings.archive
-    archive = Archive(address, archived_seats) if address else None
+    archive = Archive(service, archived_seats := ArchivedSeats(backend, people))
     games, names = TableStore(backend, now, archive), Names(backend, now, service.apps, people)
     accounts, tournaments = Accounts(backend, now, people), TournamentStore(backend, now)
     ratings, queues = Ratings(service, people), Queues(backend, now)
@@ -132,11 +129,11 @@ def wire(service: Service) -> Wired:
     # So do the operator, and the archive, which sees that every follower has had a game's end.
     in_tournaments = partial(follow_sanctions, events)
     sanctions = Sanctions(players, tables, ratings, in_tournaments, archived_seats.forget)
-    take_backs: list[Callable[[News], None]] = [
-        ratings.take_back,
-        partial(lists.take_back_statistics, tables),
-        partial(outcomes.take_back, events),
-        results.mark_voided,
+    take_backs = [
+        TakeBack(ratings.take_back),
+        TakeBack(partial(lists.take_back_statistics, tables), lists.has_taken_back),
+        TakeBack(partial(outcomes.take_back, events)),
+        TakeBack(results.mark_voided, results.is_marked_voided),
     ]
     admin = Admin(players, reports, reviews, sanctions, Voiding(tables, take_backs))
     followers = [each for feature in features for each in feature.followers]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ginrummy.api.gate import count_against
+from ginrummy.api.gate import count_against, count_for_crowded
 from ginrummy.api.problems import Refused, declare_problems
 from ginrummy.api.requests.paging import cursor_of, position_of
 from ginrummy.apps import App
@@ -26,7 +26,7 @@ from ginrummy.times import SECOND, moment
 from ginrummy.tokens import digest
 
 MOST_FRIENDS = 1000  # with the requests that the player has sent
-MOST_REQUESTS_RECEIVED = 1000
+CROWDED_FROM = 1000  # requests to answer
 MOST_BLOCKS = 1000
 REQUESTS_TO_ONE = RateLimit(5, 86400)
 ONLINE_MS = 100 * SECOND  # a use is noted twice a minute, and a long poll lasts one at most
@@ -53,9 +53,8 @@ class Friends:
             ):
                 raise Refused("too_many_friends", Message("too_many_friends", limit=MOST_FRIENDS))
             if state is None:
-                if self._pairs.count(lists_of(other.id).friends, 0, 0) >= MOST_REQUESTS_RECEIVED:
-                    message = Message("too_many_requests_received", limit=MOST_REQUESTS_RECEIVED)
-                    raise Refused("too_many_friends", message)
+                received = self._pairs.count(lists_of(other.id).friends, 0, 0)
+                count_for_crowded("asks", other.id, is_crowded=received >= CROWDED_FROM)
                 count_against(REQUESTS_TO_ONE, f"asks:{digest(player_id + other.id)}")
             return pair.asked(player_id, self._now())
 
@@ -89,9 +88,8 @@ class Friends:
         )
 
     def export_friends(self, app: App, player_id: str) -> Iterator[object]:
-        yield from self.friends_of(
-            player_id, 2 * (MOST_FRIENDS + MOST_REQUESTS_RECEIVED), None
-        ).friends
+        count = self._pairs.count(lists_of(player_id).friends)
+        yield from self.friends_of(player_id, count, None).friends
 
     def export_blocks(self, app: App, player_id: str) -> Iterator[object]:
         yield from self.blocks_of(player_id, 2 * MOST_BLOCKS, None).blocks

@@ -38,7 +38,7 @@ class Reports:
         ).id()
         if known := self.find(app, id):
             return known
-        self._service.headroom.check(id)
+        self._service.headroom.reserve(id, 1024 + 2 * len((text or "").encode(errors="replace")))
         count_against(BY_ONE_PLAYER, f"reports:{digest(by.id)}")
         for key in map(_index_key, (by.id, about.id)):  # first, so that an erasure finds it
             self._backend.command("ZADD", key, now, id, durable=True)

@@ -6,23 +6,42 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 import gevent
 import redis
 from redis import exceptions
+from redis.sentinel import SentinelConnectionPool
 
 from ginrummy.store import keys
 from ginrummy.store.address import RedisAddress
-from ginrummy.store.errors import CommandFailed, StoreForbids, StoreFull, StoreUnavailable
-from ginrummy.store.greenlets import side_by_side
-from ginrummy.store.pipeline import Argument, Command, Pipeline, TooFewReplicas
+from ginrummy.store.errors import (
+    FAILURES,
+    CommandFailed,
+    StoreForbids,
+    StoreFull,
+    StoreUnavailable,
+    is_withheld,
+)
+from ginrummy.store.greenlets import raise_first, side_by_side
+from ginrummy.store.info import fields_of
+from ginrummy.store.pipeline import (
+    INFO_OF_REPLICAS,
+    Argument,
+    Command,
+    FixedQuorum,
+    Pipeline,
+    Quorums,
+    TooFewReplicas,
+)
+from ginrummy.store.replicas import Replicas
 from ginrummy.store.scripts import Call, Script
 from ginrummy.store.topology import connect
+from ginrummy.store.witnesses import Address, ClusterPeers, Sentinels, Witnesses
 
 REDIRECT_SECONDS = 1.5
 TRIPS_AT_ONCE = 4
-FAILURES = (redis.RedisError, exceptions.RedisClusterException, OSError)
 _DID_NOT_RUN = (exceptions.NoScriptError, exceptions.AskError, exceptions.TryAgainError)
 
 # Inside a script, Redis's error code is only in the text, and Redis 7.0 words some differently.
@@ -33,6 +52,7 @@ _NOT_READY = re.compile(
 )
 
 _all_durable = ContextVar("all_durable", default=False)
+_ignores_closure = ContextVar("ignores_closure", default=False)
 
 log = logging.getLogger(__name__)
 
@@ -50,17 +70,30 @@ def durably() -> Iterator[None]:
         _all_durable.reset(before)
 
 
+@contextmanager
+def despite_closure() -> Iterator[None]:
+    """For the work that decides whether the store may be used."""
+    before = _ignores_closure.set(True)
+    try:
+        yield
+    finally:
+        _ignores_closure.reset(before)
+
+
 class Backend:
     """With `durable`, what a call read or wrote has reached the replicas when it returns."""
 
-    def __init__(self, address: RedisAddress, wait_replicas: int = 0) -> None:
+    def __init__(self, address: RedisAddress, wait_replicas: int | None = 0) -> None:
+        """Without a number of replicas, it finds out how many to wait for."""
         self.address, self.topology = address, connect(address)
         self.is_cluster = address.topology == "cluster"
         self.wait_replicas = wait_replicas
+        self.closed_because: str | None = None  # a message, while this release may not use it
         # One connection is the subscriber's, and durable trips have connections of their own.
-        allowed = ((address.max_connections or 99) - 1) // (2 if wait_replicas else 1)
+        allowed = ((address.max_connections or 99) - 1) // (1 if wait_replicas == 0 else 2)
         self._trips_at_once = max(1, min(TRIPS_AT_ONCE, allowed))
         self._pipelines: dict[tuple[redis.ConnectionPool, bool], Pipeline] = {}
+        self._replicas: dict[redis.ConnectionPool, Replicas] = {}
         self._complained_at: dict[int, float] = {}  # by log level
 
     def run(
@@ -135,8 +168,28 @@ class Backend:
 
     def wait_for_replicas(self, key: str) -> None:
         """Until they have all that the primary of `key` has."""
-        if self.wait_replicas:
+        if self.has_replicas(key):
             self.command_beside(key, (b"PING",), durable=True)
+
+    def has_replicas(self, key: str) -> bool:
+        """Whether a failover could undo what the primary of `key` has not waited for."""
+        try:
+            return self._quorums_of(self.topology.pool_for(key)) is not None
+        except FAILURES as error:
+            raise self._failure(error) from None
+
+    def identity_of(self, pool: redis.ConnectionPool) -> str:
+        """It changes once another server is known to be behind this pool."""
+        return self._replicas[pool].run_id if pool in self._replicas else ""
+
+    def info(self, key: str, *sections: str) -> dict[str, str]:
+        """Of the primary that holds `key`. It is empty if the Redis user may not ask."""
+        try:
+            return fields_of(self._send(key, (b"INFO", *sections), durable=False))
+        except FAILURES as error:
+            if is_withheld(error):
+                return {}
+            raise self._failure(error) from None
 
     def server_of(self, key: str) -> redis.ConnectionPool:
         try:
@@ -172,11 +225,39 @@ class Backend:
             gevent.sleep(0.02)
 
     def _pipeline_to(self, pool: redis.ConnectionPool, durable: bool) -> Pipeline:
-        waits = self.wait_replicas > 0 and (durable or _all_durable.get())
-        if (pipeline := self._pipelines.get((pool, waits))) is None:
-            pipeline = Pipeline(pool, self._trips_at_once, self.wait_replicas * waits)
-            self._pipelines[pool, waits] = pipeline
+        if self.closed_because and not _ignores_closure.get():
+            raise StoreUnavailable(self.closed_because)
+        return self._pipeline(
+            pool, self._quorums_of(pool) if durable or _all_durable.get() else None
+        )
+
+    def _pipeline(self, pool: redis.ConnectionPool, quorums: Quorums | None) -> Pipeline:
+        if (pipeline := self._pipelines.get((pool, quorums is None))) is None:
+            pipeline = Pipeline(pool, self._trips_at_once, quorums)
+            self._pipelines[pool, quorums is None] = pipeline
         return pipeline
+
+    def _quorums_of(self, pool: redis.ConnectionPool) -> Quorums | None:
+        """None if there is no replica to wait for."""
+        if self.wait_replicas is not None:
+            return FixedQuorum(self.wait_replicas) if self.wait_replicas else None
+        if (replicas := self._replicas.get(pool)) is None:
+            read_info = partial(self._ask, pool, INFO_OF_REPLICAS)
+            replicas = Replicas(read_info, self._witnesses_of(pool), self.topology.mark_stale)
+            self._replicas[pool] = replicas
+        return replicas if replicas.quorum().is_needed else None
+
+    def _witnesses_of(self, pool: redis.ConnectionPool) -> Witnesses:
+        def primaries() -> list[redis.ConnectionPool]:
+            return list(dict.fromkeys(map(self.topology.pool_for, keys.of_every_shard(""))))
+
+        if self.is_cluster:
+            return ClusterPeers(pool, self._ask, primaries)
+        return Sentinels(pool) if isinstance(pool, SentinelConnectionPool) else Address(pool)
+
+    def _ask(self, pool: redis.ConnectionPool, command: Command) -> Any:
+        [reply] = raise_first(self._pipeline(pool, None).send("", [command]))
+        return reply
 
     def _failure(self, error: Exception) -> StoreUnavailable | CommandFailed:
         text, failure = str(error), StoreUnavailable()

@@ -16,23 +16,16 @@ NEEDED = """
     ZRANGEBYSCORE k 0 0; ZREMRANGEBYLEX k - -; ZREMRANGEBYRANK k 0 0; ZREMRANGEBYSCORE k 0 0;
     XADD k * f v; XACK k g 0; XLEN k; XRANGE k - +; XTRIM k MAXLEN 0; XGROUP CREATE k g 0;
     XINFO GROUPS k; XINFO STREAM k; XPENDING k g;
-    XREADGROUP GROUP g c STREAMS k 0; XAUTOCLAIM k g c 0 0
+    XREADGROUP GROUP g c STREAMS k 0; XAUTOCLAIM k g c 0 0; XDEL k 0; SCAN 0
 """
-# The service runs without these, and says at its start what is then lost.
-OPTIONAL = {
-    "INFO memory": "it cannot keep headroom, or warn of an eviction policy",
-    "SCAN 0": "`gin-rummy check` and the patrol cannot run",
-    "XDEL k 0": "`gin-rummy jobs` cannot retry, and erased seats' metadata is only hidden",
-}
 # Without these, workers poll. The subscriber finds that out for itself.
 CHANNELS = ("PUBLISH", "SPUBLISH", "SUBSCRIBE", "UNSUBSCRIBE", "SSUBSCRIBE", "SUNSUBSCRIBE")
 
 
 def examples() -> list[list[str]]:
-    commands = [*NEEDED.split(";"), *OPTIONAL]
-    return [[KEY if word == "k" else word for word in each.split()] for each in commands]
+    return [[KEY if word == "k" else word for word in each.split()] for each in NEEDED.split(";")]
 
 
 def acl_line() -> str:
-    names = dict.fromkeys([*(example[0] for example in examples()), *CHANNELS])
+    names = dict.fromkeys([*(example[0] for example in examples()), "INFO", *CHANNELS])
     return f"ACL SETUSER gin on >password ~gin:* &gin:* +{' +'.join(names).lower()}"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import msgspec
+import redis
 
 from ginrummy.messages import Message
 
@@ -12,6 +13,7 @@ T = TypeVar("T")
 
 # What reading damaged data raises. Trying again cannot help.
 UNREADABLE = (ValueError, msgspec.DecodeError, zlib.error)
+FAILURES = (redis.RedisError, redis.exceptions.RedisClusterException, OSError)
 
 
 class StoreUnavailable(Exception):
@@ -37,12 +39,29 @@ class StoreForbids(StoreUnavailable):
         self.reply = reply
 
 
+class Unsuitable(Exception):
+    """The service must not start on this store. The text gives the cause and the remedy."""
+
+
+class OverShare(Exception):
+    """The caller has used its share of Redis's memory. Nothing was written."""
+
+    def __init__(self, wait_seconds: int) -> None:
+        super().__init__()
+        self.wait_seconds = wait_seconds
+
+
 class CommandFailed(Exception):
     """Redis is well, and refuses a command: a bug, or a key that someone else has written."""
 
 
 class Conflict(Exception):
     """Something changed since it was read. Nothing was written: read it and try again."""
+
+
+def is_withheld(error: Exception) -> bool:
+    """Whether this Redis does not let us run a command at all."""
+    return isinstance(error, redis.exceptions.NoPermissionError) or "unknown command" in str(error)
 
 
 def retry_on_conflict(attempt: Callable[[], T]) -> T:

@@ -37,13 +37,15 @@ class StoreGauges(Collector):
     def _memory(self) -> Iterator[Metric]:
         labels = ["first_shard"]
         used = GaugeMetricFamily("gin_redis_memory_bytes", "Used on each primary.", labels=labels)
-        limit = GaugeMetricFamily("gin_redis_memory_limit_bytes", "0 is none.", labels=labels)
+        limit = GaugeMetricFamily("gin_redis_memory_limit_bytes", "0 is unknown.", labels=labels)
+        evicts = GaugeMetricFamily("gin_redis_can_evict", "1 if it may drop keys.", labels=labels)
         for shard, *_ in self._backend.shards_by_server():
-            if memory := memory_of(self._backend, shard):
-                number = [str(keys.of_every_shard("").index(shard))]
-                used.add_metric(number, memory.used)
-                limit.add_metric(number, memory.limit)
-        yield from (used, limit)
+            number = [str(keys.of_every_shard("").index(shard))]
+            memory = memory_of(self._backend, shard)
+            used.add_metric(number, memory.used)
+            limit.add_metric(number, memory.limit)
+            evicts.add_metric(number, memory.can_evict)
+        yield from (used, limit, evicts)
 
     def _backlog(self) -> Iterator[Metric]:
         names = [streams.SET_ASIDE, *(work.name for work in self._works)]

@@ -1,4 +1,4 @@
-"""Whether Redis answers, and whether it is set up to keep games."""
+"""Whether Redis answers, and whether it is set up to keep what it is given."""
 
 import logging
 
@@ -6,74 +6,85 @@ import msgspec
 
 from ginrummy.store import commands
 from ginrummy.store.backend import Backend
-from ginrummy.store.errors import CommandFailed, StoreForbids, StoreUnavailable
+from ginrummy.store.errors import CommandFailed, StoreForbids, StoreUnavailable, Unsuitable
 from ginrummy.store.greenlets import side_by_side
-from ginrummy.store.memory import memory_of
+from ginrummy.store.info import replicas_in_touch
 from ginrummy.store.scripts import Script
 
+UPGRADING = "store_upgrading"  # why the store is closed, while a migration is sure to run
 _INSPECT = Script(__package__, "inspect")
-_OPTIONAL = {example.split()[0]: loss for example, loss in commands.OPTIONAL.items()}
-_ADVICE = "docs/redis.md gives the ACL that it needs."
+_ADVICE = "`gin-rummy redis-acl` prints the ACL that it needs."
+_OR_SKIP = "For a trial, GIN_SKIP_REDIS_CHECKS=1 starts anyway."
 
 log = logging.getLogger(__name__)
 
 
-class Unsuitable(Exception):
-    """The service cannot work on this Redis. The text is one line that says why."""
+def lacking_permission(error: StoreForbids) -> Unsuitable:
+    return Unsuitable(f"The Redis user lacks a permission ({error.reply}). See docs/redis.md.")
 
 
-def inspect(backend: Backend) -> list[str]:
-    """Return the optional commands that Redis lacks. Raise Unsuitable or StoreUnavailable."""
+def check_commands(backend: Backend) -> None:
     try:
         found = backend.run(_INSPECT, [commands.KEY], msgspec.json.encode(commands.examples()))
+        unused = {"HELLO": True, "SELECT": not backend.address.db}
+        unused["WAIT"] = isinstance(found, bytes) or not backend.has_replicas(commands.KEY)
     except StoreForbids as error:
-        raise Unsuitable(f"The Redis user may not run scripts ({error.reply}). {_ADVICE}") from None
+        raise lacking_permission(error) from None
     except CommandFailed as error:
         raise Unsuitable(f"Redis cannot run scripts ({error}).") from None
     if isinstance(found, bytes):
         raise Unsuitable(f"Redis {found.decode()} is too old: the service needs 7.0 or later.")
-    lacking = [name.decode() for name in found]
-    unused = {"SELECT": not backend.address.db, "WAIT": not backend.wait_replicas, "HELLO": True}
-    if needed := [name for name in lacking if name not in _OPTIONAL and not unused.get(name)]:
-        raise Unsuitable(f"The Redis user may not run {', '.join(needed)}. {_ADVICE}")
-    return [name for name in lacking if name in _OPTIONAL]
+    if lacking := [name for name in map(bytes.decode, found) if not unused.get(name)]:
+        raise Unsuitable(f"The Redis user may not run {', '.join(lacking)}. {_ADVICE}")
 
 
-class StoreHealth:
-    def __init__(self, backend: Backend) -> None:
-        self._backend, self._is_suitable = backend, False
+def check_settings(backend: Backend, *, is_skipped: bool) -> None:
+    """A cluster's primary that is away passes, so that it does not keep the others from serving."""
 
-    def check_ready(self) -> None:
-        """One answering primary is enough: taking this instance out would not mend the others."""
-        if not any(side_by_side(self._answers, self._backend.shards_by_server())):
-            raise StoreUnavailable
-        if not self._is_suitable:  # Redis may have been away when the service started
-            try:
-                inspect(self._backend)
-            except Unsuitable:
-                raise StoreUnavailable("redis_unsuitable") from None
-            self._is_suitable = True
-
-    def warn_of_risks(self) -> None:
+    def risk_of(shards: list[str]) -> str | None:
         try:
-            lacking = inspect(self._backend)
-        except Unsuitable as error:
-            return log.error("%s", error)
-        self._is_suitable = True
-        for name in lacking:
-            level = logging.INFO if name == "INFO" else logging.WARNING  # hosts often forbid it
-            log.log(level, "The Redis user may not run %s, so %s.", name, _OPTIONAL[name])
-        memory = memory_of(self._backend, commands.KEY)
-        if memory and memory.policy != "noeviction":
-            log.warning(
-                "Redis has maxmemory-policy %s and will drop games when full. Set noeviction.",
-                memory.policy,
-            )
+            return _risk_in(backend.info(shards[0], "memory", "persistence", "replication"))
+        except StoreUnavailable:
+            if not backend.is_cluster:
+                raise
         return None
 
-    def _answers(self, shards: list[str]) -> bool:
+    if risk := next(filter(None, side_by_side(risk_of, backend.shards_by_server())), None):
+        if not is_skipped:
+            raise Unsuitable(f"{risk} {_OR_SKIP}")
+        log.warning("%s", risk)
+
+
+def _risk_in(info: dict[str, str]) -> str | None:
+    has_replicas = replicas_in_touch(info) > 0
+    if "maxmemory_policy" not in info or not ("aof_enabled" in info or has_replicas):
+        return (
+            "Redis does not show its settings or its replicas, so it may lose data. "
+            "Let its user run INFO (+info). If your host forbids that, see that "
+            "maxmemory-policy is noeviction, and set GIN_WAIT_REPLICAS to a number."
+        )
+    if (policy := info["maxmemory_policy"]) != "noeviction":
+        return (
+            f"Redis would delete players and games when it is full ({policy}). "
+            "Set its `maxmemory-policy noeviction`."
+        )
+    if info.get("aof_enabled") != "1" and not has_replicas:
+        return (
+            "Redis has no append-only file and no replica, so a crash would lose games. "
+            "Run `CONFIG SET appendonly yes`, and put `appendonly yes` in its configuration."
+        )
+    return None
+
+
+def check_ready(backend: Backend) -> None:
+    """One answering primary is enough: taking this instance out would not mend the others."""
+
+    def failure_of(shards: list[str]) -> tuple[StoreUnavailable, ...]:
         try:
-            self._backend.command("EXISTS", shards[0] + "timers")
-        except StoreUnavailable:
-            return False
-        return True
+            backend.command("EXISTS", shards[0] + "timers")
+        except StoreUnavailable as error:
+            return (error,)
+        return ()
+
+    if all(failures := side_by_side(failure_of, backend.shards_by_server())):
+        raise failures[0][0]

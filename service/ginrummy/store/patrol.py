@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ginrummy.store.backend import Backend
-from ginrummy.store.errors import Conflict, StoreForbids, StoreUnavailable
+from ginrummy.store.errors import Conflict, StoreUnavailable
 from ginrummy.store.greenlets import side_by_side
 from ginrummy.store.schedule import Due, Schedule
 from ginrummy.store.watcher import Work
@@ -92,10 +92,7 @@ class Patrol:
     def _take_a_step(self, due: Due) -> None:
         key = f"{due.key}:place"
         place = Place(*map(int, (self._backend.command("GET", key) or b"").split()))
-        try:
-            found, following = step(self._backend, place)
-        except StoreForbids:
-            return self._schedule.set(due, self._now() + SHORTEST_REST_MS)
+        found, following = step(self._backend, place)
         mend_all(self._menders, found)
         if following:
             self._backend.command("SET", key, " ".join(map(str, following)))

@@ -7,13 +7,15 @@ its subscription is confirmed: it must then look for itself at what it may have 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 
 import gevent
 import redis
 from gevent.queue import Queue
 from redis.connection import AbstractConnection
 
-from ginrummy.store.backend import FAILURES, Backend
+from ginrummy.store.backend import Backend
+from ginrummy.store.errors import FAILURES
 
 Listener = Callable[[bytes | None], None]
 
@@ -72,8 +74,7 @@ class Subscriber:
         while self._unplaced:
             channel = next(iter(self._unplaced))
             try:
-                # A channel with no shard is heard on every node of a cluster.
-                pool = self._backend.topology.pool_for(channel if "{" in channel else "gin")
+                pool = self._pool_for(channel)
             except FAILURES:
                 self._backend.topology.mark_stale()
                 gevent.sleep(RETRY_SECONDS)
@@ -86,11 +87,24 @@ class Subscriber:
                 self._links[pool].subscribe(channel)
         self._placing = False
 
+    def _pool_for(self, channel: str) -> redis.ConnectionPool:
+        """A channel with no shard is heard on every node of a cluster."""
+        return self._backend.topology.pool_for(channel if "{" in channel else "gin")
+
     def _run_link(self, pool: redis.ConnectionPool) -> None:
+        link, server = self._links[pool], self._backend.identity_of(pool)
+
+        def is_deposed() -> bool:
+            """A primary that is cut off from its replica still answers pings."""
+            nonlocal server
+            known, server = server, self._backend.identity_of(pool)
+            has_moved = any(self._pool_for(each) is not pool for each in islice(link.channels, 1))
+            return has_moved or known not in ("", server)
+
         # Closing a socket under its reader surfaces as all kinds of error.
         with suppress(Exception):
             try:
-                self._links[pool].run(pool)
+                link.run(pool, is_deposed)
             except redis.exceptions.NoPermissionError:
                 if not self._polling:
                     self._polling = True
@@ -128,11 +142,11 @@ class _Link:
             self._unsubscribing += 1
             self._outgoing.put((self._sharded(channel) + "UNSUBSCRIBE", channel))
 
-    def run(self, pool: redis.ConnectionPool) -> None:
+    def run(self, pool: redis.ConnectionPool, is_deposed: Callable[[], bool]) -> None:
         connection = pool.get_connection()
         writer = gevent.spawn(self._write, connection)
         try:
-            self._read(connection)
+            self._read(connection, is_deposed)
         finally:
             writer.kill()
             connection.disconnect()
@@ -148,13 +162,13 @@ class _Link:
                 packed = connection.pack_commands(commands)
                 connection.send_packed_command(packed, check_health=False)
 
-    def _read(self, connection: AbstractConnection) -> None:
+    def _read(self, connection: AbstractConnection, is_deposed: Callable[[], bool]) -> None:
         pinged = False
         while True:
             try:
                 reply = connection.read_response(timeout=QUIET_SECONDS, disconnect_on_error=False)
             except redis.TimeoutError:
-                if pinged:
+                if pinged or is_deposed():
                     return
                 self._outgoing.put(("PING",))
                 pinged = True

@@ -37,7 +37,7 @@ def viewer_of(table: Table, caller: Caller, now: int) -> int | None:
         return seat_of(table, caller)
     if (seat := find_seat(table, caller)) is None:
         refuse_if_sealed(table, now)
-        if table.private and not (caller.key_app and caller.key_app.owns(table.owner)):
+        if table.private and not is_owner(table, caller):
             raise Refused("game_is_private")
     return seat
 
@@ -48,6 +48,10 @@ def refuse_if_sealed(table: Table, now: int) -> None:
         raise Refused("game_is_sealed", Message("game_is_sealed", until=until))
 
 
+def is_owner(table: Table, caller: Caller) -> bool:
+    return caller.key_app is not None and caller.key_app.owns(table.owner)
+
+
 def check_owner(table: Table, caller: Caller) -> None:
-    if not (caller.key_app and caller.key_app.owns(table.owner)):
+    if not is_owner(table, caller):
         raise Refused("invalid_api_key", Message("game_of_another_app"))

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import gevent
 
+from ginrummy.api.problems import Refused
 from ginrummy.news import Follower, News, encode_news
 from ginrummy.store import patrol, streams
-from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.errors import StoreUnavailable, retry_on_conflict
 from ginrummy.store.greenlets import side_by_side
 from ginrummy.tables.context import Tables
 from ginrummy.tables.errors import GameNotFound
 from ginrummy.tables.play.news import last_news_of
 from ginrummy.tables.storage import keys
+from ginrummy.tables.storage.whole import is_outdated
 from ginrummy.times import SECOND
 
 ON_ITS_WAY_MS = 5 * SECOND  # news that is younger than this is not yet missed
@@ -38,6 +41,11 @@ class Check:
                 patrol.mend_all(self._menders, names)
             gevent.sleep(patrol.PAUSE_MS / 1000)
 
+        for game_id in self._tables.store.archive.game_ids():
+            if self._is_outdated(game_id, repair=repair):
+                yield game_id, ["its end, which the archive has"]
+            if news := self._if_incomplete(game_id, is_archived=True):
+                suspects[game_id] = news
         for news in sorted(suspects.values(), key=lambda news: news.at):  # ratings go in order
             gevent.sleep(min(max(news.at + ON_ITS_WAY_MS - self._tables.now(), 0), 5000) / 1000)
             if lacking := self._lacking(news):
@@ -48,10 +56,21 @@ class Check:
                         follower.follow(news)
                 yield news.game_id, [follower.group for follower in lacking]
 
-    def _if_incomplete(self, game_id: str) -> News | None:
+    def _is_outdated(self, game_id: str, *, repair: bool) -> bool:
+        store = self._tables.store
+        with suppress(Refused):
+            table = store.table(game_id)
+            if repair:
+                return retry_on_conflict(lambda: store.drop_if_outdated(store.table(game_id)))
+            return is_outdated(table, store.archived(game_id).table)
+        return False
+
+    def _if_incomplete(self, game_id: str, *, is_archived: bool = False) -> News | None:
+        """A game that is both in Redis and in the archive is read once, from Redis."""
         store = self._tables.store
         try:
-            if (table := store.table(game_id)).game.ending:
+            table = store.find(game_id) if is_archived else store.table(game_id)
+            if table.game.ending and table.archived == is_archived:
                 self.ended += 1
                 news = last_news_of(table, store.last_event_time(table))
                 return news if self._lacking(news) else None

@@ -12,7 +12,7 @@ from ginrummy.store.streams import WorkStream
 from ginrummy.tables.context import Tables
 from ginrummy.tables.http import advice, backend, events, games, lessons, moves, seats
 from ginrummy.tables.http.examples import reply_examples
-from ginrummy.tables.play import jobs, timers
+from ginrummy.tables.play import jobs, lines, timers
 from ginrummy.tables.play.idle import IdleGames
 from ginrummy.tables.play.outages import Outages
 from ginrummy.tables.seating.offers import follow_rematch
@@ -36,7 +36,8 @@ def tables_feature(tables: Tables, gate: Gate) -> Feature:
         ],
         followers=[Follower("rematches", partial(follow_rematch, tables))],
         # A player is erased from these through their lists of games, and exported from those.
-        other_keys=f"{keys.GAME}(:log|:receipts|:present:.|:watching:.)?|opened|pulse|outages|(invitation|listening):.+",
+        other_keys=f"{keys.GAME}(:log|:receipts|:present:.|:watching:.)?|opened|pulse|outages|(invitation|listening):.+"
+        f"|{lines.KEYS}|{keys.DELETED_GAMES}",
         menders=[Mender(keys.GAME, idle.mend)],
         web_work=[clock_work, idle_timers.work(idle.attend)],
         compute_work=[

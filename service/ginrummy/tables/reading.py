@@ -13,7 +13,7 @@ from ginrummy.messages import Message
 from ginrummy.records import record
 from ginrummy.records.export import record_pieces
 from ginrummy.store.errors import StoreFull, retry_on_conflict
-from ginrummy.tables.access import refuse_if_sealed, seat_of, viewer_of
+from ginrummy.tables.access import is_owner, refuse_if_sealed, seat_of, viewer_of
 from ginrummy.tables.context import Tables
 from ginrummy.tables.play import attendance
 from ginrummy.tables.play.change import TableChange
@@ -38,7 +38,7 @@ def read_game(
         except StoreFull:
             pass  # these only write, and reading must still work
         tables.store.confirm(table)
-        return TableWithSecrets(table, seat, log)
+        return TableWithSecrets(table, seat, log, is_for_its_maker=is_owner(table, caller))
 
     state = retry_on_conflict(attempt)
     if after > (last := state.table.last_event_id):

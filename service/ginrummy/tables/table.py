@@ -93,7 +93,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     turn_deadline: int | None = None
     hints: bool = False
     metadata: dict[str, str] = {}
-    owner: str | None = None  # the app's id
+    owner: str | None = None  # the app's id, or None if the service had no keys
     quick_match: QuickMatch | None = None
     rematch_id: str | None = None
 
@@ -115,6 +115,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     archived: bool = False  # this copy came from the archive; it is never stored as true
     voided: bool = False
     chosen_by: ChosenBy | None = None  # a stored game can lack it
+    line: str | None = None  # where it waits for a compute worker, once only bots are left
 
     @property
     def due_at(self) -> int | None:
@@ -211,6 +212,7 @@ class TableWithSecrets(Struct, frozen=True):
     seat: int | None
     log: tuple[Logged, ...] | list[Logged] = ()
     replayed: bool = False
+    is_for_its_maker: bool = False  # the game's app, or the request that made it
 
 
 class MoveKey(Struct, frozen=True):

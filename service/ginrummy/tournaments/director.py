@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from ginrummy.api.problems import Refused
 from ginrummy.players.limits import seat_of_player
-from ginrummy.store.errors import Conflict
+from ginrummy.store.errors import Conflict, StoreUnavailable
 from ginrummy.store.greenlets import side_by_side
 from ginrummy.store.schedule import Due, Schedule
 from ginrummy.tables.errors import GameNotFound
 from ginrummy.tables.play import managing
 from ginrummy.tables.seating.opening import TAKEN, open_table
+from ginrummy.tables.table import Seat
 from ginrummy.times import MINUTE, SECOND
 from ginrummy.tournaments import outcomes, rounds
 from ginrummy.tournaments.context import Tournaments
@@ -92,6 +93,18 @@ def _start_when_due(tournaments: Tournaments, saved: Saved) -> None:
         )
 
 
+def _is_archived(
+    tournaments: Tournaments, tournament: Tournament, match: Match, seats: list[Seat]
+) -> bool:
+    """After a restore, a round is dealt again although its games have been played."""
+    service, archive = tournaments.service, tournaments.tables.store.archive
+    if service.now() >= tournament.created_at + service.settings.archive_after * SECOND:
+        with suppress(StoreUnavailable, Refused):
+            if archive.is_set and (game := archive.find(tournament.game_of(match))):
+                return [each.player_id for each in game.table.seats] == [s.player_id for s in seats]
+    return False
+
+
 def _deal(tournaments: Tournaments, saved: Saved) -> None:
     tournament, store = saved.tournament, tournaments.store
     if tournament.cursor == 0 and tournament.round == 1:
@@ -108,6 +121,8 @@ def _deal(tournaments: Tournaments, saved: Saved) -> None:
         if len(seats) < 2:  # erased since the pairing, so the other wins without playing
             winner = next((seat for seat, player in enumerate(players) if player), None)
             return store.record(tournament.id, tournament.game_of(match), Outcome(winner, 0))
+        if _is_archived(tournaments, tournament, match, seats):
+            return None
         with suppress(Conflict, GameNotFound):  # it has been dealt
             open_table(
                 tournaments.tables,

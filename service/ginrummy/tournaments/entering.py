@@ -40,7 +40,7 @@ def enter(
         if (stored := tournaments.players.find(player.id)) is None:
             raise Refused("player_not_found")
         if tournament.format == "same_deals":
-            tournaments.service.headroom.check(player.id)
+            tournaments.service.headroom.reserve(player.id, 512)
         store.note_entry(player.id, tournament.id)
         is_over = now >= (tournament.ends_at or now + 1)
         number = _CLOSED if is_over else store.enter(tournament, stored)

@@ -12,7 +12,7 @@ from ginrummy.api import gate
 from ginrummy.api.callers import Caller
 from ginrummy.api.problems import Refused, invalid_field
 from ginrummy.api.requests.idempotency import request_secrets
-from ginrummy.apps import App
+from ginrummy.apps import OPEN_ID, App
 from ginrummy.config import RateLimit
 from ginrummy.engine.rules import make_rules
 from ginrummy.messages import Message
@@ -61,7 +61,7 @@ def make(
     tournaments: Tournaments, app: App, caller: Caller, asked: dict[str, Any], key: str | None
 ) -> tuple[Tournament, bool]:
     """Return the tournament, and whether this request had been here before."""
-    is_club = app.id is not None and caller.staff is None
+    is_club = caller.staff is None
     if is_club and not app.settings.player_tournaments:
         raise Refused("not_allowed", Message("tournament_needs_key"))
     with request_secrets(tournaments.service.claims, caller, key, "tournament", asked) as derived:
@@ -71,7 +71,7 @@ def make(
         tournament = _new(derived.id(), app, tournaments.service.now(), asked, is_club=is_club)
         if maker:
             gate.count_against(MADE_BY_A_PLAYER, f"tournaments:{digest(maker)}")
-            tournaments.service.headroom.check(tournament.id)
+            tournaments.service.headroom.reserve(tournament.id, 2048)
             tournaments.store.note_entry(maker, tournament.id)
         return _store(tournaments, replace(tournament, maker_hash=digest(maker) if maker else None))
 
@@ -177,7 +177,8 @@ def _daily(tournaments: Tournaments, app: App, day: str) -> Saved:
             midnight = (date.fromisoformat(day) - date(1970, 1, 1)).days * DAY
         except ValueError:
             raise Refused("tournament_not_found") from None
-    id = RequestSecrets(f"daily {app.id} {midnight}".encode()).id()
+    owner = None if app.id == OPEN_ID else app.id  # as stored contests spell it
+    id = RequestSecrets(f"daily {owner} {midnight}".encode()).id()
     if midnight != today:
         return tournaments.store.read(id)
     with suppress(Refused):

@@ -69,7 +69,7 @@ def unsettled(
 def read_outcome(tournaments: Tournaments, tournament: Tournament, game_id: str) -> None:
     games = tournaments.tables.store
     try:
-        if (table := games.table(game_id)).game.ending:
+        if (table := games.find(game_id)).game.ending:
             games.confirm(table)
             follow(tournaments, last_news_of(table, games.last_event_time(table)))
     except GameNotFound:

@@ -15,6 +15,7 @@ from ginrummy.tournaments.context import Tournaments
 from ginrummy.tournaments.entering import game_of_entrant
 from ginrummy.tournaments.making import is_maker
 from ginrummy.tournaments.standings import TIE_BREAKS
+from ginrummy.tournaments.store import Summary
 from ginrummy.tournaments.tournament import Status, Tournament
 
 MOST_WINNERS_NAMED = 50
@@ -23,8 +24,15 @@ MOST_WINNERS_NAMED = 50
 def view_of(
     tournaments: Tournaments, tournament: Tournament, caller: Caller, language: str
 ) -> replies.TournamentView:
-    store, note, own = tournaments.store, tournament.note, None
-    if caller.player:
+    summary = Summary(tournament, tournaments.store.entrant_count(tournament.id), True)
+    return _view_of(tournaments, summary, caller, language)
+
+
+def _view_of(
+    tournaments: Tournaments, summary: Summary, caller: Caller, language: str
+) -> replies.TournamentView:
+    tournament, note, own = summary.tournament, summary.tournament.note, None
+    if caller.player and summary.may_have_entered:
         with suppress(Refused, IndexError):
             own = standings_of(tournaments, tournament, 1, None, caller.player.id).standings[0]
     winners = _winners(tournaments, tournament)
@@ -40,7 +48,7 @@ def view_of(
         rated=tournament.rated,
         signed_in_only=tournament.signed_in_only,
         max_players=tournament.max_players,
-        entrants=store.entrant_count(tournament.id),
+        entrants=summary.entrants,
         starts_at=moment_or_none(tournament.starts_at),
         ends_at=moment_or_none(tournament.ends_at),
         rounds=tournament.rounds,
@@ -91,16 +99,18 @@ def list_of(
         found = sorted(listed, reverse=True)
         following = found[:limit][-1] if found else ""
 
-    def view(position: str) -> replies.TournamentView | None:
-        try:
-            tournament = store.read(position.rpartition(":")[2]).tournament
-        except Refused:
-            return None  # it has expired
-        return view_of(tournaments, tournament, caller, language)
-
-    views = [
-        each for each in side_by_side(view, found[:limit]) if each and status in (None, each.status)
+    ids = [position.rpartition(":")[2] for position in found[:limit]]
+    summaries = [
+        s for s in store.summaries(ids, caller.player_id) if status in (None, s.tournament.status)
     ]
+
+    def view(summary: Summary) -> replies.TournamentView:
+        return _view_of(tournaments, summary, caller, language)
+
+    # Only these need Redis again, so only they get a greenlet.
+    more = [s for s in summaries if s.may_have_entered or s.tournament.status == "finished"]
+    read = {each.id: each for each in side_by_side(view, more)}
+    views = [read.get(each.tournament.id) or view(each) for each in summaries]
     return replies.TournamentList(views, cursor_of(following) if len(found) > limit else None)
 
 

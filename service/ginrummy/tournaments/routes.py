@@ -91,8 +91,8 @@ def _view(tournaments: Tournaments, tournament: Tournament) -> replies.Tournamen
 def create_tournament(tournaments: Tournaments, asked: dict[str, Any]) -> Response:
     """Make a tournament
 
-    It needs the API key or a staff key. A player can make one on a service without keys, and an
-    unlisted one where the app allows that. Once started, it runs by itself. Games have two seats.
+    It needs the API key or a staff key. A player can make an unlisted one, if the app allows
+    that or the service has no keys. Once started, it runs by itself. Games have two seats.
     """
     check_names(calling_app(), caller(), {"name": asked["name"]})
     key = idempotency_key()

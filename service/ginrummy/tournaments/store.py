@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
 import msgspec
@@ -11,6 +12,7 @@ from ginrummy.apps import key_of
 from ginrummy.players.store import Player
 from ginrummy.store.backend import Backend
 from ginrummy.store.errors import Conflict
+from ginrummy.store.greenlets import raise_first
 from ginrummy.store.keys import prefix
 from ginrummy.store.pipeline import Argument
 from ginrummy.store.scripts import Script
@@ -22,7 +24,9 @@ from ginrummy.tournaments.tournament import KEPT_MS, Match, Outcome, Row, Status
 DIRECTOR = "tournaments"
 RANK_AGAIN_MS = 700  # so that a round's results are ranked a few at a time
 
-_RESCHEDULE, _INDEX = Script(__package__, "reschedule"), Script(__package__, "index")
+_RESCHEDULE, _INDEX, _SUMMARY = (
+    Script(__package__, name) for name in ("reschedule", "index", "summary")
+)
 _SAVE, _ENTER, _LEAVE, _RECORD, _STANDINGS, _BAR, _VOID = (
     Script(__package__, name, uses="places")
     for name in ("save", "enter", "leave", "record", "standings", "bar", "void")
@@ -46,6 +50,7 @@ class _Keys(NamedTuple):
     director: str
 
 
+@lru_cache(maxsize=1024)
 def _keys(id: str) -> _Keys:
     if not ID.fullmatch(id):
         raise Refused("tournament_not_found")
@@ -59,6 +64,12 @@ class Saved(NamedTuple):
     state: bytes  # as stored, for the compare-and-set
     changes: int  # counts results and withdrawals
     looked_at: int  # when the director last read the games that have no outcome
+
+
+class Summary(NamedTuple):
+    tournament: Tournament
+    entrants: int
+    may_have_entered: bool  # the player who asks
 
 
 class Line(NamedTuple):
@@ -82,6 +93,15 @@ class TournamentStore:
         if state is None:
             raise Refused("tournament_not_found")
         return Saved(_decode(state, type=Tournament), state, int(changes or 0), int(looked_at or 0))
+
+    def summaries(self, ids: Sequence[str], player_id: str | None) -> list[Summary]:
+        """Of those that have not expired, in one trip to each server."""
+        calls = [(_keys(id)[:2], [player_id or ""]) for id in ids]
+        return [
+            Summary(_decode(state, type=Tournament), count, bool(has_entered))
+            for state, count, has_entered in raise_first(self._backend.run_all(_SUMMARY, calls))
+            if state
+        ]
 
     def name_of(self, id: str) -> str | None:
         state = self._backend.command("HGET", _keys(id).tournament, "state")

@@ -12,7 +12,7 @@ from ginrummy.service import Service
 from ginrummy.times import DAY, SECOND
 from ginrummy.webhooks import bodies
 from ginrummy.webhooks.finishing import finish
-from ginrummy.webhooks.outbox import Outboxes
+from ginrummy.webhooks.outbox import ENDS, HANDS, OTHERS, Outboxes
 
 GIVE_UP_AFTER_MS = 3 * DAY
 
@@ -26,12 +26,13 @@ def webhooks_feature(
         from ginrummy.webhooks.sender import Sender
 
         poster = Poster(endpoint.webhook, partial(finish, players, inboxes))
-        senders.append(Sender(service, endpoint.outbox, poster, metrics.WEBHOOKS, GIVE_UP_AFTER_MS))
+        for outbox in (endpoint.prefix + kind for kind in (OTHERS, HANDS, ENDS)):
+            senders.append(Sender(service, outbox, poster, metrics.WEBHOOKS, GIVE_UP_AFTER_MS))
     wants_notices = any(app.webhook_notices for app in service.settings.apps)
     return Feature(
         followers=[Follower("webhooks", outboxes.follow, turns="all" if senders else "none")],
         notice_readers={"webhooks": outboxes.follow_notice} if wants_notices else {},
-        other_keys="([^:]+:)?outbox|webhook-gone:.+",
+        other_keys=r"([^:]+:)?(hands\.|ends\.)?outbox|webhook-gone:.+",
         web_work=[sender.work(2 * SECOND * len(senders)) for sender in senders],
         on_start=[sender.try_again_if_gone for sender in senders],
         webhooks={str(body.__struct_config__.tag): body for body in get_args(bodies.Body)},

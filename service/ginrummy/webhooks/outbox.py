@@ -19,14 +19,17 @@ from ginrummy.tokens import digest
 from ginrummy.webhooks import bodies
 
 OUTBOX_LIMIT = 2000
+# Each kind has an outbox of its own, so that turns crowd nothing else out. Ends are never dropped.
+OTHERS, HANDS, ENDS = "outbox", "hands.outbox", "ends.outbox"
+OUTBOX_OF = {"hand_ended": HANDS, "game_ended": ENDS}
 
 _ADD = Script(__package__, "add")
 
 
 class Endpoint(NamedTuple):
-    """Each has its own outbox in every shard, so one that fails crowds no other out."""
+    """Each has its own outboxes in every shard, so one that fails crowds no other out."""
 
-    outbox: str
+    prefix: str  # of their names
     webhook: Webhook
 
 
@@ -57,7 +60,8 @@ class WaitingNotice(msgspec.Struct, tag="notice"):
 def add_to(service: Service, outbox: str, subject: str, entries: list[OutboxEntry]) -> int:
     """Return how many messages a full outbox dropped."""
     key, members = keys.prefix(subject) + outbox, map(OutboxEntry.encode, entries)
-    return int(service.backend.run(_ADD, [key], OUTBOX_LIMIT, *members, durable=True))
+    limit = "none" if outbox.endswith(ENDS) else str(OUTBOX_LIMIT)
+    return int(service.backend.run(_ADD, [key], limit, *members, durable=True))
 
 
 class Outboxes:
@@ -68,13 +72,13 @@ class Outboxes:
         self._service, self._players, settings = service, players, service.settings
         # By app name. Games of an app with no webhook of its own use the one under "".
         self.endpoints = {
-            app.name: Endpoint(f"{app.name}:outbox", app.webhook)
+            app.name: Endpoint(f"{app.stored_as}:", app.webhook)
             for app in settings.apps
             if app.webhook
         }
         if settings.webhook_url and settings.webhook_secret:
             webhook = Webhook(settings.webhook_url, (settings.webhook_secret,))
-            self.endpoints[""] = Endpoint("outbox", webhook)
+            self.endpoints[""] = Endpoint("", webhook)
 
     def endpoint_of(self, owner: str | None) -> Endpoint | None:
         if not self.endpoints:
@@ -88,12 +92,10 @@ class Outboxes:
     def follow(self, news: News) -> None:
         if (endpoint := self.endpoint_of(news.owner)) is None:
             return
-        entries = [
-            OutboxEntry(news.at, _id_of(news, body), msgspec.json.encode(body))
-            for body in self._bodies(news)
-        ]
-        if entries:
-            dropped = add_to(self._service, endpoint.outbox, news.game_id, entries)
+        for body in self._bodies(news):
+            entry = OutboxEntry(news.at, _id_of(news, body), msgspec.json.encode(body))
+            outbox = endpoint.prefix + OUTBOX_OF.get(str(body.__struct_config__.tag), OTHERS)
+            dropped = add_to(self._service, outbox, news.game_id, [entry])
             metrics.WEBHOOKS.labels("dropped").inc(dropped)
 
     def follow_notice(self, player_id: str, row: bytes) -> None:
@@ -105,7 +107,7 @@ class Outboxes:
                 int(row.split()[2]), f"msg_{digest(f'{player_id} {row!r}')[:24]}", body
             )
             metrics.WEBHOOKS.labels("dropped").inc(
-                add_to(self._service, endpoint.outbox, player_id, [entry])
+                add_to(self._service, endpoint.prefix + OTHERS, player_id, [entry])
             )
 
     def _bodies(self, news: News) -> Iterator[bodies.Body]:

@@ -24,7 +24,7 @@ from ginrummy.webhooks.outbox import OutboxEntry
 from ginrummy.webhooks.posting import Answer
 
 LEASE_MS = 4 * SECOND  # renewed for as long as the receiver takes
-AT_ONCE = 1000  # a request that hangs costs only a socket, so many may hang before others wait
+AT_ONCE = 400  # a request that hangs costs only a socket, so many may hang before others wait
 AT_ONCE_FOR_A_GAME = 4
 SHORTEST_WAIT_MS, LONGEST_WAIT_MS = SECOND, HOUR
 GONE_SECONDS = 3600

@@ -14,7 +14,7 @@ from ginrummy.api.problems import STATUSES, Refused, invalid_request
 from ginrummy.engine.rules import LATER_OPTIONS
 from ginrummy.messages import Message
 from ginrummy.store.claims import Claims
-from ginrummy.store.errors import StoreUnavailable
+from ginrummy.store.errors import OverShare, StoreUnavailable
 from ginrummy.tokens import RequestSecrets, digest
 
 MAX_KEY_LENGTH = 255
@@ -55,9 +55,9 @@ def request_secrets(
         raise Refused("idempotency_key_reused")
     try:
         yield RequestSecrets(f"{claim.salt}:{scoped_key}".encode(), claim)
-    except Refused as refusal:
+    except (Refused, OverShare) as refusal:
         # A 404 is about what the first request made, and no repeat may make that again.
-        if STATUSES[refusal.code] != 404:
+        if isinstance(refusal, OverShare) or STATUSES[refusal.code] != 404:
             with suppress(StoreUnavailable):
                 claims.release(claim)
         raise

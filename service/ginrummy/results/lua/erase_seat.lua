@@ -19,7 +19,8 @@ local entry = redis.call('XRANGE', feed, id, id)[1]
 local old = entry and padded_id .. ' ' .. entry[2][2]
   or redis.call('ZRANGE', rewritten, '[' .. padded_id, '(' .. padded_id .. '~', 'BYLEX')[1]
 local new = old and without_metadata(old)
-if not new or (entry and redis.pcall('XDEL', feed, id) ~= 1) then return end  -- XDEL is an optional right
+if not new then return end
+if entry then redis.call('XDEL', feed, id) end
 redis.call('ZADD', rewritten, 0, new)
 redis.call('ZREM', rewritten, old)
 redis.call('PEXPIRE', rewritten, kept_ms)

@@ -1,9 +1,12 @@
 """Rules, hints and analysis."""
 
+from functools import cache
+
 from flask import Response
+from msgspec import Raw
 
 from ginrummy.api.gate import caller
-from ginrummy.api.replies import reply
+from ginrummy.api.replies import encode, reply
 from ginrummy.api.requests.language import language
 from ginrummy.api.routes import Routes
 from ginrummy.engine.analysis import Analysis, analyse
@@ -25,7 +28,12 @@ def list_presets(tables: Tables) -> Response:
 
     Each with a description and all its options. A game may override any option.
     """
-    return reply(PresetList([preset_of(name, language()) for name in PRESETS]))
+    return reply(_encoded_presets(language()))
+
+
+@cache
+def _encoded_presets(language: str) -> Raw:
+    return Raw(encode(PresetList([preset_of(name, language) for name in PRESETS])))
 
 
 @routes.operation(

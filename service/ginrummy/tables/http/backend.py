@@ -1,6 +1,7 @@
 """What only an app's backend may do to its games."""
 
 from flask import Response
+from msgspec.structs import replace
 
 from ginrummy.api.gate import caller
 from ginrummy.api.replies import no_content, reply
@@ -45,7 +46,7 @@ def abort_game(tables: Tables, game_id: str) -> Response:
     It counts for no rating or statistic. Asking again is harmless.
     """
     state = managing.abort_game(tables, game_id, caller())
-    return reply(Aborted(game_of(state)), replayed=state.replayed)
+    return reply(Aborted(game_of(replace(state, is_for_its_maker=True))), replayed=state.replayed)
 
 
 @routes.operation(

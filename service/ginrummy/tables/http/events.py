@@ -37,7 +37,7 @@ def list_events(tables: Tables, game_id: str, after: int, limit: int, wait: int)
     state = read_game(tables, game_id, caller(), after, limit)
     if state.log or not wait:
         return reply(Raw(_event_page(state)))
-    client = waiting_client()
+    client = waiting_client(is_seated=state.seat is not None)
     with waiting.viewing(tables, caller(), client, state) as viewer:
         waiting.poll(viewer, client, wait, lambda state: bool(state.log), limit)
         return reply(Raw(viewer.encoded("events", _event_page)))
@@ -71,7 +71,7 @@ def stream_events(
     state = read_game(tables, game_id, asking, after, PAGE)
     if state.table.game.ending and not state.log:
         return no_content()
-    client = waiting_client()
+    client = waiting_client(is_seated=state.seat is not None)
 
     def messages() -> Iterator[bytes]:
         with waiting.viewing(tables, asking, client, state) as viewer:

@@ -2,6 +2,7 @@
 
 from flask import Response, request
 from msgspec import Raw
+from msgspec.structs import replace
 
 from ginrummy.api.gate import caller, calling_app, gate, waiting_client
 from ginrummy.api.replies import encode, long_reply, reply
@@ -56,7 +57,8 @@ def create_game(tables: Tables, wanted: creating.GameRequest) -> Response:
     """
     key = secret_idempotency_key()
     state, credentials = creating.create_game(tables, calling_app(), caller(), wanted, key)
-    response = reply(Created(game_of(state), credentials), 201, replayed=state.replayed)
+    view = game_of(replace(state, is_for_its_maker=True))
+    response = reply(Created(view, credentials), 201, replayed=state.replayed)
     response.headers["Location"] = f"{request.script_root}/v1/games/{state.table.id}"
     return response
 
@@ -80,19 +82,22 @@ def get_game(tables: Tables, game_id: str, wait: int, after_version: int | None 
     """
     state, view = reading.read_game(tables, game_id, caller()), None
     if wait and after_version is not None and state.table.version <= after_version:
-        client = waiting_client()
+        client = waiting_client(is_seated=state.seat is not None)
         with waiting.viewing(tables, caller(), client, state) as viewer:
             waiting.poll(viewer, client, wait, lambda state: state.table.version > after_version)
             state, view = viewer.state, Raw(viewer.encoded("view", _encoded_view))
     # A restore can use a version again, but not a revision. And each viewer has their own tag.
-    table, seat = state.table, "" if state.seat is None else f".{state.seat}"
-    tag = f"{table.version}{seat}-{table.revision[:16]}"
+    table, viewer_tag = (
+        state.table,
+        ".app" * state.is_for_its_maker if state.seat is None else f".{state.seat}",
+    )
+    tag = f"{table.version}{viewer_tag}-{table.revision[:16]}"
     unchanged = request.if_none_match.contains_weak(tag)
     response = Response(status=304) if unchanged else reply(view or game_of(state))
     response.set_etag(tag)
-    is_public = state.seat is None and not table.private
+    is_public = not viewer_tag and not table.private
     response.headers["Cache-Control"] = "no-cache" if is_public else "no-store"
-    response.headers["Vary"] = "Authorization"
+    response.headers["Vary"] = "Authorization, X-API-Key"
     return response
 
 

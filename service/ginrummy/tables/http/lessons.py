@@ -1,11 +1,12 @@
 """The lessons, as data that any client can teach."""
 
+from functools import cache
 from typing import Annotated, Any
 
 from flask import Response
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
-from ginrummy.api.replies import reply
+from ginrummy.api.replies import encode, reply
 from ginrummy.api.requests.language import language
 from ginrummy.api.routes import Routes
 from ginrummy.engine.moves import Move
@@ -46,7 +47,12 @@ def list_lessons(tables: Tables) -> Response:
     In the order to take them. The learner has seat 0, and the client plays seat 1's steps with
     that seat's token. If the game is not over after the last step, resign seat 1.
     """
-    return reply(LessonList([_lesson(id, script, language()) for id, script in SCRIPTS.items()]))
+    return reply(_encoded_lessons(language()))
+
+
+@cache
+def _encoded_lessons(language: str) -> Raw:
+    return Raw(encode(LessonList([_lesson(id, each, language) for id, each in SCRIPTS.items()])))
 
 
 def _lesson(id: str, script: Script, language: str) -> Lesson:

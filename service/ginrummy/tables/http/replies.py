@@ -99,8 +99,8 @@ class GameView(Struct):
     clock: Clock | None
     turn_deadline: Moment | None
     rematch_id: str | None
-    metadata: dict[str, str]
-    expires_at: Annotated[Moment | None, _about("Null if games are kept for ever.")]
+    metadata: Annotated[dict[str, str], _about("Empty in the public view.")]
+    expires_at: Annotated[Moment | None, _about("Null if the game is kept until it is deleted.")]
     end_reason: EndReason | None
     rematch: RematchOffer | None
     waits_until: Annotated[Moment | None, _about("When bots fill, or the wait is called off.")]
@@ -291,7 +291,7 @@ def game_of(state: TableWithSecrets) -> GameView:
         table.clock,
         _moment(table.turn_deadline),
         table.rematch_id,
-        table.metadata,
+        table.metadata if state.seat is not None or state.is_for_its_maker else {},
         _moment(table.expires_at),
         game.ending.reason if game.ending else None,
         _offer_of(table.offer) if table.offer else None,

@@ -115,7 +115,7 @@ class GameRequestSchema(Request):
     rules = Nested(RulesRequestSchema)
     first_dealer = Whole(0, MAX_SEATS - 1, about="Default: chosen by the shuffle.")
     deals = Listed(Nested(DealSchema), 0, MAX_DEALS, about="The first hands.")
-    metadata = Metadata("Your own strings, 2 KiB at most. Every viewer sees them.")
+    metadata = Metadata("Your own strings, 2 KiB at most. The seats and your key see them.")
     clock = Nested(ClockRequestSchema)
     hints = Switch(about="Default: on when all seats but one are bots.")
     private = Switch(about="Only the game's seats and the app's key can read it.")

@@ -54,7 +54,9 @@ class Viewer:
             self.state = read_game(self._tables, table.id, self._caller, after, limit)
         else:
             seat = viewer_of(table, self._caller, self._tables.now())
-            self.state = TableWithSecrets(table, seat, (log or [])[:limit])
+            self.state = TableWithSecrets(
+                table, seat, (log or [])[:limit], False, self.state.is_for_its_maker
+            )
             if seat is not None and known.game.hand is None and is_awaited(table, seat):
                 self.state = read_game(self._tables, table.id, self._caller, after, limit)
         return True
@@ -78,7 +80,7 @@ class Viewer:
         state, log = self.state, self.state.log
         if state.table is not self._feed.table:
             return encode(state)
-        same_for = form, state.seat, log[0].id if log else 0, len(log)
+        same_for = form, state.seat, state.is_for_its_maker, log[0].id if log else 0, len(log)
         return self._feed.encoded(same_for, lambda: encode(state))
 
     def note_connected(self) -> None:

@@ -13,6 +13,7 @@ from ginrummy.engine.events import Discarded, Passed, SecretDeal
 from ginrummy.news import News
 from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.greenlets import side_by_side
+from ginrummy.tables import keeping
 from ginrummy.tables.context import Tables
 from ginrummy.tables.play.change import TableChange
 from ginrummy.tables.play.news import news_of
@@ -66,7 +67,7 @@ def prepare(change: TableChange, move_key: MoveKey | None, fields: dict[str, Any
     stored = Commit(before, after, logged, now, move_key)
     if after.game.ending and not before.game.ending:
         stored.pack_at, has_news = now + tables.settings.pack_after * SECOND, True
-        if tables.settings.archive and after.has_history:
+        if keeping.goes_to_the_archive(tables.settings, after):
             stored.archive_at = now + tables.settings.archive_after * SECOND
     elif before.game.hand or before.game.ending:
         has_news = new_turn and tables.has_turn_news(after)
@@ -89,7 +90,7 @@ def notify_before_reply(tables: Tables, news: News) -> None:
 
 
 def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) -> Table:
-    before, game, now, ttl = change.before, change.game, change.now, change.tables.settings.game_ttl
+    before, game, now, settings = change.before, change.game, change.now, change.tables.settings
     turn_deadline = bot_deadline = None
     if (seat := game.turn) is not None:
         if change.seats[seat].bot is None:
@@ -106,9 +107,14 @@ def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) 
         waits_until = max(waits_until, before.call_off_at or 0)
     if before.same_since_version is not None:
         fields.setdefault("same_since_version", None)
-    if game.ending and game.hand and change.tables.settings.archive:
-        ttl, fields["archived"] = 0, False  # it leaves Redis only for the archive
-    expires_at = waits_until + ttl * SECOND if ttl else None
+    life = keeping.life_ms(settings)
+    if game.ending:
+        if before.archived or keeping.is_kept(
+            settings, replace(before, game=game, seats=change.seats)
+        ):
+            life = 0
+        fields.update(archived=False, line=None)
+    expires_at = waits_until + life if life else None
     if before.game.ending and not game.hand:
         # An undealt game leaves its players' lists at this time, and must not outlive that.
         expires_at = before.expires_at

@@ -7,6 +7,7 @@ from ginrummy.store.errors import Conflict
 from ginrummy.store.schedule import Due, Schedule
 from ginrummy.tables.context import Tables
 from ginrummy.tables.errors import GameNotFound
+from ginrummy.tables.play import lines
 from ginrummy.tables.play.change import TableChange
 from ginrummy.tables.play.committing import commit
 
@@ -20,6 +21,8 @@ def play_bots(tables: Tables, game_id: str, revision: bytes) -> None:
         table = tables.store.table(game_id)
         if table.revision != revision.decode() or not table.bot_on_turn:
             return
+        if table.has_only_bots_left and not lines.is_at_the_front(tables, table):
+            return
         change = TableChange(tables, table)
         while (seat := change.game.turn) is not None and (level := change.seats[seat].bot):
             change.play_as(level, seat)
@@ -31,6 +34,8 @@ def play_bots(tables: Tables, game_id: str, revision: bytes) -> None:
             if change.game.ending is None and table.last_event_id - alone_from > MOST_FACTS_ALONE:
                 change.take(endings.call_off(change.game, "abandoned"))
         commit(change, bots_alone_from=alone_from)
+        if table.line and change.game.ending:
+            lines.leave(tables, table.line, game_id)
 
 
 def pack_game(tables: Tables, unpacked: Schedule, due: Due) -> None:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from ginrummy.api.callers import Caller
 from ginrummy.api.problems import Refused
+from ginrummy.api.sharing import count_moves
 from ginrummy.engine import game as engine
 from ginrummy.engine.moves import RESIGN, Move
 from ginrummy.messages import Message
-from ginrummy.store.errors import Conflict, StoreUnavailable, retry_on_conflict
+from ginrummy.store.errors import Conflict, OverShare, StoreUnavailable, retry_on_conflict
 from ginrummy.store.greenlets import side_by_side
 from ginrummy.tables.access import find_seat, seat_of
 from ginrummy.tables.context import Tables
@@ -21,6 +22,8 @@ from ginrummy.tables.play.change import TableChange
 from ginrummy.tables.play.committing import commit, commit_all, prepare
 from ginrummy.tables.storage.commit import Commit
 from ginrummy.tables.table import MoveKey, Table, TableWithSecrets
+
+BYTES_AN_EVENT = 128  # in the log, with its receipt
 
 Outcome = TableWithSecrets | Exception
 
@@ -51,7 +54,13 @@ def make_moves(tables: Tables, moves: Sequence[SentMove]) -> list[Outcome]:
     """Make moves in different games. Where this worker's copies are current, it takes one trip."""
     outcomes: dict[int, Outcome] = {}
     prepared: dict[int, tuple[int, Commit]] = {}
+    try:
+        tables.service.headroom.check_share()
+    except OverShare as refusal:
+        outcomes = {n: refusal for n, sent in enumerate(moves) if sent.request.move != RESIGN}
     for place, sent in enumerate(moves):
+        if place in outcomes:
+            continue
         # A bot may have to read its history, and the other moves must not wait for that.
         if (table := tables.store.cached(sent.game_id)) and not (len(moves) > 1 and table.has_bots):
             try:
@@ -72,6 +81,9 @@ def make_moves(tables: Tables, moves: Sequence[SentMove]) -> list[Outcome]:
 
     if len(outcomes) < len(moves):
         side_by_side(reload_and_move, [n for n in range(len(moves)) if n not in outcomes])
+    if made := [each for each in outcomes.values() if isinstance(each, TableWithSecrets)]:
+        count_moves(len(made))
+        tables.service.headroom.spend(BYTES_AN_EVENT * sum(len(each.log) for each in made))
     return [outcomes[place] for place in range(len(moves))]
 
 

@@ -32,6 +32,7 @@ def news_of(
         tournament_id=after.tournament_id,
         rated=after.rated,
         preset_deals=bool(game.deals),
+        voided=after.voided,
         turn=turn,
         hand_number=game.hand.number if game.hand else 0,
         totals=game.sheet.totals,

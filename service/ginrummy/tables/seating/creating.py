@@ -69,9 +69,10 @@ def create_game(
     wanted = _with_caller_seated(request.players, caller)
     people = sum(not seat.bot for seat in wanted)
     has_own_deals = request.deals and request.deals not in lessons.DEALS
-    if app.id and not caller.key_app and people > 1 and (request.metadata or has_own_deals):
-        field = "metadata" if request.metadata else "deals"
-        raise Refused("not_allowed", Message("field_needs_key", field=field))
+    if request.metadata:
+        check_may_send_metadata(caller)
+    if caller.is_only_a_player and people > 1 and has_own_deals:
+        raise Refused("not_allowed", Message("deals_need_key"))
     if request.rated:
         _check_rated(request, wanted)
     check_names(app, caller, {f"players.{n}.name": seat.name for n, seat in enumerate(wanted)})
@@ -107,7 +108,7 @@ def create_game(
                 clock=request.clock,
                 hints=people == 1 if request.hints is None else request.hints,
                 metadata=request.metadata,
-                owner=app.id,
+                owner=app.owner,
                 private=bool(request.private),
                 rated=is_rated,
                 chosen_by="app" if caller.key_app else "players",
@@ -128,6 +129,12 @@ def _as_practice(request: GameRequest, practice: Practice) -> GameRequest:
         deals=(practice.deal,),
         private=request.private or practice.source.private,  # its record shows the same cards
     )
+
+
+def check_may_send_metadata(caller: Caller) -> None:
+    """A backend trusts the metadata that it reads in a result."""
+    if caller.is_only_a_player:
+        raise Refused("not_allowed", Message("field_needs_key", field="metadata"))
 
 
 def check_rated_rules(rules: Rules, seats: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from ginrummy import bots
@@ -13,15 +14,18 @@ from ginrummy.engine.game import new_game
 from ginrummy.engine.moves import Move
 from ginrummy.engine.rules import Rules
 from ginrummy.engine.state import Deal
-from ginrummy.store.errors import Conflict, retry_on_conflict
+from ginrummy.store.errors import Conflict, OverShare, retry_on_conflict
 from ginrummy.store.memory import NoHeadroom
 from ginrummy.tables.context import Tables
 from ginrummy.tables.errors import GameNotFound
+from ginrummy.tables.play import lines
 from ginrummy.tables.play.change import TableChange
 from ginrummy.tables.play.committing import commit
 from ginrummy.tables.table import Seat, Table, TableWithSecrets
 
 TAKEN = 1  # as a new seat's `joined_at`, it stands for the moment of opening
+# In Redis, with its places in lists and results. Moves are counted as they are made.
+BYTES_A_GAME, BYTES_FOR_BOTS_ALONE = 5 * 1024, 12 * 1024
 
 
 def open_table(
@@ -45,23 +49,29 @@ def open_table(
     """
     bots.check_can_play([seat.bot for seat in seats])
     game = new_game(rules, len(seats), seed or secrets.token_hex(32), first_dealer, deals)
-    if needs_headroom:
-        _check_headroom(tables, game_id)
     now = tables.now()
     seated = tuple(replace(seat, joined_at=now) if seat.joined_at else seat for seat in seats)
-    change = TableChange(tables, Table(game_id, game, seated, now, **terms))
+    line = lines.current_line() if len(seats) > 2 else None
+    change = TableChange(tables, Table(game_id, game, seated, now, line=line, **terms))
+    if needs_headroom:
+        _reserve_room(tables, change.before)
     if change.before.quick_match:  # there every seat is announced, the first one too
         change.facts += (PlayerJoined(n) for n, seat in enumerate(seats) if seat.joined_at)
     change.start_if_full(first_moves)
     return commit(change, may_be_repeated=may_be_repeated)[0]
 
 
-def _check_headroom(tables: Tables, game_id: str) -> None:
+def _reserve_room(tables: Tables, table: Table) -> None:
+    """Metadata is copied into the game's result and webhooks."""
+    metadata = [table.metadata, *(seat.metadata for seat in table.seats)]
+    size = BYTES_A_GAME + 4 * len(encode(metadata)) + 2 * len(encode(table.game.deals))
+    if table.line:
+        size += BYTES_FOR_BOTS_ALONE
     try:
-        tables.service.headroom.check(game_id)
-    except NoHeadroom:
+        tables.service.headroom.reserve(table.id, size)
+    except (NoHeadroom, OverShare):
         with suppress(GameNotFound):
-            tables.store.table(game_id)
+            tables.store.table(table.id)
             raise Conflict from None  # a repeat still gets the game that it made
         raise
 

@@ -9,6 +9,7 @@ from ginrummy.tokens import ID
 
 TIMERS, IDLE, UNPACKED, NEWS = "timers", "idle", "unpacked", "news"
 ARCHIVING = "archiving"
+DELETED_GAMES = "deleted-games"  # those that a player's list would look for in the archive
 TURN_NEWS = "turns:news"  # most news is of turns, which most followers do not want
 REMINDERS = "reminders"  # turns that began while their player was watching
 BOT_JOBS, MASTER_JOBS = "jobs:bots", "jobs:master"

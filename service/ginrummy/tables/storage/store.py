@@ -1,7 +1,8 @@
 """Stored games, changed by compare-and-set."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -11,14 +12,20 @@ from ginrummy.engine.rules import MAX_SEATS
 from ginrummy.engine.state import HandResult
 from ginrummy.store import set_aside
 from ginrummy.store.backend import Backend
-from ginrummy.store.errors import UNREADABLE, Conflict
-from ginrummy.store.greenlets import let_others_run
+from ginrummy.store.errors import UNREADABLE, Conflict, StoreFull, StoreUnavailable
+from ginrummy.store.greenlets import let_others_run, raise_first, side_by_side
 from ginrummy.store.pipeline import Argument
 from ginrummy.store.scripts import Script
 from ginrummy.tables.errors import GameNotFound, GameUnreadable
 from ginrummy.tables.storage import codec, keys, packing
 from ginrummy.tables.storage.commit import COMMIT, COMMIT_EVEN_IF_FULL, Commit, call_for
-from ginrummy.tables.storage.whole import GameArchive, WholeGame
+from ginrummy.tables.storage.whole import (
+    ArchivedGame,
+    GameArchive,
+    WholeGame,
+    is_outdated,
+    result_rows_in,
+)
 from ginrummy.tables.table import Logged, Receipt, Table
 from ginrummy.times import Now
 
@@ -31,6 +38,7 @@ _RESULTS_A_TRIP = 50
 
 _READ, _RESULTS = Script(__package__, "read"), Script(__package__, "results")
 _OPENED, _BRING_BACK = Script(__package__, "opened"), Script(__package__, "bring_back")
+_IS_GONE, _NOT_IN_REDIS, _DELETED = Script(__package__, "is_gone"), 1, 2
 _LET_GO = Script(__package__, "let_go", even_if_full=True)
 _TOUCH, _DELETE, _PACK, _KEEP = (
     Script(__package__, name, even_if_full=True) for name in ("touch", "delete", "pack", "keep")
@@ -44,9 +52,9 @@ class Stored(NamedTuple):
 
 
 class TableStore:
-    def __init__(self, backend: Backend, now: Now, archive: GameArchive | None) -> None:
-        self._backend, self._now, self._archive = backend, now, archive
-        self._from_archive: OrderedDict[str, WholeGame] = OrderedDict()
+    def __init__(self, backend: Backend, now: Now, archive: GameArchive) -> None:
+        self._backend, self._now, self.archive = backend, now, archive
+        self._from_archive: OrderedDict[str, ArchivedGame] = OrderedDict()
         self._cache: OrderedDict[str, Table] = OrderedDict()
         self._replicated: dict[str, str] = {}  # for cached games, a revision that replicas have
 
@@ -71,16 +79,16 @@ class TableStore:
             raise
         except GameNotFound:
             game = self.archived(game_id)
-        receipt = game.receipts.get(receipt_name[: packing.NAME_BYTES])
-        return Stored(
-            game.table, receipt, _logged(game.table, game.rows[after : after + limit], after)
-        )
+        if game.is_slow_to_read:
+            with suppress(StoreFull):
+                self.bring_back(game.whole())  # so that it is written again, in parts
+        receipt = game.receipt(receipt_name[: packing.NAME_BYTES]) if receipt_name else None
+        return Stored(game.table, receipt, _logged(game.table, game.rows(after, limit), after))
 
-    def archived(self, game_id: str) -> WholeGame:
-        is_there = self._archive and not self.deleted_at(game_id)
-        if not (self._archive and is_there and (game := self._archive.find(game_id))):
+    def archived(self, game_id: str) -> ArchivedGame:
+        if self.deleted_at(game_id) or not (game := self.archive.find(game_id)):
             raise GameNotFound
-        game = game._replace(table=replace(game.table, archived=True))
+        game.table = replace(game.table, archived=True)
         self._from_archive[game_id] = game  # for the rest of this request
         if len(self._from_archive) > MOST_FILES_KEPT:
             self._from_archive.popitem(last=False)
@@ -113,36 +121,42 @@ class TableStore:
 
     def whole_log(self, table: Table, after: int = 0) -> Iterator[Logged]:
         """Up to the table's last event, read a page at a time."""
-        rows = self._file_of(table).rows if table.archived else None
+        file = self._file_of(table) if table.archived else None
         for start in range(after, table.last_event_id, PAGE):
             limit = min(PAGE, table.last_event_id - start)
-            if rows is None:
+            if file is None:
                 yield from self.read_anywhere(table.id, after=start, limit=limit).log
             else:
-                yield from _logged(table, rows[start : start + limit], start)
+                yield from _logged(table, file.rows(start, limit), start)
                 let_others_run()
 
     def hand_results(self, table: Table) -> list[HandResult]:
         """Raise Conflict if the game has been packed or deleted since `table` was read."""
-        count = table.game.last_hand.number if table.game.last_hand else 0
-        if table.packed or table.archived:
-            facts = [logged.fact for logged in self.whole_log(table)]
+        count, names = (
+            table.game.last_hand.number if table.game.last_hand else 0,
+            keys.of_game(table.id),
+        )
+        if table.archived:
+            rows = self._file_of(table).result_rows()
+        elif table.packed:
+            if (packed := self._backend.command("HGET", names.game, "archive")) is None:
+                raise Conflict
+            rows = result_rows_in(packing.unpack(packed).rows())
         else:
-            facts = []
+            rows = []
             for first in range(1, count + 1, _RESULTS_A_TRIP):
                 last = min(first + _RESULTS_A_TRIP - 1, count)
-                names = keys.of_game(table.id).own[:2]
-                rows = self._backend.run(_RESULTS, names, first, last)
-                if rows is None:
+                if (found := self._backend.run(_RESULTS, names.own[:2], first, last)) is None:
                     raise Conflict
-                facts += (codec.decode_fact(row)[0] for row in rows)
+                rows += found
+        facts = (codec.decode_fact(row)[0] for row in rows)
         return [fact.result for fact in facts if isinstance(fact, HandEnded)]
 
     def commit_all(self, commits: Sequence[Commit]) -> list[Exception | None]:
         """Each is stored whole, or has its failure: after a Conflict, nothing of it is stored."""
         for commit in commits:
             if commit.before.archived:
-                self.bring_back(self._file_of(commit.before)._replace(table=commit.before))
+                self.bring_back(self._file_of(commit.before).whole()._replace(table=commit.before))
         script = COMMIT_EVEN_IF_FULL if commits and commits[0].even_if_full else COMMIT
         outcomes = self._backend.run_all(script, list(map(call_for, commits)), durable=True)
         return list(map(self._settle, commits, outcomes))
@@ -151,8 +165,8 @@ class TableStore:
         """Wait until the replicas have this state, so that no failover can undo what is shown."""
         if table.archived:
             return
-        if self._backend.wait_replicas and self._replicated.get(table.id) != table.revision:
-            names = [keys.of_game(table.id).game]
+        names = [keys.of_game(table.id).game]
+        if self._replicated.get(table.id) != table.revision and self._backend.has_replicas(*names):
             if not self._backend.run(_TOUCH, names, table.revision, durable=True):
                 raise Conflict
             self._note_replicated(table)
@@ -179,11 +193,17 @@ class TableStore:
 
     def delete(self, table: Table, news: bytes | None = None) -> None:
         own = keys.of_game(table.id)
-        names = keys.TIMERS, keys.IDLE, keys.UNPACKED, keys.NEWS, keys.ARCHIVING
+        names = keys.TIMERS, keys.IDLE, keys.UNPACKED, keys.NEWS, keys.ARCHIVING, keys.DELETED_GAMES
         shared = [*(own.shard + name for name in names), own.deleted]
         presence = [key for seat in range(MAX_SEATS) for key in own.presence(seat)]
-        deleted_at: Argument = self._now() if self._archive and table.has_history else b""
-        arguments = table.id, "" if table.archived else table.revision, news or b"", deleted_at
+        deleted_at: Argument = self._now() if self.archive.is_set and table.has_history else b""
+        arguments = (
+            table.id,
+            "" if table.archived else table.revision,
+            news or b"",
+            deleted_at,
+            "yes" * table.has_players,
+        )
         if not self._backend.run(_DELETE, [*shared, *own.own, *presence], *arguments, durable=True):
             raise Conflict
         self._forget(table.id)
@@ -213,12 +233,40 @@ class TableStore:
             table, rows, {n[: packing.NAME_BYTES]: r for n, r in receipts.items()}, review
         )
 
-    def let_go(self, game: WholeGame) -> bool:
-        """Remove a game that the archive has. Return False if it has changed since `whole`."""
-        own, review_at = keys.of_game(game.table.id), game.review.get("review:at", b"")
+    def let_go(self, table: Table, review_at: bytes | None) -> bool:
+        """Remove a game that the archive has. Return False if it or its review has changed."""
+        own = keys.of_game(table.id)
         names = [*own.own, own.shard + keys.ARCHIVING, own.shard + keys.UNPACKED]
-        terms = game.table.id, game.table.revision[:16], review_at
+        terms = table.id, table.revision[:16], review_at or b""
         return bool(self._backend.run(_LET_GO, names, *terms, durable=True))
+
+    def drop_if_outdated(self, table: Table) -> bool:
+        """Let the archive's copy stand, if a restore has left an earlier one in Redis."""
+        if not ((game := self.archive.find(table.id)) and is_outdated(table, game.table)):
+            return False
+        review_at = self._backend.command("HGET", keys.of_game(table.id).game, "review:at")
+        if not self.let_go(table, review_at):
+            raise Conflict
+        self._forget(table.id)
+        return True
+
+    def gone_among(self, is_kept: Mapping[str, bool]) -> set[str]:
+        """Of these finished games, by id. One that was to be kept is not looked for as a file."""
+        ids, files = list(is_kept), self.archive
+        calls = [
+            ([(own := keys.of_game(id)).game, own.shard + keys.DELETED_GAMES], [id]) for id in ids
+        ]
+        places = dict(zip(ids, raise_first(self._backend.run_all(_IS_GONE, calls)), strict=True))
+        absent = [id for id in ids if places[id] == _NOT_IN_REDIS]
+        unsure = [id for id in absent if not (files.is_set and is_kept[id])]
+
+        def may_be_archived(game_id: str) -> bool:
+            with suppress(StoreUnavailable):
+                return files.is_set and files.holds(game_id)
+            return True
+
+        found = dict(zip(unsure, side_by_side(may_be_archived, unsure), strict=True))
+        return {id for id in ids if places[id] == _DELETED or not found.get(id, True)}
 
     def bring_back(self, game: WholeGame) -> None:
         table, own = replace(game.table, archived=False), keys.of_game(game.table.id)
@@ -245,7 +293,7 @@ class TableStore:
             set_aside.add(self._backend, timers, "game", game_id, game_id.encode(), error)
             raise GameUnreadable from None
 
-    def _file_of(self, table: Table) -> WholeGame:
+    def _file_of(self, table: Table) -> ArchivedGame:
         return self._from_archive.get(table.id) or self.archived(table.id)
 
     def _unpacked_history(self, table: Table) -> tuple[list[bytes], dict[bytes, Receipt]]:
@@ -286,7 +334,7 @@ class TableStore:
         return table
 
     def _note_replicated(self, table: Table) -> None:
-        if self._backend.wait_replicas and table.id in self._cache:
+        if table.id in self._cache:
             self._replicated[table.id] = table.revision
 
     def _forget(self, game_id: str) -> None:

@@ -3,9 +3,10 @@
 /** @import { Game, Reply, Translate, Visit } from "../types" */
 /** @import { Child } from "./parts.js" */
 /** @import { Site } from "./site.js" */
-import { Refusal } from "../client/index.js";
+import { randomHex, Refusal } from "../client/index.js";
 import { secondsUntil } from "../common/clock.js";
 import { h, PARTS } from "../common/dom.js";
+import { OFFER_SECONDS } from "../table/sitting.js";
 import { clockTerms, goalTerms } from "../table/words.js";
 import { answerButtons } from "./game-list.js";
 import { link, panel, redraw, shareLink } from "./parts.js";
@@ -26,7 +27,6 @@ export function tableFor(site, gameId, ...children) {
     token: tokenFor(site, gameId),
     server: client.url,
     lang: t.language,
-    "api-key": client.settings.apiKey,
     "no-rematch": !site.player && !client.settings.apiKey,
     "player-links": Boolean(site.player),
     exportparts: PARTS.join(),
@@ -61,6 +61,16 @@ export function showTable(site, { show }, gameId, whileWaiting) {
     await site.attempt(async () =>
       redraw(waiting, game.status === "waiting" ? await whileWaiting(game) : []),
     );
+  });
+  table.addEventListener("gin-rematch", async (event) => {
+    if (!site.client.settings.apiKey || event.defaultPrevented) return;
+    event.preventDefault(); // the offer needs the key, which the table is never given
+    const body = { entropy: randomHex(), expires_in: OFFER_SECONDS };
+    await site.attempt(async () => {
+      const path = `games/${table.getAttribute("game-id")}/rematch`;
+      const { game } = await site.ask(path, { body, token });
+      if (game.hand_number) table.setAttribute("game-id", game.id);
+    });
   });
   table.addEventListener("gin-leave", () => app.go("", { replace: true }));
   table.addEventListener("gin-player", (event) =>

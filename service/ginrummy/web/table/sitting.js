@@ -29,7 +29,7 @@ import {
 const PACE_MS = 650;
 const MOST_EVENTS_TO_PACE = 16;
 const RECENT_EVENTS = 500;
-const OFFER_SECONDS = 600;
+export const OFFER_SECONDS = 600;
 const PRESENCE_MS = 10_000;
 
 /** @typedef {{felt: Felt, dialog: Dialog, offer: HTMLElement, voice: HTMLElement}} Parts */
@@ -223,8 +223,7 @@ export class Sitting {
       rematch: withGame(async () => {
         if (!host.raise("gin-rematch", table.game)) return; // the host's backend will ask instead
         const body = { entropy: randomHex(), expires_in: OFFER_SECONDS };
-        const terms = { body, apiKey: host.getAttribute("api-key"), patience: 60 };
-        const { game } = await table.call("/rematch", terms);
+        const { game } = await table.call("/rematch", { body, patience: 60 });
         if (game.hand_number) host.setAttribute("game-id", game.id);
       }),
       declineRematch: withGame(async ({ rematch }) => {

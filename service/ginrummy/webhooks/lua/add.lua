@@ -1,25 +1,16 @@
 -- Put messages in an outbox, unless they are there. Returns how many a full outbox dropped.
+-- It is sorted by the next try, so its oldest message is near one end or the other.
 local outbox, limit, dropped = KEYS[1], tonumber(ARGV[1]), 0
-local WORTH = { game_ended = 2, hand_ended = 1 }
 
--- The oldest message of the least worth. Most are of turns, so the first page nearly always has one.
-local function least_needed()
-  local least, its_worth, its_time = nil, 3, 0
-  for first = 0, limit, 100 do
-    for _, entry in ipairs(redis.call('ZRANGE', outbox, first, first + 99)) do
-      local worth = WORTH[string.match(entry, '^%d+ %S+ {"type":"([%a_]+)')] or 0
-      local time = tonumber(string.match(entry, '^%d+'))
-      if worth < its_worth or (worth == its_worth and time < its_time) then least, its_worth, its_time = entry, worth, time end
-    end
-    if its_worth == 0 then break end
-  end
-  return least
-end
+local function made_at(entry) return tonumber(string.match(entry, '^%d+')) or 0 end
 
 for i = 2, #ARGV do
   if not redis.call('ZSCORE', outbox, ARGV[i]) then
+    if limit and redis.call('ZCARD', outbox) >= limit then
+      local first, last = redis.call('ZRANGE', outbox, 0, 0)[1], redis.call('ZRANGE', outbox, -1, -1)[1]
+      dropped = dropped + redis.call('ZREM', outbox, made_at(first) <= made_at(last) and first or last)
+    end
     schedule(outbox, ARGV[i], string.match(ARGV[i], '^%d+'))
-    if redis.call('ZCARD', outbox) > limit then dropped = dropped + redis.call('ZREM', outbox, least_needed()) end
   end
 end
 return dropped

@@ -1,0 +1,10 @@
+-- Add to what an address has stored. `wanted` counts only if the total stays within `share`.
+-- Returns the total with `wanted`.
+local account = unpack(KEYS)
+local spent, wanted, share, now, half_life_ms = unpack(ARGV)
+local bytes, at = unpack(redis.call('HMGET', account, 'bytes', 'at'))
+bytes = (bytes or 0) * 0.5 ^ (math.max(now - (at or now), 0) / half_life_ms) + spent
+local total = bytes + wanted
+redis.call('HSET', account, 'bytes', total <= tonumber(share) and total or bytes, 'at', now)
+redis.call('PEXPIRE', account, 4 * half_life_ms)
+return math.ceil(total)
