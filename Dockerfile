@@ -18,7 +18,8 @@ ENV PATH="/opt/gin-rummy/bin:$PATH" GIN_HOST=0.0.0.0 GIN_DATA_DIR=/data
 USER 10001
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK --interval=10s --timeout=5s --start-period=20s \
+# The start period leaves time for a migration. It ends with the first good check.
+HEALTHCHECK --interval=10s --timeout=5s --start-period=1h \
     CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ.get('PORT') or 8000)); c.request('GET', '/readyz'); exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["gin-rummy"]
 CMD ["serve"]

@@ -3,7 +3,9 @@ services:
   proxy:
     image: nginx:stable-alpine
     ports: ["127.0.0.1:8000:8000"]
-    volumes: ["./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
+    configs: [{ source: nginx, target: /etc/nginx/nginx.conf }]
+    volumes: ["./deploy/nginx.conf:/etc/nginx/site.conf:ro"]
+    ulimits: { nofile: 65536 }
     depends_on:
       gin: { condition: service_healthy, restart: true }
     restart: unless-stopped
@@ -17,6 +19,8 @@ services:
       GIN_TRUSTED_PROXIES: "1"
       GIN_COMPUTE_WORKERS: "0" # they have a service of their own
       GIN_API_KEYS: ${GIN_API_KEYS:-}
+      GIN_ARCHIVE: /data/archive
+    volumes: ["archive:/data"]
     depends_on:
       redis: { condition: service_healthy }
     stop_grace_period: 20s
@@ -28,6 +32,7 @@ services:
     deploy:
       replicas: ${WORKERS:-1}
     environment: *settings
+    volumes: ["archive:/data"]
     healthcheck: { disable: true } # the image's check is for the web service
     depends_on:
       redis: { condition: service_healthy }
@@ -35,12 +40,22 @@ services:
 
   redis:
     image: redis:8-alpine
-    command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    command: >-
+      redis-server --appendonly yes --appendfsync always
+      --maxmemory ${REDIS_MAX_MEMORY:-1gb} --maxmemory-policy noeviction
     volumes: ["games:/data"]
     healthcheck:
       test: ["CMD-SHELL", "redis-cli ping | grep -q PONG"]
       interval: 5s
     restart: unless-stopped
 
+configs:
+  nginx: # the image's own file allows 1,024 connections, and each stream takes two
+    content: |
+      worker_processes auto;
+      events { worker_connections 60000; }
+      http { include /etc/nginx/site.conf; }
+
 volumes:
   games:
+  archive:

@@ -19,6 +19,9 @@ SECTIONS = (
     "growth",
     "streams",
     "fairness",
+    "floods",
+    "replicas",
+    "migration",
 )
 ON_ALL_CORES = ("strength", "judgement", "losses", "match_point", "fairness")
 

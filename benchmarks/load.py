@@ -95,13 +95,13 @@ def wrk(
 class Line:
     """A kept-alive connection with so little client code that its timings are the server's."""
 
-    def __init__(self, port: int) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=30)
+    def __init__(self, port: int, source: str = "127.0.0.1") -> None:
+        self.socket = socket.create_connection(("127.0.0.1", port), 30, (source, 0))
 
     def receive(self) -> bytes:
         data = self.socket.recv(65536)
         head, _, body = data.partition(b"\r\n\r\n")
-        if not head.startswith(b"HTTP/1.1 200"):
+        if not head.startswith(b"HTTP/1.1 20"):
             raise RuntimeError(data)
         length = int(head.partition(b"Content-Length: ")[2].split()[0])
         while len(body) < length:

@@ -10,14 +10,14 @@ from types import ModuleType
 from benchmarks import report
 from ginrummy.tournaments.planning import next_round
 from ginrummy.tournaments.tournament import MOST_PAIRED_ENTRANTS
-from tests.harness.released import PREVIOUS
+from tests.harness.released import SECOND
 
 ROUNDS = 12
 
 
 def run() -> None:
     report.heading("Pairing")
-    earlier, source = ModuleType("earlier"), f"{PREVIOUS}:service/ginrummy/tournaments/pairing.py"
+    earlier, source = ModuleType("earlier"), f"{SECOND}:service/ginrummy/tournaments/pairing.py"
     exec(subprocess.check_output(["git", "show", source]), vars(earlier))
     entrants, dice = range(1, MOST_PAIRED_ENTRANTS + 1), random.Random(1)
     met, points, seconds = defaultdict(list), Counter(), Counter()

@@ -22,7 +22,7 @@ from benchmarks.rig import SERVER_CORE, one_worker, redis_server
 from benchmarks.scripts import move_request
 from tests.harness.client import Client, Table
 from tests.harness.processes import ROOT, Process, Service, clean_environment, eventually, free_port
-from tests.harness.released import released_service
+from tests.harness.released import SECOND, released_service
 
 ROUNDS = 15  # short and alternating, so that a noisy machine slows all alike
 BATCH = 50
@@ -126,7 +126,9 @@ def run() -> None:
             one_worker(stack.enter_context(redis_server()), GIN_API_KEYS="key")
         )
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        released = released_service(folder, other.url, WEB_CONCURRENCY=1, GIN_API_KEYS="key")
+        released = released_service(
+            folder, other.url, SECOND, WEB_CONCURRENCY=1, GIN_API_KEYS="key"
+        )
         stack.enter_context(released).pin(SERVER_CORE)
         floor, boardgame = start_floor(stack, redis.url), start_boardgame(stack)
 

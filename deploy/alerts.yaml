@@ -13,7 +13,12 @@ groups:
         for: 5m
         annotations:
           summary: Redis is over 80% of its memory limit. At 90%, new games and guests are refused.
-          action: Raise maxmemory (GIN_MAX_MEMORY for the private Redis), or lower GIN_GAME_TTL.
+          action: Raise maxmemory (GIN_MAX_MEMORY for the private Redis), or set GIN_ARCHIVE.
+      - alert: GinRedisCanEvict
+        expr: max(gin_redis_can_evict) > 0
+        annotations:
+          summary: Redis may delete players and games when it is full, so new ones are refused.
+          action: Set maxmemory-policy to noeviction.
       - alert: GinWorkIsWaiting
         expr: max by (work) (gin_oldest_work_seconds) > 120
         for: 5m

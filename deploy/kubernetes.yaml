@@ -1,5 +1,6 @@
 # Build and push the image, name it below, and give the settings in a secret:
-#   kubectl create secret generic gin-rummy --from-literal=REDIS_URL=rediss+cluster://...
+#   kubectl create secret generic gin-rummy --from-literal=REDIS_URL=rediss+cluster://... \
+#     --from-literal=GIN_API_KEYS="$(openssl rand -hex 24)"
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -21,24 +22,33 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: gin-rummy
-          image: gin-rummy:1.0.0
+          image: gin-rummy:1.3.0
           ports:
             - { name: http, containerPort: 8000 }
           envFrom:
             - secretRef: { name: gin-rummy }
           env:
-            # Named on its own so that it is required: without it each pod would keep its own games.
+            # These two are named so that they are required. Without them, each pod would keep
+            # its own games, and anyone could use the service.
             - name: REDIS_URL
               valueFrom:
                 secretKeyRef: { name: gin-rummy, key: REDIS_URL }
+            - name: GIN_API_KEYS
+              valueFrom:
+                secretKeyRef: { name: gin-rummy, key: GIN_API_KEYS }
             - { name: WEB_CONCURRENCY, value: "2" }
             - { name: GIN_TRUSTED_PROXIES, value: "1" }
             - { name: GIN_COMPUTE_WORKERS, value: "0" }  # they have a deployment of their own
           resources:
             requests: { cpu: "2", memory: 512Mi }
             limits: { memory: 1Gi }
+          startupProbe:
+            httpGet: { path: /healthz, port: http }
+            periodSeconds: 2
+            failureThreshold: 60
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            # A migration waits for the old pods to stop, and they stop only if this one is ready.
+            httpGet: { path: "/readyz?upgrading=true", port: http }
             timeoutSeconds: 3
           livenessProbe:
             httpGet: { path: /healthz, port: http }
@@ -74,10 +84,17 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: worker
-          image: gin-rummy:1.0.0
+          image: gin-rummy:1.3.0
           args: [worker]
           envFrom:
             - secretRef: { name: gin-rummy }
+          env:
+            - name: REDIS_URL
+              valueFrom:
+                secretKeyRef: { name: gin-rummy, key: REDIS_URL }
+            - name: GIN_API_KEYS
+              valueFrom:
+                secretKeyRef: { name: gin-rummy, key: GIN_API_KEYS }
           resources:
             requests: { cpu: "1", memory: 256Mi }
             limits: { memory: 512Mi }
@@ -85,6 +102,11 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: tmp, mountPath: /tmp }
+      volumes:
+        - name: tmp
+          emptyDir: { medium: Memory }
 ---
 apiVersion: v1
 kind: Service

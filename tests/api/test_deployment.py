@@ -5,8 +5,7 @@ import uuid
 import pytest
 
 from tests.harness.client import Client
-from tests.harness.in_process import InProcess, at_once
-from tests.harness.processes import RedisServer
+from tests.harness.in_process import at_once
 
 
 @pytest.fixture
@@ -29,9 +28,9 @@ def test_keys_guard_what_makes_work_and_play_needs_only_a_token(locked):
     assert table.play(2)["version"] == 4
 
 
-def test_only_the_key_that_made_a_game_deletes_it(locked, redis):
-    table = with_key(locked, "one").table(clock={"turn_seconds": 60})
-    assert with_key(locked, "two").call("DELETE", table.path).code == "invalid_api_key"
+def test_only_the_app_that_made_a_game_deletes_it(apps, redis):
+    table = apps.shop.table(clock={"turn_seconds": 60})
+    assert apps.rival.call("DELETE", table.path).code == "invalid_api_key"
     with table.stream() as stream:
         next(stream)
         assert table.client.call("DELETE", table.path).status == 204
@@ -40,9 +39,9 @@ def test_only_the_key_that_made_a_game_deletes_it(locked, redis):
     assert redis.keys(f"*{table.id}*") == []
 
 
-def test_idempotency_keys_and_queues_are_scoped_to_the_api_key(locked):
+def test_idempotency_keys_and_queues_are_scoped_to_the_app(apps):
     key = str(uuid.uuid4())
-    replies = [with_key(locked, name).post("/v1/matchmaking", key=key) for name in ("one", "two")]
+    replies = [each.post("/v1/matchmaking", key=key) for each in (apps.shop, apps.rival)]
     assert replies[0]["game"]["id"] != replies[1]["game"]["id"]
 
 
@@ -74,12 +73,6 @@ def test_the_rate_limit_is_shared_by_workers_and_spares_play(serve, hops):
     assert table.play(14)["version"] == 15
     other = client.post("/v1/games", headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.2"})
     assert other.status == (201 if hops else 429)
-
-
-def test_an_eviction_policy_that_drops_games_is_warned_of(service):
-    assert "maxmemory-policy" not in service.output()
-    with RedisServer("maxmemory-policy volatile-lru") as store, InProcess(store) as risky:
-        assert "maxmemory-policy volatile-lru" in risky.output()
 
 
 def test_metrics_take_a_bearer_key_and_exist_from_the_start(locked):

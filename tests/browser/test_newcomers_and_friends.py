@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.harness.pages import MARKUP, button, cards_of, field, inspect, link
 from tests.harness.people import guest
 from tests.harness.processes import eventually
-from tests.harness.released import released_service
+from tests.harness.released import SECOND, released_service
 from tests.harness.screens import LANGUAGE, pattern, say
 
 
@@ -144,7 +144,7 @@ def test_the_first_screen_loads_little_more_than_the_last_releases(
             "performance.getEntries().reduce((n, e) => n + (e.encodedBodySize ?? 0), 0)"
         )
 
-    with released_service(tmp_path, own_redis.url) as earlier:
+    with released_service(tmp_path, own_redis.url, SECOND) as earlier:
         now, then = loaded(service.url), loaded(earlier.url)
     print(now, then)
     assert now <= 1.25 * then

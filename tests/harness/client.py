@@ -8,6 +8,8 @@ from ginrummy.engine.cards import POINTS
 from tests.harness.processes import eventually
 from tests.harness.spec import check_reply
 
+ENDLESS = {"max_turns": 1000, "max_hands": 1000}
+
 
 class Reply:
     def __init__(self, response):
@@ -157,3 +159,22 @@ def review_of(table, **options):
     return eventually(
         lambda: (r := table.get("/review?wait=10", **options)).status == 200 and r.json, 60
     )
+
+
+def play_for_long(table, moves):
+    """With ENDLESS rules: each seat takes the discard and throws its oldest card."""
+    while moves > 0:
+        views = [table.view(seat) for seat in (0, 1)]
+        hands, batch = [view["you"]["cards"] for view in views], []
+        seat, top = views[0]["turn"], views[0]["discard_pile"][-1]
+        for _ in range(50):
+            hands[seat].append(top)
+            for move in (
+                {"type": "draw_discard"},
+                {"type": "discard", "card": (top := hands[seat].pop(0))},
+            ):
+                batch.append({"game_id": table.id, "token": table.tokens[seat], "move": move})
+            seat = 1 - seat
+        results = table.client.post("/v1/moves", {"moves": batch})["results"]
+        assert results[0]["status"] == 200, results[0]  # later ones fail if the hand has ended
+        moves -= sum(result["status"] == 200 for result in results)

@@ -16,6 +16,7 @@ from standardwebhooks import Webhook
 
 from tests.harness.client import Client, Table
 
+ADDRESS = "X-Forwarded-For"
 SECRET = "whsec_" + base64.b64encode(b"a secret only for this test").decode()
 SECOND_SECRET = "whsec_" + base64.b64encode(b"another secret for this test").decode()
 
@@ -26,6 +27,7 @@ class Person:
     def __init__(self, client, signed_in):
         self.id, self.token = signed_in["player"]["id"], signed_in["token"]
         headers = {"Authorization": f"Bearer {self.token}"}
+        headers |= {name: client.headers[name] for name in client.headers.keys() & {ADDRESS}}
         self.client = Client(client.url, headers, checked=client.checked)
         self.url = client.url
         self.get, self.post, self.call = self.client.get, self.client.post, self.client.call
@@ -67,6 +69,11 @@ class Person:
             assert other.post(f"/v1/games/{game_id}/join").status == 200
         tokens = [{"seat": n, "token": each.token} for n, each in enumerate((self, *others))]
         return Table(self.client, game_id, tokens)
+
+
+def at_address(url, number):
+    """For a service with GIN_TRUSTED_PROXIES=1. Its guests call from there too."""
+    return Client(url, {ADDRESS: f"192.0.2.{number}"}, checked=False)
 
 
 def guest(client, name="Guest", **fields):

@@ -95,7 +95,7 @@ class Process:
         self.kill()
         self._scratch.cleanup()
 
-    def start(self):
+    def start(self, *, waits=True):
         with (self.folder / "output").open("ab") as output:
             self.child = subprocess.Popen(
                 list(map(str, self.command)),
@@ -106,7 +106,8 @@ class Process:
                 stderr=output,
                 start_new_session=True,
             )
-        eventually(self.is_ready, 60)
+        if waits:
+            eventually(self.is_ready, 60)
         return self
 
     def is_ready(self):

@@ -5,7 +5,7 @@ import sys
 
 from tests.harness.processes import ROOT, Service
 
-FIRST, PREVIOUS = "bd4b57c", "cfe405d"
+FIRST, SECOND, PREVIOUS = RELEASES = "bd4b57c", "cfe405d", "aaad97b"
 
 
 def released_service(folder, redis_url, commit=PREVIOUS, **settings):

@@ -3,7 +3,7 @@
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import combinations
 from pathlib import Path
 from urllib.parse import quote
@@ -15,16 +15,32 @@ from tests.harness.processes import RedisServer, eventually, free_port
 PASSWORD = "p@ss/word"
 
 
+def new_certificate(folder):
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1"]
+    names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run([*request, *names, *files], check=True, capture_output=True)
+    return certificate, key
+
+
+@contextmanager
+def locked_out(node, *users):
+    """The service's own user still gets in."""
+    for user in users:
+        node.client.execute_command("ACL", "SETUSER", user, "off")
+        node.client.execute_command("CLIENT", "KILL", "USER", user)
+    yield
+    for user in users:
+        node.client.execute_command("ACL", "SETUSER", user, "on")
+
+
 class Servers(ExitStack):
     def __enter__(self):
         super().__enter__()
         try:
             folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
-            self.certificate, self.key = folder / "certificate.pem", folder / "key.pem"
-            request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1"]
-            names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
-            files = ["-keyout", self.key, "-out", self.certificate]
-            subprocess.run([*request, *names, *files], check=True, capture_output=True)
+            self.certificate, self.key = new_certificate(folder)
             self.login = {"password": PASSWORD, "ssl": True, "ssl_ca_certs": str(self.certificate)}
             self.start()
         except BaseException:
@@ -42,7 +58,8 @@ class Servers(ExitStack):
             f"requirepass {PASSWORD}",
         ]
         if not sentinel:
-            secure += [f"masterauth {PASSWORD}", "repl-diskless-sync-delay 0"]
+            secure += [f"user {name} on >{PASSWORD} ~* &* +@all" for name in ("replica", "watcher")]
+            secure += ["masteruser replica", f"masterauth {PASSWORD}", "repl-diskless-sync-delay 0"]
         return self.enter_context(
             RedisServer(*secure, *config, sentinel=sentinel, login=self.login)
         )
@@ -80,6 +97,7 @@ class Sentinel(Servers):
         self.wait_for_replicas()
         watching = (
             f"sentinel monitor gin 127.0.0.1 {primary.port} 2",
+            "sentinel auth-user gin watcher",
             f"sentinel auth-pass gin {PASSWORD}",
             "sentinel down-after-milliseconds gin 2000",
             "sentinel failover-timeout gin 4000",
@@ -108,17 +126,29 @@ class Sentinel(Servers):
             raise
         self.wait_for_replicas()
 
-    def kill_a_primary(self):
+    @contextmanager
+    def primary_killed(self):
         [old] = self.primaries()
         old.kill()
         eventually(self.primaries, 90)
+        yield
         old.start()
+        self.wait_for_replicas()
+
+    @contextmanager
+    def primary_cut_off(self):
+        """From its replica and the Sentinels. It still answers the service, as a primary."""
+        [old] = self.primaries()
+        with locked_out(old, "replica", "watcher"):
+            eventually(lambda: len(self.primaries()) == 2, 90)
+            yield
         self.wait_for_replicas()
 
 
 class Cluster(Servers):
     def start(self):
         options = ("cluster-enabled yes", "tls-cluster yes", "cluster-node-timeout 3000")
+        options += ("enable-debug-command yes",)
         buses = [free_port() for _ in range(6)]
         self.nodes = [self.server(*options, f"cluster-port {bus}") for bus in buses]
         for index, node in enumerate(self.nodes):
@@ -144,11 +174,34 @@ class Cluster(Servers):
     def ask(node, *command):
         return node.client.execute_command("CLUSTER", *command)
 
-    def kill_a_primary(self):
+    def fail_over(self):
+        """By force, so the replica does not first catch up."""
+        new = next(node for node in self.nodes if node not in self.primaries())
+        self.ask(new, "FAILOVER", "TAKEOVER")
+        eventually(lambda: new in (primaries := self.primaries()) and len(primaries) == 3, 60)
+        self.wait_for_replicas()
+
+    @contextmanager
+    def primary_killed(self):
         old = self.primaries()[0]
         old.kill()
         eventually(lambda: len(self.primaries()) == 3, 60)
+        yield
         old.start()
+        self.wait_for_replicas()
+
+    @contextmanager
+    def primary_cut_off(self):
+        """From all other nodes, by no longer trusting their certificate. It answers the service."""
+        old = self.primaries()[0]
+        with locked_out(old, "replica"):
+            old.client.config_set("tls-ca-cert-file", str(new_certificate(old.folder)[0]))
+            for other in (node for node in self.nodes if node is not old):
+                id = self.ask(other, "MYID")
+                old.client.execute_command("DEBUG", "CLUSTERLINK", "KILL", "ALL", id)
+            eventually(lambda: len(self.primaries()) == 4, 60)
+            yield
+            old.client.config_set("tls-ca-cert-file", str(self.certificate))
         self.wait_for_replicas()
 
     def move_slot_of(self, key):

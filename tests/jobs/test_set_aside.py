@@ -11,7 +11,6 @@ from ginrummy.store.errors import StoreUnavailable
 from ginrummy.store.keys import prefix
 from ginrummy.store.streams import BACK_OFF_MS
 from ginrummy.tables.storage import keys
-from ginrummy.tokens import digest
 from tests.harness.apps import Apps
 from tests.harness.client import Client
 from tests.harness.events import Event
@@ -38,7 +37,7 @@ def damage(redis, game_id, snapshot=b"\xff\x00 rubbish"):
 def test_a_bug_in_a_stream_backs_off_over_minutes_is_set_aside_and_comes_back(serve, redis):
     service = serve(GIN_API_KEYS="key")
     backend = Client(service.url, {"X-API-Key": "key"})
-    redis.client.set(feed := key_of(digest("key"), "results"), "not a stream")
+    redis.client.set(feed := key_of("open", "results"), "not a stream")
     for _ in range(2):
         backend.table().move(0, "resign")
     service.run_due_work()

@@ -7,7 +7,7 @@ import pytest
 from tests.harness.client import Client
 from tests.harness.in_process import InProcess
 from tests.harness.key_kinds import declared
-from tests.harness.people import Person, Provider, everything_in
+from tests.harness.people import Person, Provider, everything_in, guest
 
 pytestmark = pytest.mark.every_topology
 
@@ -118,6 +118,20 @@ def test_wrong_guesses_at_any_code_are_limited(redis):
         ]
         assert [guess().status for guess in guesses * 10] == [403, 404, 404] * 10
         assert [guess().code for guess in guesses] == ["rate_limited"] * 3
+
+        classmate, seats = guest(client), [{}, {"open": True, "short_code": True}]
+        recovery = classmate.post(f"{ME}/recovery-code")["code"]
+        invitation = client.post("/v1/games", {"players": seats})["credentials"][1]["short_code"]
+        assert (
+            player.call("PUT", f"{ME}/friends/{classmate.profile()['friend_code']}").status == 200
+        )
+        assert client.post("/v1/players", {"recovery_code": recovery}).status == 200
+        assert client.get(f"/v1/invitations/{invitation}").status == 200
+
+        for _ in range(600):  # now a guesser must not learn which code was right
+            guesses[1]()
+        assert client.get(f"/v1/invitations/{invitation}").status == 429
+        assert classmate.get(f"/v1/invitations/{invitation}").status == 200
 
 
 def test_an_avatar_shows_wherever_the_name_does_and_rows_say_more(service, client):

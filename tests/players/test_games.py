@@ -110,7 +110,7 @@ def test_what_a_player_may_not_ask_for(apps):
         == north.post("/v1/matchmaking", trusted).code
         == "not_allowed"
     )
-    assert north.post("/v1/games", {"players": [{}, {"bot": "easy"}], **trusted}).status == 201
+    assert north.post("/v1/games", {"players": [{}, {"bot": "easy"}], **trusted}).status == 403
     seated = apps.shop.post(
         "/v1/games", {"players": [{"player_id": north.id}, {"player_id": south.id}], **trusted}
     )

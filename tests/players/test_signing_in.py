@@ -153,29 +153,3 @@ def test_guests_are_limited_by_address_and_calls_by_player(redis):
             429,
             201,
         ]
-
-
-def test_what_a_key_owned_stays_with_the_app_that_it_moves_into(redis, tmp_path):
-    file = tmp_path / "apps.toml"
-    made = {}
-    with InProcess(redis, GIN_API_KEYS="one,two") as service:
-        for key in ("one", "two"):
-            client = Client(service.url, {"X-API-Key": key})
-            made[key] = client.table(), client.post("/v1/players", {"external_id": key})
-            made[key][0].move(0, "resign")
-            service.run_due_work()
-            assert client.get("/v1/results")["results"]
-    for keys in ('"new", "one", "two"', '"new"'):
-        file.write_text(f"[apps.shop]\nkeys = [{keys}]\n")
-        with InProcess(redis, GIN_APPS=file) as service:
-            client = Client(service.url, {"X-API-Key": "new"})
-            assert {each["game_id"] for each in client.get("/v1/results")["results"]} == {
-                t.id for t, _ in made.values()
-            }
-            for key, (table, signed_in) in made.items():
-                assert (
-                    client.post("/v1/players", {"external_id": key})["player"]["id"]
-                    == signed_in["player"]["id"]
-                )
-                assert Person(client, signed_in).post("/v1/games").status == 201
-                assert client.post(f"{table.path}/seats/0/token").status == 200

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from ginrummy.engine.rules import PRESETS
-from ginrummy.review.lines import LONGEST_LINE
+from ginrummy.review.lines import MOST_FOR_A_CALLER
 from tests.harness.client import Client
 from tests.harness.games import GIN, random_options
 from tests.harness.in_process import InProcess, run_in_process
@@ -88,13 +88,13 @@ def test_it_waits_for_a_worker_and_is_rate_limited(redis):
 
 
 def test_callers_take_turns_and_a_line_has_an_end(redis):
-    with InProcess(redis, GIN_COMPUTE_WORKERS=0) as service:
+    with InProcess(redis, GIN_COMPUTE_WORKERS=0, GIN_TRUSTED_PROXIES=1) as service:
         client = Client(service.url, checked=False)
         greedy, modest = guest(client), guest(client)
-        tables = [threw_gin_away(client) for _ in range(LONGEST_LINE + 2)]
+        tables = [threw_gin_away(client) for _ in range(MOST_FOR_A_CALLER + 2)]
         *waiting, refused = (greedy.get(f"{table.path}/review") for table in tables[1:])
         assert {reply.status for reply in waiting} == {202}
-        assert (refused.status, refused.json["params"]) == (429, {"limit": LONGEST_LINE})
+        assert (refused.status, refused.json["params"]) == (429, {"limit": MOST_FOR_A_CALLER})
         assert modest.get(f"{tables[0].path}/review").status == 202
 
         def jobs():
@@ -102,9 +102,13 @@ def test_callers_take_turns_and_a_line_has_an_end(redis):
             return sorted(fields[b"subject"].decode() for each in streams for _, fields in each)
 
         service.run_due_work()
-        assert (jobs()) == sorted(t.id for t in tables[:2])
+        assert len(jobs()) == 1  # an address's guests share a line
+        other = Client(service.url, {"X-Forwarded-For": "192.0.2.1"})
+        assert other.get(f"{tables[-1].path}/review").status == 202
+        service.run_due_work()
+        assert (len(jobs()), tables[-1].id in jobs()) == (2, True)
         service.start_compute_worker()
-        for _ in range(4 * LONGEST_LINE):
+        for _ in range(4 * MOST_FOR_A_CALLER):
             service.advance(1)
         assert not redis.keys("*:review-lines*")
         assert tables[-2].get("/review").status == 200

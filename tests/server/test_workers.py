@@ -112,7 +112,7 @@ def test_waiting_clients_share_one_subscription_and_are_capped(own_redis):
         assert len(own_redis.client.client_list("pubsub")) == 1
         assert len(own_redis.client.client_list()) < 10
         for reply in (table.get("/stream"), table.get("/events?after=1&wait=5")):
-            assert (reply.code, reply.headers["Retry-After"]) == ("too_many_streams", "5")
+            assert (reply.code, reply.headers["Retry-After"]) == ("rate_limited", "5")
         assert table.move(0, "resign").status == 200
         eventually(lambda: tables[0].get("/events?after=1&wait=1").status == 200)
         assert f"gin:{table.id}".encode() not in own_redis.client.pubsub_channels()

@@ -4,10 +4,15 @@ import re
 import subprocess
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 
-from tests.harness.client import Client
-from tests.harness.people import everything_in, guest, guests
-from tests.harness.processes import ROOT, Service, eventually
+import pytest
+
+from tests.harness.client import ENDLESS, Client, play_for_long
+from tests.harness.games import GIN
+from tests.harness.in_process import InProcess
+from tests.harness.people import at_address, everything_in, guest, guests
+from tests.harness.processes import ROOT, RedisServer, Service, eventually
 
 
 def test_at_91_percent_nothing_new_is_made_and_100_running_games_finish(own_redis):
@@ -35,6 +40,42 @@ def test_at_91_percent_nothing_new_is_made_and_100_running_games_finish(own_redi
         assert 0.9 < used / limit < 1
         redis.delete("ballast")
         eventually(lambda: client.post("/v1/games").status == 201)
+
+
+@pytest.mark.parametrize("flood", ["large games", "small games", "guests", "moves"])
+def test_one_address_adds_at_most_a_tenth_of_the_limit(flood):
+    limit = 16 * 2**20
+    with (
+        RedisServer(f"maxmemory {limit}") as redis,
+        InProcess(redis, GIN_TRUSTED_PROXIES=1) as service,
+    ):
+        pest, honest = at_address(service.url, 1), at_address(service.url, 2)
+        large = {"deals": [GIN] * 50, "metadata": {"text": "x" * 2000}}
+        players, endless = cycle(guests(pest, 16)), pest.table(rules=ENDLESS)
+
+        def add_more():
+            if flood == "moves":
+                return play_for_long(endless, 100)
+            if flood == "small games":
+                player = next(players)
+                return player.resign(
+                    player.post("/v1/games", {"players": [{}, {"bot": "easy"}]})["game"]["id"]
+                )
+            return pest.post("/v1/players")["token"] if flood == "guests" else pest.table(**large)
+
+        def stored():
+            return sum(redis.client.memory_usage(key, samples=0) or 0 for key in redis.keys("*"))
+
+        with pytest.raises(AssertionError, match="rate_limited"):
+            [add_more() for _ in range(3000)]
+        service.run_due_work()
+        assert limit / 100 < stored() < limit / 10
+        refused = pest.post("/v1/games", large)
+        assert (refused.status, "Retry-After" in refused.headers) == (429, True)
+        assert honest.table().play(4)["version"] == 5
+        assert endless.move(0, "resign").status == 200
+        service.advance(86400)
+        assert pest.post("/v1/games").status == 201
 
 
 def test_a_full_redis_packs_and_erases(own_redis):

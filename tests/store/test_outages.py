@@ -77,6 +77,7 @@ def test_the_service_starts_before_redis_does(own_redis):
         client = Client(service.url)
         assert client.get("/readyz").status == 503
         own_redis.start()
+        eventually(lambda: client.get("/readyz").status == 200)
         table = client.table(clock={"turn_seconds": 1, "on_timeout": "forfeit"})
         eventually(lambda: table.view()["status"] == "finished")
 

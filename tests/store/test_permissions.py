@@ -24,7 +24,11 @@ def service_as(redis, rights):
 
 @pytest.mark.parametrize(
     ("rights", "warnings"),
-    [("~* +@all", ["may not use the channels"] * 2), ("~* &* +@all -@dangerous", []), (None, [])],
+    [
+        ("~* +@all", ["may not use the channels"] * 2),
+        ("~* &* +@all -@dangerous +info", []),
+        (None, []),
+    ],
     ids=["no channels", "nothing dangerous", "documented"],
 )
 def test_everything_works(own_redis, rights, warnings):
@@ -49,7 +53,11 @@ def test_everything_works(own_redis, rights, warnings):
 
 
 def test_a_missing_command_stops_the_start_with_one_line(own_redis):
-    for lacking, named in (("-xautoclaim", "XAUTOCLAIM."), ("-@scripting", "evalsha")):
+    for lacking, named in (
+        ("-xautoclaim", "XAUTOCLAIM."),
+        ("-@scripting", "evalsha"),
+        ("-info", "+info"),
+    ):
         service = service_as(own_redis, f"~* &* +@all {lacking}")
         for command in ("serve", "worker"):
             stopped = service.run(command)
@@ -57,20 +65,13 @@ def test_a_missing_command_stops_the_start_with_one_line(own_redis):
             assert (stopped.returncode, stopped.stdout, named in line) == (1, "", True)
 
 
-def test_a_redis_that_comes_later_and_lacks_a_command_is_not_ready():
+def test_a_redis_that_comes_later_and_lacks_a_command_stops_the_start():
     with RedisServer('rename-command XAUTOCLAIM ""') as redis:
         redis.kill()
         with Service(redis.url) as service:
             redis.start()
-            eventually(lambda: "may not run XAUTOCLAIM" in service.output())
-            assert "lacks a command" in Client(service.url).get("/readyz").json["detail"]
-
-
-def test_the_last_releases_acl_still_starts_and_is_told_what_to_add(own_redis):
-    with service_as(own_redis, DOCUMENTED[1] + " -scan -xdel") as service:
-        eventually(lambda: "run SCAN" in service.output() and "run XDEL" in service.output())
-        assert Client(service.url).get("/readyz").status == 200
-        assert "scan" in service.run("check").stderr
+            assert service.child.wait(20) == 1
+            assert "may not run XAUTOCLAIM" in service.output()
 
 
 def test_the_manual_and_the_source_use_the_one_list_of_commands():

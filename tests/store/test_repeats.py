@@ -93,7 +93,7 @@ def test_no_repeated_change_is_answered_while_no_replica_has_it(own_redis, tmp_p
     answers = {}
     with (
         replica_of(own_redis) as replica,
-        Apps(own_redis, tmp_path, with_store(Service)) as hasty,
+        Apps(own_redis, tmp_path, with_store(Service), GIN_WAIT_REPLICAS=0) as hasty,
         SmallService(own_redis.url, GIN_APPS=hasty.file, GIN_WAIT_REPLICAS=1) as careful,
     ):
         eventually(lambda: Client(careful.url, hasty.shop.headers).post("/v1/games").status == 201)

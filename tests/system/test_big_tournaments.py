@@ -13,14 +13,19 @@ from tests.harness.processes import Service, eventually
 
 @pytest.mark.parametrize(("format", "count", "rounds"), [("swiss", 420, 3), ("knockout", 37, 6)])
 def test_it_reaches_a_winner(own_redis, format, count, rounds):
-    with Service(own_redis.url, WEB_CONCURRENCY=2) as service, ThreadPoolExecutor(8) as pool:
+    service = Service(own_redis.url, WEB_CONCURRENCY=2, GIN_API_KEYS="key")
+    with service, ThreadPoolExecutor(8) as pool:
         client = PersistentClient(service.url)
+        client.headers = {"X-API-Key": "key"}
         plain = Client(service.url, checked=False)
         people = list(
-            pool.map(lambda _: Person(plain, client.post("/v1/players", {})), range(count))
+            pool.map(
+                lambda n: Person(plain, client.post("/v1/players", {"external_id": str(n)})),
+                range(count),
+            )
         )
         tokens = {person.id: person.token for person in people}
-        absent, maker = {person.id for person in people[5::10]}, people[0]
+        absent = {person.id for person in people[5::10]}
         request = {
             "name": "Open",
             "format": format,
@@ -29,9 +34,9 @@ def test_it_reaches_a_winner(own_redis, format, count, rounds):
         }
         request["clock"] = {"turn_seconds": 20 if count > 100 else 6, "on_timeout": "forfeit"}
         request["rounds"] = rounds if format == "swiss" else None
-        path = f"/v1/tournaments/{maker.post('/v1/tournaments', request)['id']}"
+        path = f"/v1/tournaments/{client.post('/v1/tournaments', request)['id']}"
         assert set(pool.map(lambda person: person.post(f"{path}/entries").status, people)) == {200}
-        maker.post(f"{path}/start")
+        client.post(f"{path}/start")
 
         def play(place, game):
             seats = [{"seat": n, "token": tokens[id]} for n, id in enumerate(game["player_ids"])]

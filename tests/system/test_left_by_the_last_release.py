@@ -1,4 +1,4 @@
-"""What the previous release left stuck mends itself, or comes back by a command."""
+"""What the second release left stuck mends itself, or comes back by a command."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -8,7 +8,7 @@ from ginrummy.tokens import digest, new_id
 from tests.harness.client import Client, Table
 from tests.harness.people import Person, Provider, every_page
 from tests.harness.processes import Service, eventually
-from tests.harness.released import released_service
+from tests.harness.released import SECOND, released_service
 
 
 def users(backend, count):
@@ -25,7 +25,7 @@ def started(backend, entrants, **terms):
 
 def test_tournaments_bots_links_games_and_set_aside_work(own_redis, tmp_path):
     redis, clock = own_redis.client, {"turn_seconds": 3600}
-    with released_service(tmp_path, own_redis.url, GIN_API_KEYS="key") as old:
+    with released_service(tmp_path, own_redis.url, SECOND, GIN_API_KEYS="key") as old:
         backend = Client(old.url, {"X-API-Key": "key"}, checked=False)
         north, south = users(backend, 2)
         stuck, expired, closing = (
@@ -83,7 +83,7 @@ def test_a_player_who_signed_in_then_is_still_found(own_redis, tmp_path):
         provider.add_key("key", "RS256")
         (apps := tmp_path / "apps.toml").write_text(f"[apps.shop]\n{provider.settings()}")
         body = {"id_token": provider.token("42", "key"), "name": "North"}
-        with released_service(tmp_path, own_redis.url, GIN_APPS=apps) as old:
+        with released_service(tmp_path, own_redis.url, SECOND, GIN_APPS=apps) as old:
             client = Client(old.url, checked=False)
             before = Person(client, client.post("/v1/players", body))
             game_id = before.post("/v1/games")["game"]["id"]
@@ -104,7 +104,7 @@ def test_a_player_who_signed_in_then_is_still_found(own_redis, tmp_path):
 
 
 def test_boards_and_a_swiss_under_way_open_whole(own_redis, tmp_path):
-    with released_service(tmp_path, own_redis.url, GIN_API_KEYS="key") as old:
+    with released_service(tmp_path, own_redis.url, SECOND, GIN_API_KEYS="key") as old:
         backend = Client(old.url, {"X-API-Key": "key"}, checked=False)
         players = {each.id: each for each in users(backend, 6)}
         north, south, *_ = players.values()

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -114,6 +115,19 @@ def test_compose_config():
     assert set(services) == {"gin", "worker", "proxy", "redis"}
     assert services["gin"]["deploy"]["replicas"] == 3
     assert set(services["gin"]["environment"]) <= {setting.variable for setting in SETTINGS}
+    assert "--maxmemory 1gb" in " ".join(services["redis"]["command"])
+    assert services["gin"]["volumes"] == services["worker"]["volumes"]
+    assert [port["host_ip"] for port in services["proxy"]["ports"]] == ["127.0.0.1"]
+
+
+def test_kubernetes_runs_this_version_and_never_without_a_key_or_a_redis():
+    resources = yaml.safe_load_all((ROOT / "deploy/kubernetes.yaml").read_text())
+    pods = [each["spec"]["template"]["spec"] for each in resources if each["kind"] == "Deployment"]
+    assert len(pods) == 2
+    for [container] in (pod["containers"] for pod in pods):
+        assert container["image"] == f"gin-rummy:{version('gin-rummy')}"
+        required = {each["name"] for each in container["env"] if "valueFrom" in each}
+        assert required == {"REDIS_URL", "GIN_API_KEYS"}
 
 
 def test_the_kubernetes_manifest_fits_its_schema():

@@ -1,45 +1,55 @@
-"""Upgrading: from the previous release one instance at a time, and from the first by a stop."""
+"""Upgrading under load, and migrations in real processes."""
 
+import random
+import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
+from ginrummy.migrations.running import SCHEMA
+from ginrummy.store import header
+from tests.harness import stores
 from tests.harness.client import Client, Table
 from tests.harness.crowd import KEY, crowded, settings_for
 from tests.harness.load import under_load
 from tests.harness.people import Receiver
-from tests.harness.processes import Service, eventually
-from tests.harness.released import FIRST, released_service
+from tests.harness.processes import GIN_RUMMY, Process, Service, clean_environment, eventually
+from tests.harness.released import FIRST, PREVIOUS, released_service
 
 
-def test_players_and_tournaments_lose_nothing_while_instances_are_replaced(own_redis, tmp_path):
-    def open_table(client, _):
-        created = client.post("/v1/games", {"rules": {"max_hands": 2}}, headers=KEY)
-        return Table(client, created["game"]["id"], created["credentials"])
+def open_table(client, _):
+    created = client.post("/v1/games", {"rules": {"max_hands": 2}}, headers=KEY)
+    return Table(client, created["game"]["id"], created["credentials"])
 
-    with Receiver() as receiver:
+
+def test_a_rollout_that_migrates_and_one_that_does_not_lose_nothing(own_redis, tmp_path):
+    """As Kubernetes does it: an old instance stops only once a new one says that it is ready."""
+    with Receiver() as receiver, ExitStack() as stack:
         terms = {"GIN_PACK_AFTER": 1, **settings_for(receiver)}
         first, second = (released_service(tmp_path, own_redis.url, **terms) for _ in range(2))
-        with first, second:
-            with (
-                crowded(first.url, second.url) as crowd,
-                under_load([first, second], open_table) as load,
-            ):
-                for instance in (first, second):
-                    assert (
-                        Client(instance.url, checked=False)
-                        .get("/metrics", headers=KEY)
-                        .body.count(b"gin_redis_up")
-                        == 0
-                    )
-                    instance.stop()
-                    del instance.env["PYTHONPATH"]
-                    instance.start()
-                    assert instance.metric("gin_redis_up", **KEY) == 1
-                    for _ in range(3):
-                        crowd.carry_on(), load.carry_on(), time.sleep(1)
-            eventually(lambda: not own_redis.keys("*:news"))
-            crowd.check(receiver)
-            assert first.run("check").returncode == 0
-            assert '"stack"' not in first.output() + second.output()
+        stack.enter_context(first), stack.enter_context(second)
+        with (
+            crowded(first.url, second.url) as crowd,
+            under_load([first, second], open_table) as load,
+        ):
+            first.stop()
+            del first.env["PYTHONPATH"], second.env["PYTHONPATH"]
+            probe = Client(first.start(waits=False).url, timeout=30)
+            eventually(lambda: probe.get("/readyz?upgrading=true").status == 200, 60)
+            assert probe.get("/readyz").status == probe.post("/v1/games", headers=KEY).status == 503
+            assert "An older release is still running" in first.output()
+            crowd.carry_on(), load.carry_on()
+            assert own_redis.client.hget(header.KEY, "schema") is None
+
+            for instance in (second, first):
+                instance.stop()
+                instance.start()
+                crowd.carry_on(), load.carry_on()
+        eventually(lambda: not own_redis.keys("*:news"))
+        crowd.check(receiver)
+        assert first.run("check").returncode == 0
+        output = first.output() + second.output()
+        assert (output.count("The store now has schema"), '"stack"' in output) == (1, False)
 
 
 def test_after_a_stop_the_first_releases_games_go_on(own_redis, tmp_path):
@@ -51,7 +61,43 @@ def test_after_a_stop_the_first_releases_games_go_on(own_redis, tmp_path):
         left.move(0, "resign")
         assert left.view()["status"] == "playing"
         old.kill()
-    with Service(own_redis.url) as new:
-        client.url = new.url
+    instances = [Service(own_redis.url) for _ in range(3)]
+    with ThreadPoolExecutor() as pool, ExitStack() as stack:
+        list(pool.map(stack.enter_context, instances))
+        assert sum(each.output().count("Migration 3: give") for each in instances) == 1
+        client.url = instances[0].url
+        eventually(lambda: client.get("/readyz").status == 200)
         assert playing.play()["status"] == "finished"
         eventually(lambda: left.view()["status"] == "finished")
+
+
+def test_a_migration_that_is_killed_ten_times_leaves_a_whole_store(own_redis, tmp_path):
+    saved, redis = stores.load(f"{PREVIOUS}-no-keys", own_redis, tmp_path), own_redis.client
+    copies = stores.copy_a_player(redis, saved["users"][0]["id"], 6000)
+    program = [GIN_RUMMY[0], "-c", _WITH_NO_WAIT_FOR_OLD_RELEASES, "migrate"]
+    places = set()
+    for _ in range(10):
+        with Process(program, clean_environment(REDIS_URL=own_redis.url)) as migration:
+            before = redis.hget(header.KEY, "migration")
+            eventually(lambda b=before: redis.hget(header.KEY, "migration") != b, 60, 0.001)
+            time.sleep(random.Random(len(places)).random() * 0.03)
+            migration.child.send_signal(signal.SIGSTOP)
+            places.add(redis.hget(header.KEY, "migration"))
+        assert int(redis.hget(header.KEY, "schema") or 0) < SCHEMA
+        redis.delete(f"{header.KEY}:lease")  # as it would lapse within seconds
+    assert len(places) == 10
+
+    with Service(own_redis.url) as service:
+        eventually(lambda: Client(service.url).get("/readyz").status == 200, 60)
+        saved["reads"] = [read for read in saved["reads"] if "tournaments" not in read[0]]
+        saved["reads"] = [read for read in saved["reads"] if "leaderboards" not in read[0]]
+        stores.assert_reads_as_before(service.url, saved)
+    assert {redis.hget(key, "app") for key in copies} == {b"open"}
+    assert redis.zcard(*own_redis.keys("*:app:open:names")) == len(copies) + 2
+
+
+_WITH_NO_WAIT_FOR_OLD_RELEASES = """
+from gevent import monkey; monkey.patch_all()
+from ginrummy.migrations import older_release; older_release.QUIET_SECONDS = 0
+from ginrummy.cli.main import main; main()
+"""

@@ -31,16 +31,18 @@ def assert_whole(store, service, receiver, crowd):
 
 
 def test_a_replica_that_is_away_and_four_failovers_lose_nothing():
-    with Sentinel() as store, serving(store, GIN_WAIT_REPLICAS=1) as (service, receiver):
+    with Sentinel() as store, serving(store) as (service, receiver):
         with crowded(service.url) as crowd:
             store.nodes[1].stop()
             time.sleep(12)  # longer than any lease of this work
             store.nodes[1].start()
             store.wait_for_replicas()
             crowd.carry_on()
-            for fault in (store.fail_over, store.kill_a_primary) * 2:
-                fault()
+            for fault in (store.primary_killed, store.primary_cut_off):
+                store.fail_over()
                 crowd.carry_on()
+                with fault():
+                    crowd.carry_on()
         store.client = store.primaries()[0].client
         assert_whole(store, service, receiver, crowd)
 

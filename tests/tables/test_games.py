@@ -169,8 +169,8 @@ def test_all_keys_of_a_game_expire_together_and_its_streams_end(serve, redis):
         service.advance(0.01)
         assert len(list(stream)) == 2
     assert table.get().code == table.move(1, "pass").code == "game_not_found"
-    service.advance(60)
-    assert redis.keys() == []
+    service.advance(86400)
+    assert redis.keys() == [b"gin:{0}:store"]
 
 
 def test_a_ttl_of_zero_keeps_games(redis):

@@ -9,20 +9,12 @@ from ginrummy.tables.storage import codec, keys
 from tests.harness.client import Client, Table
 from tests.harness.in_process import InProcess, run_in_process, verifies
 from tests.harness.processes import ROOT
+from tests.harness.stores import changes
 
 FIXTURES = ROOT / "tests/fixtures"
 FORMATS = pytest.mark.parametrize(
     "folder", sorted(FIXTURES.glob("format-*")), ids=lambda path: path.name
 )
-
-
-def contains(whole, part):
-    """Later releases may add fields."""
-    if isinstance(part, dict):
-        return all(name in whole and contains(whole[name], part[name]) for name in part)
-    if isinstance(part, list):
-        return len(whole) == len(part) and all(map(contains, whole, part))
-    return whole == part
 
 
 def test_the_current_format_has_a_fixture():
@@ -40,13 +32,13 @@ def test_stored_games_read_as_they_did_and_play_on(folder, own_redis):
     with InProcess(own_redis) as service:
         for read in stored.get("reads", ()):
             reply = Client(service.url).get(read["path"], token=read["token"])
-            assert contains(reply.json, read["reply"])
+            assert changes(read["reply"], reply.json) == []
         for game in stored["games"]:
             table = Table(Client(service.url), game["id"], game["credentials"])
             for suffix, reply in game["replies"].items():
-                assert contains(table.get(suffix, 0).json, reply)
+                assert changes(reply, table.get(suffix, 0).json) == []
             if "receipt" in game:
-                assert contains(table.move(0, "pass", "first")["events"], game["receipt"])
+                assert changes(game["receipt"], table.move(0, "pass", "first")["events"]) == []
             if table.view()["status"] == "waiting":
                 table.join(1)
             table.play()

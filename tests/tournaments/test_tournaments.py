@@ -40,7 +40,7 @@ def test_a_swiss_runs_to_its_winner_and_is_shortened_to_fit(service, client):
     assert players[0].profile()["ratings"]["classic"]["games"] == 2
     service.run_due_work()
     assert view["id"] in [
-        each["id"] for each in client.get("/v1/tournaments?status=finished")["tournaments"]
+        each["id"] for each in loser.get("/v1/tournaments?status=finished&mine=true")["tournaments"]
     ]
 
 

@@ -111,23 +111,21 @@ def test_a_receiver_that_is_gone_gets_nothing_more_until_a_restart(serve, sender
     assert [message["data"]["seat"] for message in receiver.news()] == [1]
 
 
-def test_a_full_outbox_of_overdue_messages_drops_old_turns_before_an_end(sender, port, redis):
+def test_a_full_outbox_drops_its_oldest_turn_and_never_an_end(sender, port, redis):
     with Receiver(port) as receiver:
         receiver.status = 410  # so that nothing more is sent
         table = Client(sender.url).table(first_dealer=1)
         sender.run_due_work()
         assert dropped(sender) == 1
-    outbox = keys.prefix(table.id) + "outbox"
-    kinds = ["game_ended"] * 150 + ["turn_started"] * 1850
-    redis.client.zadd(
-        outbox, {f'{n} old{n} {{"type":"{kind}"}}': n for n, kind in enumerate(kinds)}
-    )
-    table.move(0, "resign")
+    turns, ends = (keys.prefix(table.id) + name for name in ("outbox", "ends.outbox"))
+    for outbox, kind, count in ((turns, "turn_started", 2000), (ends, "game_ended", 2100)):
+        redis.client.zadd(outbox, {f'{n} old{n} {{"type":"{kind}"}}': n for n in range(count)})
+    table.move(0, "pass"), table.move(0, "resign")
     sender.run_due_work()
     assert not redis.keys("*:news")
-    kept = redis.client.zrange(outbox, 0, -1)
-    assert (len(kept), kept[149][:4], kept[150][:4]) == (2000, b"149 ", b"151 ")
-    assert b"game_ended" in kept[-1]
+    assert (redis.client.zcard(turns), redis.client.zrange(turns, 0, 0)[0][:2]) == (2000, b"1 ")
+    assert (redis.client.zcard(ends), dropped(sender)) == (2101, 2)
+    assert table.id.encode() in redis.client.zrange(ends, -1, -1)[0]
 
 
 def test_a_redirect_is_not_followed(sender, port):

@@ -21,6 +21,8 @@ from ginrummy.players.store import PlayerStore, player_of
 from ginrummy.service import Service
 from ginrummy.store import keys
 from ginrummy.store.errors import Unsuitable
+from ginrummy.tables.keeping import life_ms
+from ginrummy.times import DAY
 
 OLD_REGISTRY = keys.of_every_shard("apps")[0]
 KEYLESS = "keyless"  # names the players of a time before there were keys, if those have others
@@ -44,6 +46,22 @@ def _survey_game(service: Service, key: str, game_id: str) -> Iterator[str]:
 
 def _survey_app(service: Service, key: str, id: str, rest: str) -> list[str]:
     return [f"data {id}", *[f"in-use {id}"] * (rest == "results")]
+
+
+def _survey_list(service: Service, key: str) -> Iterator[str]:
+    """Schema 2 did not note an archive. One sign is a game that left Redis before its expiry."""
+    if not service.settings.archive:
+        return
+    life = life_ms(service.settings)
+    for row in service.backend.command("HGETALL", key)[1::2]:
+        game = msgspec.json.decode(b"{" + (row.partition(b"{")[2] or b"}"))
+        was_played = game.get("hand_number") and game.get("end_reason") not in (None, "deleted")
+        is_recent = was_played and (not life or game["updated_at"] + life > service.now() + DAY)
+        if is_recent and not service.backend.command(
+            "EXISTS", keys.prefix(game["id"]) + game["id"]
+        ):
+            yield "archive -"
+            return
 
 
 def _decide(service: Service, findings: set[str]) -> dict[str, str]:
@@ -177,6 +195,7 @@ MIGRATION = Migration(
         Step("player:([^:]+)", _survey_player),
         Step(GAME, _survey_game),
         Step("app:([^:]+):(.+)", _survey_app),
+        Step("player:[^:]+:games", _survey_list),
         Step("seats:.+|archiving", lambda *_: ["archive -"]),
     ],
     decide=_decide,

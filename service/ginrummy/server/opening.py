@@ -24,14 +24,15 @@ def open_store(service: Service, say: Say) -> None:
     """Raise Unsuitable if the service must not start, or StoreUnavailable if it cannot yet."""
     backend, settings = service.backend, service.settings
     try:
-        health.check_commands(backend)
-        health.check_settings(backend, is_skipped=settings.skip_redis_checks)
-        migrate(service, say)
-        check_all_named(settings, service.apps.in_use())
-        guard = Guard(service)
-        with suppress(ArchiveAway):  # it stops nothing else, and the workers look again
-            guard.marker.check_at_start()
-        guard.catch_up_with_the_archive()
+        with despite_closure():
+            health.check_commands(backend)
+            health.check_settings(backend, is_skipped=settings.skip_redis_checks)
+            migrate(service, say)
+            check_all_named(settings, service.apps.in_use())
+            guard = Guard(service)
+            with suppress(ArchiveAway):  # it stops nothing else, and the workers look again
+                guard.marker.check_at_start()
+            guard.catch_up_with_the_archive()
     except StoreForbids as error:
         raise health.lacking_permission(error) from None
 

@@ -20,8 +20,6 @@ from ginrummy.times import system_now
 if TYPE_CHECKING:
     from ginrummy.service import Service
 
-ANSWER_AFTER_SECONDS = 1  # until then, connections simply wait for the workers
-
 
 def prepare(
     settings: Settings,
@@ -88,36 +86,9 @@ def _stop_with(parent: int) -> None:
 
 
 def _open(service: "Service", say: Callable[[str], None], listener: socket.socket | None) -> None:
-    import gevent
+    from ginrummy.server.first_opening import open_patiently
 
-    from ginrummy.server.opening import open_store
-    from ginrummy.store.backend import despite_closure
-    from ginrummy.store.errors import StoreUnavailable
-
-    service.backend.closed_because, has_said = "store_not_open", False
-    if listener:
-        gevent.spawn_later(ANSWER_AFTER_SECONDS, _answer_meanwhile, service, listener)
-    while True:
-        try:
-            with despite_closure():
-                return open_store(service, say)
-        except StoreUnavailable as error:
-            service.backend.closed_because = error.message.code
-            if not has_said:
-                say(f"Waiting for {service.backend.address} ({error.message.code}).")
-            has_said, logging.getLogger("ginrummy.store.backend").disabled = True, False
-            gevent.sleep(0.2)
-
-
-def _answer_meanwhile(service: "Service", listener: socket.socket) -> None:
-    """The whole application, on a closed store: probes and pages work, and games get 503."""
-    from gevent import pywsgi
-    from gevent.socket import socket as CooperativeSocket
-
-    from ginrummy.server.running import web_worker
-
-    own = CooperativeSocket(listener.family, listener.type, fileno=os.dup(listener.fileno()))
-    pywsgi.WSGIServer(own, web_worker(service).application, log=None, error_log=None).start()
+    open_patiently(service, say, listener)
 
 
 def _check_apps(service: "Service") -> None:
