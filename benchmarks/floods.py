@@ -1,11 +1,13 @@
 """One address floods a worker, while an honest pair at another address plays. Default settings."""
 
 import json
+import re
 import socket
 import subprocess
 import tempfile
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from itertools import count
@@ -16,10 +18,10 @@ from benchmarks import report
 from benchmarks.load import Line
 from benchmarks.rig import OTHER_CORES, SERVER_CORE, allow_sockets
 from benchmarks.scripts import move_request, read_request, script
-from tests.harness.client import ENDLESS, Client, Table, play_for_long
+from tests.harness.client import ENDLESS, Client, play_for_long
 from tests.harness.events import Event
 from tests.harness.games import GIN
-from tests.harness.people import Person, guest
+from tests.harness.people import Person, guest, guests
 from tests.harness.processes import RedisServer, Service, eventually
 
 HONEST, SECONDS, THINKING_SECONDS = "127.0.0.2", 8, 0.02
@@ -59,11 +61,8 @@ def median_move(service: Service, seconds: float) -> float:
 @contextmanager
 def repeating(service: Service, request: bytes, connections: int = 32) -> Iterator[None]:
     with tempfile.NamedTemporaryFile("w") as lua:
-        lua.write(
-            f"function request() return [==[{request.decode()}]==] end".replace(
-                "\r\n", "]==]..'\\r\\n'..[==["
-            )
-        )
+        quoted = "".join(f"\\{byte:03}" for byte in request)
+        lua.write(f"function request() return '{quoted}' end")
         lua.flush()
         command = ["wrk", "-t1", f"-c{connections}", "-d1h", "-s", lua.name, service.url]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as wrk:
@@ -139,10 +138,8 @@ def large_games(service: Service) -> AbstractContextManager[None]:
     """Sixteen guests, each at their rate limit. A guest's metadata would be refused."""
     body = {"players": [{}, {"bot": "easy"}], "deals": [GIN] * 50}
     stack = ExitStack()
-    for _ in range(16):
-        stack.enter_context(
-            repeating(service, post("/v1/games", body, guest(pest(service)).token), 1)
-        )
+    for player in guests(pest(service), 16):
+        stack.enter_context(repeating(service, post("/v1/games", body, player.token), 1))
     anonymous = post("/v1/games", body | {"metadata": {"text": "x" * 2000}})
     stack.enter_context(repeating(service, anonymous, 1))
     return stack
@@ -159,7 +156,7 @@ def long_game(service: Service) -> AbstractContextManager[None]:
 
 def games_of_bots(service: Service) -> AbstractContextManager[None]:
     request = {"players": [{}, *[{"bot": "expert"}] * 3]}
-    for player in (guest(pest(service)) for _ in range(6)):
+    for player in guests(pest(service), 6):
         for _ in range(190):
             if (made := player.post("/v1/games", request)).status == 201:
                 player.resign(made["game"]["id"])
@@ -196,6 +193,13 @@ FLOODS: list[Flood] = [
 ]
 
 
+def replies_by_status(service: Service) -> dict[str, int]:
+    counts, text = Counter[str](), pest(service).get("/metrics").body.decode()
+    for status, number in re.findall(r'gin_request_seconds_count.*status="(.*)"} (.*)', text):
+        counts[status] += int(float(number))
+    return dict(+counts)
+
+
 def run() -> None:
     report.heading("Floods from one address")
     allow_sockets(11_000)
@@ -211,7 +215,9 @@ def run() -> None:
                 with flood(service):
                     busy = median_move(service, 45 if flood is large_games else SECONDS)
                 added = (redis.client.info()["used_memory"] - before) / LIMIT
+                answers = replies_by_status(service)
         name = flood.__name__.replace("_", " ")
+        report.figure(f"{name}: all replies, by status", str(answers))
         report.against(
             f"{name}: median move / its quiet {quiet * 1000:.1f} ms", busy / quiet, at_most=5
         )

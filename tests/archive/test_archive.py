@@ -13,7 +13,7 @@ from tests.harness.apps import Apps
 from tests.harness.archive import answers, is_in_redis, text_of
 from tests.harness.client import Client, Table
 from tests.harness.events import Event
-from tests.harness.in_process import InProcess
+from tests.harness.in_process import InProcess, verifies
 from tests.harness.processes import ROOT, run_command
 
 pytestmark = pytest.mark.every_topology
@@ -159,6 +159,17 @@ def test_games_that_are_already_stored_move_too(redis, tmp_path):
         service.advance(1)
         assert not is_in_redis(redis, table.id)
         assert answers(table) == [before[0] | {"expires_at": None}, *before[1:]]
+
+
+def test_format_2_still_opens(redis, tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/archive-2", tmp_path, dirs_exist_ok=True)
+    with InProcess(redis, GIN_ARCHIVE=tmp_path) as service:
+        table = Table(
+            Client(service.url, checked=False), next(tmp_path.rglob("*.gz")).name[:20], []
+        )
+        assert len(table.events()) == table.view()["last_event_id"] > 2000
+        assert verifies(table.get("/record"))
+        assert table.get("/scores")["hands"][0]["outcome"] == "dead"
 
 
 def test_format_1_still_opens(redis, tmp_path):

@@ -1,12 +1,18 @@
 """Whole stores that each release wrote. The fixtures are never edited, only added to."""
 
+import random
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 
-from ginrummy.migrations.running import SCHEMA
+from ginrummy.config import load_settings
+from ginrummy.migrations.running import SCHEMA, migrate
+from ginrummy.service import Service
 from ginrummy.store import header, keys
-from ginrummy.store.errors import Unsuitable
+from ginrummy.store.address import parse_redis_url
+from ginrummy.store.errors import StoreUnavailable, Unsuitable
+from ginrummy.store.pipeline import Pipeline
 from tests.harness import stores
 from tests.harness.client import Client, Table
 from tests.harness.clock import Clock
@@ -149,6 +155,39 @@ def test_a_failure_names_its_key_and_the_next_start_goes_on(redis, tmp_path):
     redis.client.delete(foreign)
     with opened(redis, saved) as service:
         assert [line[:11] for line in service.said if line.startswith("Mig")] == ["Migration 5"]
+        assert_is_whole(service, saved)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_redis_may_fail_between_any_two_steps(seed, redis, tmp_path):
+    saved, dice = stores.load(f"{PREVIOUS}-no-keys", redis, tmp_path), random.Random(seed)
+    send, failures = Pipeline.send, 0
+
+    def unreliable(pipeline, key, commands):
+        is_lost = dice.random() < 0.01
+        replies = None if is_lost and dice.random() < 0.5 else send(pipeline, key, commands)
+        if is_lost:
+            raise ConnectionError
+        return replies
+
+    while redis.client.hget(header.KEY, "schema") != b"%d" % SCHEMA:
+        redis.client.delete(f"{header.KEY}:lease")  # as it would lapse within seconds
+        try:
+            with (
+                patch.object(Pipeline, "send", unreliable),
+                patch("ginrummy.migrations.older_release.is_running", return_value=False),
+                patch("ginrummy.store.patrol.KEYS_A_STEP", 5),
+            ):
+                migrate(
+                    Service(
+                        load_settings({}, {}), parse_redis_url(redis.url), lambda: saved["now"]
+                    ),
+                    print,
+                )
+        except StoreUnavailable:
+            failures += 1
+    assert failures
+    with opened(redis, saved) as service:
         assert_is_whole(service, saved)
 
 

@@ -111,7 +111,9 @@ def challenge(world, person):
 @action(3)
 def be_seated_by_the_backend(world, person):
     seats = [{"player_id": each.id} for each in (person, _other(world, person))]
-    world.call(BACKEND, "POST", "/v1/games", {"players": seats, **_terms(world)}, same=_game_id)
+    body = {"players": seats, "metadata": {"room": "7"}, **_terms(world)}
+    with_either_key = world.dice.choice([BACKEND, {"X-API-Key": "next key"}])
+    world.call(with_either_key, "POST", "/v1/games", body, same=_game_id)
 
 
 @action(1)

@@ -93,6 +93,7 @@ def lists_agree_with_their_games(world, state):
                 listed = state.files[player_id]["games"].get(id)
                 if listed or view["hand_number"] or view["status"] != "finished":
                     assert (listed or {}).get("status") == view["status"], (id, player_id)
+                    assert not listed["expired"], (id, player_id)
 
 
 @rule

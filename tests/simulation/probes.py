@@ -25,6 +25,7 @@ def no_viewer_sees_a_hidden_card(world):
         view, world.seen["viewers"] = seen.json, world.seen["viewers"] + 1
         is_seated = getattr(viewer, "id", "") in (each["player_id"] for each in view["players"])
         assert bool(view["you"]) == is_seated, f"{id} shows a hand to someone with no seat."
+        assert is_seated or viewer is BACKEND or not view["metadata"], f"{id} shows its metadata."
         is_sealed = view["contest"] and milliseconds(view["contest"]["closes_at"]) > world.now
         assert is_seated or not (is_sealed or (view["private"] and viewer is not BACKEND)), id
         assert world.read(f"{path}/record", viewer).status >= 400, f"{id} shows its record."

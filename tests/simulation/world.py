@@ -12,7 +12,7 @@ from tests.harness.people import SECRET
 
 APPS = f"""
 [apps.shop]
-keys = ["key"]
+keys = ["key", "next key"]
 staff = {{ support = "staff key" }}
 guests = true
 player_tournaments = true
