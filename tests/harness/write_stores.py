@@ -129,7 +129,8 @@ def with_an_apps_file(writer, name):
     with Provider() as provider:
         provider.add_key("key", "RS256")
         (writer.folder / "apps.toml").write_text(
-            f'[apps.shop]\nkeys = ["one", "two"]\n[apps.club]\nkeys = ["club"]\n{provider.settings()}'
+            '[apps.shop]\nkeys = ["one", "two"]\n[apps.club]\nkeys = ["club"]\n'
+            + provider.settings()
         )
         with writer.serve(**settings, GIN_ARCHIVE_AFTER=0) as service:
             writer.fill(service, "club")

@@ -42,7 +42,7 @@ def test_at_91_percent_nothing_new_is_made_and_100_running_games_finish(own_redi
         eventually(lambda: client.post("/v1/games").status == 201)
 
 
-@pytest.mark.parametrize("flood", ["large games", "small games", "guests", "moves"])
+@pytest.mark.parametrize("flood", ["large games", "small games", "guests", "moves", "whole games"])
 def test_one_address_adds_at_most_a_tenth_of_the_limit(flood):
     limit = 16 * 2**20
     with (
@@ -56,6 +56,10 @@ def test_one_address_adds_at_most_a_tenth_of_the_limit(flood):
         def add_more():
             if flood == "moves":
                 return play_for_long(endless, 100)
+            if flood == "whole games":
+                play_for_long(table := pest.table(rules=ENDLESS), 200)
+                table.move(0, "resign")
+                return service.advance(10)
             if flood == "small games":
                 player = next(players)
                 return player.resign(
@@ -69,7 +73,7 @@ def test_one_address_adds_at_most_a_tenth_of_the_limit(flood):
         with pytest.raises(AssertionError, match="rate_limited"):
             [add_more() for _ in range(3000)]
         service.run_due_work()
-        assert limit / 100 < stored() < limit / 10
+        assert limit / 200 < stored() < limit / 10
         refused = pest.post("/v1/games", large)
         assert (refused.status, "Retry-After" in refused.headers) == (429, True)
         assert honest.table().play(4)["version"] == 5

@@ -75,9 +75,8 @@ class Routes(flask_smorest.Blueprint, Generic[Part]):  # type: ignore[misc]
         security, auth_errors = _DOCUMENTED[needs]
         codes = [*auth_errors, *errors]
         codes += ["player_banned"] * ("invalid_token" in auth_errors and needs != "account")
-        codes += ["rate_limited"] * (rule not in UNSHARED_PATHS) + [
-            "store_unavailable"
-        ] * uses_store
+        codes += ["rate_limited"] * (rule not in UNSHARED_PATHS)
+        codes += ["store_unavailable"] * uses_store
 
         def register(view: View[Part]) -> View[Part]:
             first, *rest = view.__name__.split("_")

@@ -44,9 +44,8 @@ class Archive:
         return False
 
     def game_ids(self) -> Iterator[str]:
-        return filter(
-            None, map(files.game_id_in, self.shelf.names(files.GAMES) if self.shelf else ())
-        )
+        names = self.shelf.names(files.GAMES) if self.shelf else ()
+        return filter(None, map(files.game_id_in, names))
 
 
 class GameFiles:
@@ -66,10 +65,8 @@ class GameFiles:
     def rows(self, after: int, limit: int) -> list[bytes]:
         if not self._is_in_parts:
             return self._rows[after : after + limit]
-        (first, skipped), end = (
-            divmod(after, files.EVENTS_A_PART),
-            min(after + limit, self.table.last_event_id),
-        )
+        first, skipped = divmod(after, files.EVENTS_A_PART)
+        end = min(after + limit, self.table.last_event_id)
         parts = range(first, -(-end // files.EVENTS_A_PART)) if end > after else ()
         return [row for part in parts for row in self._part(part)][skipped : skipped + limit]
 

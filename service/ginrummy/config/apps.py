@@ -142,11 +142,8 @@ def _app(name: str, table: Any, folder: Path) -> AppSettings:
     )
     retired_providers = []
     for each, given in app.providers.items():
-        loaded, at = (
-            _load(f"{place}.providers", each, given, _ProviderTable),
-            f"{place}.providers.{each}",
-        )
-        stored_as = loaded.stored_as or each
+        loaded = _load(f"{place}.providers", each, given, _ProviderTable)
+        at, stored_as = f"{place}.providers.{each}", loaded.stored_as or each
         if loaded.retired:
             retired_providers.append(stored_as)
         elif each == DEFAULT_PROVIDER:

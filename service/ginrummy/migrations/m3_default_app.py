@@ -182,10 +182,8 @@ def _rewrite_player(service: Service, key: str, player_id: str) -> None:
     if backend.command("HGET", key, "app") == b"":
         backend.call(SWAP_FIELD, {"hash": key}, field="app", old="", new=OPEN_ID, is_kept=False)
     if player := (players := PlayerStore(backend)).find(player_id):
-        app, names = (
-            service.apps.by_id(player.app),
-            Names(backend, service.now, service.apps, players),
-        )
+        app = service.apps.by_id(player.app)
+        names = Names(backend, service.now, service.apps, players)
         names.put(app.id if app else player.app, player_id, player)
 
 

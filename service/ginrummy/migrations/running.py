@@ -142,10 +142,8 @@ class _Run:
             self._backend.wait_for_replicas(names[0] if names else header.KEY)
             self._hold(**({"migration": _encode(progress)} if is_saved else {}))
             if time.monotonic() - self._reported_at > REPORT_SECONDS:
-                self._reported_at, verb = (
-                    time.monotonic(),
-                    "changed" if progress.is_surveyed else "read",
-                )
+                self._reported_at = time.monotonic()
+                verb = "changed" if progress.is_surveyed else "read"
                 self._say(f"Migration {number}: {following.keys_seen:,} keys {verb} so far.")
         if progress.servers != self._servers():
             self._walk(number, steps, progress, is_saved=is_saved)

@@ -26,10 +26,8 @@ class Lines:
 
     def join(self, caller: str, game_id: str, *, has_key: bool) -> None:
         party = parties.current.get()
-        is_shared = party and not party.is_app  # an address's guests count together
-        due = self._schedule.entry(
-            party.name if party and is_shared else _OF_A_KEY * has_key + caller
-        )
+        owner = party.name if party and not party.is_app else _OF_A_KEY * has_key + caller
+        due = self._schedule.entry(owner)
         names = {"line": _line_of(due), "lines": due.key}
         if not self._backend.call(
             _JOIN,

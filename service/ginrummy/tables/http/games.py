@@ -87,10 +87,8 @@ def get_game(tables: Tables, game_id: str, wait: int, after_version: int | None 
             waiting.poll(viewer, client, wait, lambda state: state.table.version > after_version)
             state, view = viewer.state, Raw(viewer.encoded("view", _encoded_view))
     # A restore can use a version again, but not a revision. And each viewer has their own tag.
-    table, viewer_tag = (
-        state.table,
-        ".app" * state.is_for_its_maker if state.seat is None else f".{state.seat}",
-    )
+    table = state.table
+    viewer_tag = ".app" * state.is_for_its_maker if state.seat is None else f".{state.seat}"
     tag = f"{table.version}{viewer_tag}-{table.revision[:16]}"
     unchanged = request.if_none_match.contains_weak(tag)
     response = Response(status=304) if unchanged else reply(view or game_of(state))

@@ -109,9 +109,8 @@ def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) 
         fields.setdefault("same_since_version", None)
     life = keeping.life_ms(settings)
     if game.ending:
-        if before.archived or keeping.is_kept(
-            settings, replace(before, game=game, seats=change.seats)
-        ):
+        ended = replace(before, game=game, seats=change.seats)
+        if before.archived or keeping.is_kept(settings, ended):
             life = 0
         fields.update(archived=False, line=None)
     expires_at = waits_until + life if life else None

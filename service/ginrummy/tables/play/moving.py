@@ -21,9 +21,10 @@ from ginrummy.tables.context import Tables
 from ginrummy.tables.play.change import TableChange
 from ginrummy.tables.play.committing import commit, commit_all, prepare
 from ginrummy.tables.storage.commit import Commit
+from ginrummy.tables.storage.store import MOST_EVENTS_PACKED
 from ginrummy.tables.table import MoveKey, Table, TableWithSecrets
 
-BYTES_AN_EVENT = 128  # in the log, with its receipt
+BYTES_AN_EVENT, BYTES_ONCE_PACKED = 128, 32  # in the log, with its receipt
 
 Outcome = TableWithSecrets | Exception
 
@@ -83,8 +84,16 @@ def make_moves(tables: Tables, moves: Sequence[SentMove]) -> list[Outcome]:
         side_by_side(reload_and_move, [n for n in range(len(moves)) if n not in outcomes])
     if made := [each for each in outcomes.values() if isinstance(each, TableWithSecrets)]:
         count_moves(len(made))
-        tables.service.headroom.spend(BYTES_AN_EVENT * sum(len(each.log) for each in made))
+        tables.service.headroom.spend(sum(map(_bytes_added, made)))
     return [outcomes[place] for place in range(len(moves))]
+
+
+def _bytes_added(moved: TableWithSecrets) -> int:
+    """A game's last move gives back what packing will free."""
+    count = moved.table.last_event_id
+    is_packed = moved.table.game.ending and count <= MOST_EVENTS_PACKED and not moved.replayed
+    freed = (BYTES_AN_EVENT - BYTES_ONCE_PACKED) * count if is_packed else 0
+    return BYTES_AN_EVENT * len(moved.log) - freed
 
 
 def _move_in_stored_game(tables: Tables, sent: SentMove) -> TableWithSecrets:

@@ -132,10 +132,8 @@ class TableStore:
 
     def hand_results(self, table: Table) -> list[HandResult]:
         """Raise Conflict if the game has been packed or deleted since `table` was read."""
-        count, names = (
-            table.game.last_hand.number if table.game.last_hand else 0,
-            keys.of_game(table.id),
-        )
+        count = table.game.last_hand.number if table.game.last_hand else 0
+        names = keys.of_game(table.id)
         if table.archived:
             rows = self._file_of(table).result_rows()
         elif table.packed:
