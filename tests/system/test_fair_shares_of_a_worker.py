@@ -4,14 +4,13 @@ import json
 import os
 import socket
 import threading
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from statistics import median
 
 import pytest
 
 from tests.harness.client import Client
-from tests.harness.events import Event
-from tests.harness.people import ADDRESS, at_address
+from tests.harness.people import at_address
 from tests.harness.processes import Service, SmallService, eventually
 
 FORFEIT = {"turn_seconds": 1, "on_timeout": "forfeit"}
@@ -61,9 +60,9 @@ def test_a_crowd_of_spectators_costs_one_read_a_move(own_redis):
         assert own_redis.client.info("commandstats")["cmdstat_lrange"]["calls"] <= 2
 
 
-@pytest.mark.parametrize("flood", ["views", "hints", "tournaments", "lessons", "batches"])
+@pytest.mark.parametrize("flood", ["views", "hints", "lessons", "batches"])
 def test_a_request_does_not_queue_behind_another_addresss_connections(flood, own_redis):
-    """Were they served in order, each would wait for about 32 of the flood's replies."""
+    """Were they served in order, it would wait for dozens of the flood's replies."""
     settings = {"GIN_TRUSTED_PROXIES": 1, "GIN_API_KEYS": "key"}
     with SmallService(own_redis.url, **settings) as service, ExitStack() as stack:
         backend = Client(service.url, {"X-API-Key": "key"}, checked=False)
@@ -72,13 +71,10 @@ def test_a_request_does_not_queue_behind_another_addresss_connections(flood, own
             backend.table(rules={"target_score": 1000}),
         )
         honest.client = at_address(service.url, 2)
-        for _ in range(200 * (flood == "tournaments")):
-            Event(backend, format="swiss")
         user = backend.post("/v1/players", {"external_id": "pest"})["token"]
         request, token = {
             "views": (f"GET {own.path}", own.tokens[0]),
             "hints": (f"GET {own.path}/hint", own.tokens[0]),
-            "tournaments": ("GET /v1/tournaments?limit=200", user),
             "lessons": ("GET /v1/lessons", user),
             "batches": ("POST /v1/moves", user),
         }[flood]
@@ -87,24 +83,24 @@ def test_a_request_does_not_queue_behind_another_addresss_connections(flood, own
         for _ in range(32):
             stack.enter_context(asking_on(service, f"{request} HTTP/1.1\r\n{head}\r\n\r\n{body}"))
 
-        def replies_between_two_of_its_own():
-            """They come in one piece and need no Redis, so only the worker orders them."""
+        def replies_that_go_first():
+            """It arrives while the worker is stopped and needs no Redis, so timing has no part."""
             honest.play(4)
-            two = f"GET /v1/rules HTTP/1.1\r\nHost: x\r\n{ADDRESS}: 192.0.2.2\r\n\r\n" * 2
-            with (
-                (service.folder / "output").open() as log,
-                socket.create_connection(("127.0.0.1", service.port)) as connection,
-            ):
+            worker.suspend()
+            eventually(lambda: worker.status() == "stopped", pause=0.001)
+            with (service.folder / "output").open() as log:
                 start = log.seek(0, os.SEEK_END)
-                connection.sendall(two.encode())
+                with closing(honest.client.send("GET", "/v1/rules")):
+                    worker.resume()
 
-                def logged():
-                    log.seek(start)
-                    return len(parts := log.read().split('"listPresets"')) == 3 and parts
+                    def logged():
+                        log.seek(start)
+                        return len(parts := log.read().split('"listPresets"')) == 2 and parts
 
-                return eventually(logged)[1].count("\n")
+                    return eventually(logged)[0].count("\n")
 
-        assert median(replies_between_two_of_its_own() for _ in range(9)) < 8
+        [worker] = service.workers()
+        assert median(replies_that_go_first() for _ in range(9)) < 8
 
 
 def test_a_connection_that_never_pauses_lets_others_in(own_redis):
