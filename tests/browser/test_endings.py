@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.harness.games import GIN, GIN_FOR_SEAT_1, LOSING, WINNING
 from tests.harness.pages import against_bots, button, cards_of, go_gin, is_over, waiting_for
+from tests.harness.people import seated
 
 
 def title(page):
@@ -88,7 +89,7 @@ def test_hollywood_shows_its_columns_and_the_bonuses_add_up(north, south, sit):
         "box_bonus": 20,
         "shutout_bonus": 50,
     }
-    table = north.challenge(south, deals=[GIN] * 4, first_dealer=1, rules=rules)
+    table = seated(north, south, deals=[GIN] * 4, first_dealer=1, rules=rules)
     go_gin(table)
     go_gin(table)
     page = sit(north, table)

@@ -17,7 +17,7 @@ from tests.harness.pages import (
     settled,
     waiting_for,
 )
-from tests.harness.people import guest
+from tests.harness.people import guest, seated
 from tests.harness.processes import eventually
 from tests.harness.screens import NARROW, pattern, say
 
@@ -146,7 +146,7 @@ def test_a_tournaments_page_outlasts_a_cut(service, client, north, south, new_pa
 
 def test_an_open_showdown_does_not_hide_the_timeouts_or_the_loss(north, south, sit):
     clock = {"turn_seconds": 3, "when_opened": True}
-    table = north.challenge(south, deals=[GIN_FOR_SEAT_1], first_dealer=0, clock=clock)
+    table = seated(north, south, deals=[GIN_FOR_SEAT_1], first_dealer=0, clock=clock)
     page = sit(north, table)
     go_gin(table, 1)
     table.tokens.pop(0)

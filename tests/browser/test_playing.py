@@ -18,7 +18,7 @@ from tests.harness.pages import (
     is_over,
     play_until,
 )
-from tests.harness.people import guest
+from tests.harness.people import guest, seated
 from tests.harness.screens import PHONE, SIDEWAYS
 
 STILL = {"reduced_motion": "reduce"}
@@ -64,7 +64,7 @@ def test_a_whole_game_against_the_master_and_a_rematch(service, new_page):
 
 
 def test_cards_are_dragged_to_draw_arrange_and_discard(north, south, sit):
-    table = north.challenge(south, deals=[{**GIN_FOR_SEAT_1, "stock": ["KH"]}], first_dealer=1)
+    table = seated(north, south, deals=[{**GIN_FOR_SEAT_1, "stock": ["KH"]}], first_dealer=1)
     page = sit(north, table, **STILL)
     drag(page, ".draw_discard", ".hand")
     expect(page.locator(".hand .card")).to_have_count(11)
@@ -82,7 +82,7 @@ def test_cards_are_dragged_to_draw_arrange_and_discard(north, south, sit):
 
 
 def test_two_taps_discard(north, south, sit):
-    table = north.challenge(south, deals=[GIN_FOR_SEAT_1], first_dealer=1)
+    table = seated(north, south, deals=[GIN_FOR_SEAT_1], first_dealer=1)
     page = sit(north, table, PHONE, has_touch=True, **STILL)
     page.locator(".draw_discard").tap()
     for pressed in ("false", "true"):
@@ -138,7 +138,7 @@ def test_everything_is_in_sight_on_small_screens(client, sit, bots, locale):
 
 def test_a_long_name_does_not_split_a_total(client, south, sit):
     person = guest(client, "W" * 40)
-    table = person.challenge(south, deals=[GIN] * 2, first_dealer=1, rules={"target_score": 250})
+    table = seated(person, south, deals=[GIN] * 2, first_dealer=1, rules={"target_score": 250})
     go_gin(table)
     go_gin(table)
     page = sit(person, table, (320, 568))
@@ -167,7 +167,7 @@ def test_four_seats_by_keyboard_with_moves_announced(service, new_page):
 
 
 def test_closing_a_dialog_leaves_the_focus_where_enter_makes_no_move(north, south, sit):
-    table = north.challenge(south, deals=[GIN_FOR_SEAT_1], first_dealer=0)
+    table = seated(north, south, deals=[GIN_FOR_SEAT_1], first_dealer=0)
     page = sit(north, table)
     go_gin(table, 1)
     expect(button(page, "Continue")).to_be_focused()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.harness.games import GIN
 from tests.harness.pages import against_bots, button, choose, go_gin, inspect
-from tests.harness.people import guest
+from tests.harness.people import guest, seated
 from tests.harness.processes import eventually
 
 
@@ -32,7 +32,7 @@ def test_every_screen(service, client, new_page, north, south, locale, start):
     invited = south.client.table(
         players=[{"player_id": "me"}, {"open": True}], clock={"turn_seconds": 60}
     )
-    table = north.challenge(south, deals=[GIN], first_dealer=1, rules={"preset": "hollywood"})
+    table = seated(north, south, deals=[GIN], first_dealer=1, rules={"preset": "hollywood"})
 
     page = new_page(service.url, person=north, locale=locale, reduced_motion="reduce")
     expect(button(page, start)).to_be_visible()

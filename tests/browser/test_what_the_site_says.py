@@ -17,7 +17,7 @@ from tests.harness.pages import (
     inspect,
     link,
 )
-from tests.harness.people import guest, guests
+from tests.harness.people import guest, guests, seated
 from tests.harness.processes import eventually
 from tests.harness.screens import LANGUAGE, pattern, say
 
@@ -25,7 +25,7 @@ pytestmark = pytest.mark.any_screen
 
 
 def test_rows_tell_games_apart(service, north, south, new_page):
-    go_gin(north.challenge(south, deals=[GIN], first_dealer=1, rules={"target_score": 50}))
+    go_gin(seated(north, south, deals=[GIN], first_dealer=1, rules={"target_score": 50}))
     north.resign(south.challenge(north, accepted=False).id)
     page = new_page(service.url, person=north)
     expect(page.locator(".list li")).to_have_text(
@@ -129,7 +129,7 @@ def test_boards_of_past_seasons_and_of_settled_ratings(apps, new_page):
 
 
 def test_a_review_opens_on_the_worst_move_which_can_be_tried_again(north, south, sit):
-    table = north.challenge(south, deals=[GIN], first_dealer=1, rules={"max_hands": 1})
+    table = seated(north, south, deals=[GIN], first_dealer=1, rules={"max_hands": 1})
     table.move(0, "draw_discard")
     table.move(0, "discard", card="2S")  # it had gin
     table.play()

@@ -12,7 +12,7 @@ from tests.harness.pages import (
     go_gin,
     link,
 )
-from tests.harness.people import guest
+from tests.harness.people import guest, seated
 from tests.harness.processes import SmallService
 from tests.harness.screens import LANGUAGE, pattern, say
 
@@ -33,7 +33,7 @@ def test_the_moves_so_far_are_shown_even_after_a_reload(north, south, sit):
 
 
 def test_gin_is_announced_and_not_discarded_unasked(north, south, sit):
-    page = sit(north, north.challenge(south, deals=[GIN], first_dealer=1))
+    page = sit(north, seated(north, south, deals=[GIN], first_dealer=1))
     page.locator(".draw_discard").click()
     expect(page.locator(".count")).to_have_text(say("You have gin!"))
     page.locator("[data-key=KD]").click()
@@ -48,7 +48,7 @@ def test_gin_is_announced_and_not_discarded_unasked(north, south, sit):
 def test_an_undercut_is_explained(north, south, sit):
     hands = ["AS 2S 3S 4H 5H 6H 7C 8C 9C KD", "JS QS KS JH QH KH 2D 3D 4D AC"]
     deal = {"hands": [each.split() for each in hands], "upcard": "5D"}
-    table = north.challenge(south, deals=[deal], first_dealer=1)
+    table = seated(north, south, deals=[deal], first_dealer=1)
     page = sit(north, table)
     table.move(0, "draw_discard")
     table.move(0, "knock", card="KD")
@@ -90,8 +90,8 @@ def test_a_player_who_is_out_is_told_and_sees_the_later_showdowns(client, north,
         {"hands": [hand.split() for hand in hands], "upcard": "TC"}
         for hands in ((LOSING, WINNING, third), (LOSING, third, WINNING))
     ]
-    table = north.challenge(
-        south, guest(client), deals=deals, first_dealer=0, rules={"target_score": 80}
+    table = seated(
+        north, south, guest(client), deals=deals, first_dealer=0, rules={"target_score": 80}
     )
     page = sit(north, table)
     go_gin(table, 1)

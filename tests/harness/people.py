@@ -71,6 +71,17 @@ class Person:
         return Table(self.client, game_id, tokens)
 
 
+def seated(*people, **request):
+    """A game that none of them has made, so it may have preset deals on a service without keys."""
+    maker = Client(people[0].url, checked=people[0].client.checked)
+    table = maker.table(players=[{"open": True}] * len(people), **request)
+    for seat, person in enumerate(people):
+        assert person.post(f"{table.path}/join", {"join_code": table.codes[seat]}).status == 200
+    return Table(
+        people[0].client, table.id, [{"seat": n, "token": p.token} for n, p in enumerate(people)]
+    )
+
+
 def at_address(url, number):
     """For a service with GIN_TRUSTED_PROXIES=1. Its guests call from there too."""
     return Client(url, {ADDRESS: f"192.0.2.{number}"}, checked=False)

@@ -89,6 +89,7 @@ async function gamesOfKeptTokens(site, signal) {
           totals: game.players.map(({ score }) => score),
           tournament_name: null,
           out: game.players[seat].status !== "active",
+          expired: false,
         });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
