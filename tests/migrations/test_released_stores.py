@@ -57,13 +57,12 @@ def assert_is_whole(service, saved):
             backend = backend_of(service, game["key"])
             service.run_due_work()
             if table.view()["players"][0]["player_id"]:
-                assert game["id"] in [r["game_id"] for r in every_page(backend, *RESULTS)]
+                assert game["id"] in [
+                    r["game_id"] for r in every_page(backend, "/v1/results", "results")
+                ]
             assert backend.call("DELETE", table.path).status == 204
     if saved["users"]:  # the first release had no players, and no feed of results
         assert service.run("check").returncode == 0
-
-
-RESULTS = "/v1/results", "results"
 
 
 def test_each_release_has_its_fixtures():
@@ -91,6 +90,7 @@ def test_it_opens_whole(name, redis, tmp_path):
         assert service.said == []
 
 
+@pytest.mark.every_topology
 @pytest.mark.parametrize("keys_now", ["new,one", "new"])
 def test_a_key_that_is_rotated_with_the_upgrade_keeps_its_players(keys_now, redis, tmp_path):
     saved = stores.load(f"{PREVIOUS}-one-key", redis, tmp_path)
@@ -110,6 +110,7 @@ def test_a_store_without_keys_keeps_its_players_when_it_gets_one(redis, tmp_path
         ]
 
 
+@pytest.mark.every_topology
 def test_players_finished_games_no_longer_expire(redis, tmp_path):
     saved = stores.load(f"{PREVIOUS}-no-keys", redis, tmp_path)
     with opened(redis, saved, GIN_WEBHOOK_URL="", GIN_WEBHOOK_SECRET="") as service:
@@ -121,6 +122,7 @@ def test_players_finished_games_no_longer_expire(redis, tmp_path):
     assert statuses == {True: 200, False: 404}
 
 
+@pytest.mark.every_topology
 def test_webhooks_that_were_waiting_are_sent(redis, tmp_path):
     saved = stores.load(f"{PREVIOUS}-one-key", redis, tmp_path)
     with Receiver() as receiver, opened(redis, saved, GIN_WEBHOOK_URL=receiver.url) as service:
@@ -139,6 +141,7 @@ def test_an_apps_file_that_leaves_players_out_changes_nothing(own_redis, tmp_pat
     assert data_in(redis) == before
 
 
+@pytest.mark.every_topology
 def test_an_archive_that_an_earlier_release_used_must_be_there(redis, tmp_path):
     saved = stores.load(f"{PREVIOUS}-apps-file", redis, tmp_path)
     assert "is empty or another one" in refusal(redis, saved, GIN_ARCHIVE=tmp_path / "empty")

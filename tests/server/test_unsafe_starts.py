@@ -38,14 +38,18 @@ def test_a_redis_that_may_lose_data_needs_to_be_asked_for(config, remedy):
             assert remedy in service.output()
 
 
-def test_a_replica_does_in_place_of_an_append_only_file():
+def test_a_replica_does_in_place_of_an_append_only_file_and_play_outlasts_it():
     with (
         RedisServer("appendonly no", "repl-diskless-sync-delay 0") as primary,
-        RedisServer(f"replicaof 127.0.0.1 {primary.port}"),
+        RedisServer(f"replicaof 127.0.0.1 {primary.port}") as replica,
     ):
         eventually(lambda: primary.client.info().get("slave0", {}).get("state") == "online")
         with SmallService(primary.url) as service:
-            assert Client(service.url).table().play(2)["version"] == 3
+            table = Client(service.url).table(first_dealer=1)
+            replica.kill()
+            assert table.move(0, "pass", key="once").status == 503
+            eventually(lambda: table.move(0, "pass", key="once").status == 200, 60, 0.5)
+            assert table.view()["version"] == 2
 
 
 def test_a_redis_that_begins_to_evict_gets_nothing_new(own_redis):

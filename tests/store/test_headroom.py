@@ -91,6 +91,7 @@ def test_a_full_redis_packs_and_erases(own_redis):
         for table in [client.table() for _ in range(60)]:
             table.move(0, "resign")
         own_redis.client.config_set("maxmemory", 1)
+        eventually(service.compute_workers)[0].kill()  # the next one starts on a full Redis
         assert own_redis.keys("*:unpacked")
         assert leaver.call("DELETE", "/v1/players/me").status == 204
         eventually(lambda: not own_redis.keys("*:log") and not own_redis.keys("*:erasures"))

@@ -101,16 +101,22 @@ class Subscriber:
             has_moved = any(self._pool_for(each) is not pool for each in islice(link.channels, 1))
             return has_moved or known not in ("", server)
 
+        pause: float = RETRY_SECONDS
         # Closing a socket under its reader surfaces as all kinds of error.
         with suppress(Exception):
             try:
                 link.run(pool, is_deposed)
+            except redis.exceptions.OutOfMemoryError:
+                # A full Redis can refuse to subscribe, and the work that frees it must still run.
+                pause = POLL_SECONDS
+                for channel in list(link.channels):
+                    self._tell(channel, None)
             except redis.exceptions.NoPermissionError:
                 if not self._polling:
                     self._polling = True
                     gevent.spawn(self._poll)
         self._backend.topology.mark_stale()
-        self._place(self._links.pop(pool).channels, RETRY_SECONDS)
+        self._place(self._links.pop(pool).channels, pause)
 
     def _poll(self) -> None:
         log.warning(
