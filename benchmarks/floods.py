@@ -17,7 +17,7 @@ from statistics import median
 from benchmarks import report
 from benchmarks.load import Line
 from benchmarks.rig import OTHER_CORES, SERVER_CORE, allow_sockets
-from benchmarks.scripts import move_request, read_request, script
+from benchmarks.scripts import move_request, post_request, read_request, script
 from tests.harness.client import ENDLESS, Client, play_for_long
 from tests.harness.events import Event
 from tests.harness.games import GIN
@@ -29,19 +29,13 @@ LIMIT = 256 * 2**20
 Flood = Callable[[Service], AbstractContextManager[object]]
 
 
-def post(path: str, body: object, token: str = "") -> bytes:
-    text, login = json.dumps(body), f"Authorization: Bearer {token}\r\n" * bool(token)
-    head = f"POST {path} HTTP/1.1\r\nHost: bench\r\n{login}Content-Length: {len(text)}\r\n\r\n"
-    return (head + text).encode()
-
-
 def median_move(service: Service, seconds: float) -> float:
     """Any refusal raises. Each game also opens a seat's long poll and an inbox."""
     line, times, until = Line(service.port, HONEST), [], time.monotonic() + seconds
-    player = json.loads(line.exchange(post("/v1/players", {})))["token"]
+    player = json.loads(line.exchange(post_request("/v1/players", {})))["token"]
     for number in count():
         request, steps = script(number % 8)
-        created = json.loads(line.exchange(post("/v1/games", request)))
+        created = json.loads(line.exchange(post_request("/v1/games", request)))
         id, tokens = created["game"]["id"], [each["token"] for each in created["credentials"]]
         poll, inbox = Line(service.port, HONEST), Line(service.port, HONEST)
         poll.socket.sendall(read_request(f"/v1/games/{id}?after_version=3&wait=30", tokens[0]))
@@ -119,7 +113,7 @@ def lessons(service: Service) -> AbstractContextManager[None]:
 
 def malformed_batches(service: Service) -> AbstractContextManager[None]:
     entry = {"game_id": "a" * 20, "token": 7, "move": {"type": "fly", "card": [], "speed": 9}}
-    return repeating(service, post("/v1/moves", {"moves": [entry] * 100}))
+    return repeating(service, post_request("/v1/moves", {"moves": [entry] * 100}))
 
 
 @contextmanager
@@ -139,8 +133,8 @@ def large_games(service: Service) -> AbstractContextManager[None]:
     body = {"players": [{}, {"bot": "easy"}], "deals": [GIN] * 50}
     stack = ExitStack()
     for player in guests(pest(service), 16):
-        stack.enter_context(repeating(service, post("/v1/games", body, player.token), 1))
-    anonymous = post("/v1/games", body | {"metadata": {"text": "x" * 2000}})
+        stack.enter_context(repeating(service, post_request("/v1/games", body, player.token), 1))
+    anonymous = post_request("/v1/games", body | {"metadata": {"text": "x" * 2000}})
     stack.enter_context(repeating(service, anonymous, 1))
     return stack
 
@@ -162,7 +156,7 @@ def games_of_bots(service: Service) -> AbstractContextManager[None]:
                 player.resign(made["game"]["id"])
     line = Line(service.port, HONEST)
     created = json.loads(
-        line.exchange(post("/v1/games", {"players": [{}, *[{"bot": "easy"}] * 2]}))
+        line.exchange(post_request("/v1/games", {"players": [{}, *[{"bot": "easy"}] * 2]}))
     )
     id, started = created["game"]["id"], time.monotonic()
     line.exchange(move_request(id, created["credentials"][0]["token"], {"type": "resign"}))

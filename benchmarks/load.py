@@ -101,7 +101,7 @@ class Line:
     def receive(self) -> bytes:
         data = self.socket.recv(65536)
         head, _, body = data.partition(b"\r\n\r\n")
-        if not head.startswith(b"HTTP/1.1 20"):
+        if not head.startswith((b"HTTP/1.1 200", b"HTTP/1.1 201")):
             raise RuntimeError(data)
         length = int(head.partition(b"Content-Length: ")[2].split()[0])
         while len(body) < length:

@@ -43,14 +43,18 @@ def script(number: int, target_score: int = 100, deals: tuple[Deal, ...] = ()) -
     return Script(msgspec.to_builtins(request), steps)
 
 
+def post_request(path: str, body: object, token: str = "") -> bytes:
+    text, login = json.dumps(body), f"Authorization: Bearer {token}\r\n" * bool(token)
+    head = f"POST {path} HTTP/1.1\r\nHost: bench\r\n{login}Content-Length: {len(text)}\r\n\r\n"
+    return (head + text).encode()
+
+
 def batch_request(moves: list[tuple[str, str, dict[str, Any]]]) -> bytes:
     entries = [
         {"game_id": game_id, "token": token, "move": move, "idempotency_key": str(uuid.uuid4())}
         for game_id, token, move in moves
     ]
-    body = json.dumps({"moves": entries})
-    head = f"POST /v1/moves HTTP/1.1\r\nHost: bench\r\nContent-Length: {len(body)}\r\n\r\n"
-    return (head + body).encode()
+    return post_request("/v1/moves", {"moves": entries})
 
 
 def read_request(path: str, token: str | None = None) -> bytes:

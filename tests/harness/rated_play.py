@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from ginrummy.tables.storage import keys
 from tests.harness.client import Client, Table
+from tests.harness.crowd import KEY
 from tests.harness.load import under_load
 from tests.harness.people import Person, every_page
 from tests.harness.phones import PersistentClient
@@ -13,12 +14,11 @@ from tests.harness.processes import Service, eventually
 from tests.harness.ratings import check_ratings
 from tests.harness.topologies import Cluster, Sentinel
 
-KEY = {"X-API-Key": "key"}
 APPS = '[apps.default]\nkeys = ["key"]\nguests = true\n'
 
 
 @contextmanager
-def rated_play(store, urls=None, *, is_felt=True):
+def rated_play(store, urls=None):
     """Three players share all the games, so each of them ends several at once."""
     (apps := store.primaries()[0].folder / "apps.toml").write_text(APPS)
     first, second = (Service(url, GIN_APPS=apps) for url in urls or [store.url] * 2)
@@ -40,7 +40,7 @@ def rated_play(store, urls=None, *, is_felt=True):
             under_load([first, second], open_table) as load,
         ):
             yield load
-        assert load.retries or not is_felt, "No fault was felt."
+        assert load.retries, "No fault was felt."
         check_what_follows(store, backend, people, [table.view() for table, *_ in load.games])
 
 

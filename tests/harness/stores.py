@@ -4,7 +4,7 @@ import gzip
 import json
 from base64 import b64decode, b64encode
 
-from ginrummy.store import keys
+from ginrummy.players.keys import of_player
 from ginrummy.tokens import new_id
 from tests.harness.client import Client
 from tests.harness.clock import START
@@ -87,10 +87,10 @@ def assert_reads_as_before(url, saved):
 
 def copy_a_player(redis, player_id, count):
     """Return the keys of so many more players like this one."""
-    stored, made = redis.dump(keys.prefix(player_id) + f"player:{player_id}"), []
+    stored, made = redis.dump(of_player(player_id).player), []
     with redis.pipeline(transaction=False) as batch:
         for id in (new_id() for _ in range(count)):
-            made.append(keys.prefix(id) + f"player:{id}")
+            made.append(of_player(id).player)
             batch.restore(made[-1], 0, stored)
         batch.execute()
     return made

@@ -8,7 +8,7 @@ from ginrummy.review.lines import MOST_FOR_A_CALLER
 from tests.harness.client import Client
 from tests.harness.games import GIN, random_options
 from tests.harness.in_process import InProcess, run_in_process
-from tests.harness.people import guest
+from tests.harness.people import at_address, guest
 
 HANDS = GIN["hands"]
 
@@ -103,7 +103,7 @@ def test_callers_take_turns_and_a_line_has_an_end(redis):
 
         service.run_due_work()
         assert len(jobs()) == 1  # an address's guests share a line
-        other = Client(service.url, {"X-Forwarded-For": "192.0.2.1"})
+        other = at_address(service.url, 1)
         assert other.get(f"{tables[-1].path}/review").status == 202
         service.run_due_work()
         assert (len(jobs()), tables[-1].id in jobs()) == (2, True)

@@ -39,14 +39,16 @@ def test_a_network_partition_cuts_one_instance_off_and_then_both(own_redis):
             load.carry_on()
 
 
-def test_cluster_slots_moved_and_scripts_flushed():
-    with Cluster() as store, rated_play(store, is_felt=False) as load:
+def test_cluster_slots_moved_and_a_primary_killed():
+    with Cluster() as store, rated_play(store) as load:
         for player in range(4):
             store.move_slot_of(keys.of_game(load.current[player].id).game)
             load.carry_on()
         for node in store.nodes:
             node.client.script_flush()
         load.carry_on()
+        with store.primary_killed():
+            load.carry_on()
 
 
 def test_a_stream_resumes_on_another_worker_when_its_own_is_killed(own_redis):

@@ -15,6 +15,7 @@ from tests.harness.load import under_load
 from tests.harness.people import Receiver
 from tests.harness.processes import GIN_RUMMY, Process, Service, clean_environment, eventually
 from tests.harness.released import FIRST, PREVIOUS, released_service
+from tests.harness.write_stores import SHIFTED_CLOCK
 
 
 def open_table(client, _):
@@ -87,10 +88,10 @@ def test_a_migration_that_is_killed_ten_times_leaves_a_whole_store(own_redis, tm
         redis.delete(f"{header.KEY}:lease")  # as it would lapse within seconds
     assert len(places) == 10
 
-    with Service(own_redis.url) as service:
+    shift = saved["now"] * 10**6 - time.time_ns()
+    (tmp_path / "sitecustomize.py").write_text(SHIFTED_CLOCK.format(shift))
+    with Service(own_redis.url, PYTHONPATH=tmp_path) as service:
         eventually(lambda: Client(service.url).get("/readyz").status == 200, 60)
-        saved["reads"] = [read for read in saved["reads"] if "tournaments" not in read[0]]
-        saved["reads"] = [read for read in saved["reads"] if "leaderboards" not in read[0]]
         stores.assert_reads_as_before(service.url, saved)
     assert {redis.hget(key, "app") for key in copies} == {b"open"}
     assert redis.zcard(*own_redis.keys("*:app:open:names")) == len(copies) + 2
