@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 NPM_INSTALL := npm install --no-package-lock --no-audit --no-fund
 PYTEST := $(BIN)/pytest -q
-SYSTEM_TESTS := tests/system tests/clients tests/server tests/store
+SYSTEM_TESTS := tests/system tests/toolkit tests/server/processes tests/platform/redis
 TOOLING_TESTS := $(addprefix tests/system/test_,packaging.py generated_clients.py training.py training_copies.py)
-QUICK_TESTS := $(addprefix --ignore ,$(SYSTEM_TESTS) tests/browser)
-OWN_CODE_TESTS := bots engine/test_properties.py tournaments/test_pairing.py simulation
+QUICK_TESTS := $(addprefix --ignore ,$(SYSTEM_TESTS) tests/web)
+OWN_CODE_TESTS := bots engine/test_properties.py features/tournaments/test_pairing.py simulation
 SEEDS ?= 1-100
 STEPS ?= 300
 
@@ -39,7 +39,7 @@ test-faults: .venv/.dev redis
 	$(PYTEST) -n 3 --dist loadfile --durations 10 $(SYSTEM_TESTS) $(addprefix --ignore ,$(TOOLING_TESTS))
 
 test-browser: .venv/.dev node_modules/.installed redis
-	$(PYTEST) -n 3 --dist loadfile --durations 10 tests/browser
+	$(PYTEST) -n 3 --dist loadfile --durations 10 tests/web
 
 test-tooling: .venv/.dev node_modules/.installed redis
 	$(PYTEST) -n 2 --dist loadfile --durations 10 $(TOOLING_TESTS)

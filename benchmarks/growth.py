@@ -11,8 +11,8 @@ from benchmarks.load import SCRIPTS, Line, whole_games, wrk
 from benchmarks.rig import one_worker, redis_server
 from benchmarks.scripts import Script, Step, move_request, script
 from ginrummy.engine.state import Deal
-from ginrummy.tables.storage import keys
-from ginrummy.tokens import new_id
+from ginrummy.features.tables.storage import keys
+from ginrummy.platform.tokens import new_id
 from tests.harness.client import Client, Table
 from tests.harness.processes import RedisServer, Service, eventually
 

@@ -14,7 +14,7 @@ from benchmarks import report
 from benchmarks.load import Line, open_stream, whole_games, wrk
 from benchmarks.rig import allow_sockets, one_worker, redis_server
 from benchmarks.scripts import read_request, script
-from ginrummy.tables.storage import codec, keys
+from ginrummy.features.tables.storage import codec, keys
 from tests.harness.client import Client
 from tests.harness.processes import RedisServer, Service, eventually
 

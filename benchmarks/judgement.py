@@ -14,8 +14,8 @@ from ginrummy.engine.events import HandEnded
 from ginrummy.engine.melds import least_deadwood
 from ginrummy.engine.moves import Move
 from ginrummy.engine.view import View, event_for, view_for
-from ginrummy.review.judging import parts_of
-from ginrummy.review.report import BLAMED, Review, review_of
+from ginrummy.features.review.judging import parts_of
+from ginrummy.features.review.report import BLAMED, Review, review_of
 
 GAMES = 16
 FAULTS = ("mistake", "blunder")

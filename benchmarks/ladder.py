@@ -13,9 +13,9 @@ from statistics import fmean
 from openskill.models import ThurstoneMostellerFull
 
 from benchmarks import report
-from ginrummy.config.apps import CHEAP_WIN_CEILING
-from ginrummy.ratings import model
-from ginrummy.ratings.rules import after_fair_game
+from ginrummy.features.ratings import model
+from ginrummy.features.ratings.rules import after_fair_game
+from ginrummy.platform.config.apps import CHEAP_WIN_CEILING
 
 LEVELS = ("expert", "medium", "easy")
 PLAYERS, GAMES_EACH = 150, 100

@@ -10,11 +10,11 @@ from benchmarks import report
 from benchmarks.load import Line
 from benchmarks.rig import one_worker, redis_server
 from benchmarks.scripts import read_request
-from ginrummy.apps import key_of
-from ginrummy.players.keys import of_player
-from ginrummy.ratings.model import Skill
-from ginrummy.ratings.store import Pool, encode_skill
-from ginrummy.tokens import digest, new_id
+from ginrummy.features.players.keys import of_player
+from ginrummy.features.ratings.model import Skill
+from ginrummy.features.ratings.store import Pool, encode_skill
+from ginrummy.platform.apps import key_of
+from ginrummy.platform.tokens import digest, new_id
 from tests.harness.client import Client
 from tests.harness.people import Person, guests
 from tests.harness.processes import RedisServer, Service, eventually

@@ -11,7 +11,6 @@ import numpy as np
 from numba import njit
 
 from benchmarks import report
-from ginrummy.arena import load_policy
 from ginrummy.bots import LEVELS, Policy
 from ginrummy.bots.evaluator import network, value_network
 from ginrummy.engine import game as engine
@@ -20,7 +19,8 @@ from ginrummy.engine.legality import legal_moves
 from ginrummy.engine.moves import Move
 from ginrummy.engine.rules import make_rules
 from ginrummy.engine.view import View, event_for, view_for
-from ginrummy.review.judging import GRADES
+from ginrummy.features.review.judging import GRADES
+from ginrummy.toolkit.arena import load_policy
 from tests.harness.processes import ROOT
 from training import hands as h
 from training import learner

@@ -16,12 +16,12 @@ from ginrummy.engine.cards import DECK, Cards
 from ginrummy.engine.events import Fact
 from ginrummy.engine.melds import least_deadwood
 from ginrummy.engine.moves import DISCARD, KNOCK, RESIGN, Move
+from ginrummy.engine.records.record import RecordedPlayer, make_record
 from ginrummy.engine.rules import make_rules
 from ginrummy.engine.state import Deal, Game
 from ginrummy.engine.view import View, event_for, view_for
-from ginrummy.records.record import RecordedPlayer, make_record
-from ginrummy.review.judging import parts_of
-from ginrummy.review.report import BLAMED
+from ginrummy.features.review.judging import parts_of
+from ginrummy.features.review.report import BLAMED
 
 POSITIONS, DEALS, MOST_LOST, KEPT = 1000, 100, 2, 10
 

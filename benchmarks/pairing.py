@@ -8,8 +8,8 @@ from timeit import repeat
 from types import ModuleType
 
 from benchmarks import report
-from ginrummy.tournaments.planning import next_round
-from ginrummy.tournaments.tournament import MOST_PAIRED_ENTRANTS
+from ginrummy.features.tournaments.planning import next_round
+from ginrummy.features.tournaments.tournament import MOST_PAIRED_ENTRANTS
 from tests.harness.released import SECOND
 
 ROUNDS = 12
@@ -17,7 +17,10 @@ ROUNDS = 12
 
 def run() -> None:
     report.heading("Pairing")
-    earlier, source = ModuleType("earlier"), f"{SECOND}:service/ginrummy/tournaments/pairing.py"
+    earlier, source = (
+        ModuleType("earlier"),
+        f"{SECOND}:service/ginrummy/features/tournaments/pairing.py",
+    )
     exec(subprocess.check_output(["git", "show", source]), vars(earlier))
     entrants, dice = range(1, MOST_PAIRED_ENTRANTS + 1), random.Random(1)
     met, points, seconds = defaultdict(list), Counter(), Counter()

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from time import process_time
 from typing import NamedTuple
 
-from ginrummy.arena import load_policy
 from ginrummy.bots.policy import since_the_deal
 from ginrummy.engine import game as engine
 from ginrummy.engine.events import Event
 from ginrummy.engine.moves import Move
+from ginrummy.engine.records.record import Record, RecordedPlayer, make_record
 from ginrummy.engine.rules import make_rules
 from ginrummy.engine.state import Game
 from ginrummy.engine.view import View, event_for, view_for
-from ginrummy.records.record import Record, RecordedPlayer, make_record
+from ginrummy.toolkit.arena import load_policy
 
 
 class Played(NamedTuple):

@@ -3,7 +3,7 @@
 import os
 
 from benchmarks import ladder, report
-from ginrummy.arena import Contest, play_rounds, win_rate
+from ginrummy.toolkit.arena import Contest, play_rounds, win_rate
 
 GAMES, MASTERS_GAMES = 1000, 2000
 RIVALS = ("simple", "medium", "expert@0")

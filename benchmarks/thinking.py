@@ -10,7 +10,7 @@ import rlcard
 import ginrummy
 from benchmarks import report
 from benchmarks.played import play
-from ginrummy.review.judging import parts_of
+from ginrummy.features.review.judging import parts_of
 
 STEPS = 3000
 

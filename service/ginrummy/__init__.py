@@ -10,10 +10,10 @@ from ginrummy.engine.errors import IllegalMove, InvalidSetup
 from ginrummy.engine.events import Event
 from ginrummy.engine.moves import Move
 from ginrummy.engine.view import View
-from ginrummy.library import Game, best_melds, env
+from ginrummy.toolkit.library import Game, best_melds, env
 
 if TYPE_CHECKING:
-    from ginrummy.client import (
+    from ginrummy.toolkit.client import (
         Change,
         Client,
         FolderStore,
@@ -27,7 +27,7 @@ else:
     def __getattr__(name):
         """The client is loaded when it is asked for, since it is slow to import."""
         if name in __all__:
-            return getattr(import_module("ginrummy.client"), name)
+            return getattr(import_module("ginrummy.toolkit.client"), name)
         raise AttributeError(f"module 'ginrummy' has no attribute {name!r}")
 
 

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from ginrummy import Game
-from ginrummy.arena import Contest, play_round
 from ginrummy.bots import LEVELS
 from ginrummy.engine.rules import PRESETS
+from ginrummy.toolkit.arena import Contest, play_round
 from tests.harness.client import Client
 from tests.harness.games import random_options
 from tests.harness.in_process import InProcess

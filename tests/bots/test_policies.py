@@ -5,11 +5,11 @@ import pytest
 from msgspec.structs import replace
 
 from ginrummy import bots
-from ginrummy.arena import BUILT_IN, Contest, Round, play_round, win_rate
 from ginrummy.engine.cards import in_order
 from ginrummy.engine.events import DrewDiscard, SecretDeal, SecretDraw
 from ginrummy.engine.view import event_for, view_for
 from ginrummy.messages import LANGUAGES
+from ginrummy.toolkit.arena import BUILT_IN, Contest, Round, play_round, win_rate
 from tests.harness.games import TABLES, cards_named_in, random_game, random_options
 
 # The master takes ten times as long, and has the same tests in its own file.

@@ -5,16 +5,16 @@ from itertools import chain
 
 import pytest
 
-from ginrummy.api.replies import encode
 from ginrummy.engine import game as engine
 from ginrummy.engine.cards import DECK
 from ginrummy.engine.errors import IllegalMove
 from ginrummy.engine.events import Discarded, DrewDiscard, HandEnded, Knocked, SecretDeal
 from ginrummy.engine.legality import legal_moves
 from ginrummy.engine.moves import BIG_GIN, DISCARD, DRAW_DISCARD, DRAW_STOCK, KNOCK, PASS
-from ginrummy.tables.http.replies import events_of, game_of
-from ginrummy.tables.storage import codec
-from ginrummy.tables.table import Logged, Seat, Table, TableWithSecrets
+from ginrummy.features.tables.http.replies import events_of, game_of
+from ginrummy.features.tables.storage import codec
+from ginrummy.features.tables.table import Logged, Seat, Table, TableWithSecrets
+from ginrummy.platform.http.replies import encode
 from tests.harness.games import TABLES, cards_named_in, random_game, random_options
 
 EVERY_MOVE = (PASS, DRAW_STOCK, DRAW_DISCARD, BIG_GIN, *DISCARD.values(), *KNOCK.values())

@@ -1,6 +1,6 @@
 """A clock that only the test moves. Redis's keys expire by it too."""
 
-from ginrummy.times import moment
+from ginrummy.platform.times import moment
 
 START = 4_102_488_000_000  # noon on 1 January 2100, so Redis's own clock never reaches an expiry
 

@@ -17,15 +17,15 @@ from click.testing import CliRunner
 from prometheus_client import CollectorRegistry, Counter, generate_latest
 from werkzeug.routing import Rule
 
-from ginrummy import logs, metrics
 from ginrummy.cli import upkeep
 from ginrummy.cli.main import main
-from ginrummy.config import load_settings
+from ginrummy.features.tables.storage.keys import TIMERS
+from ginrummy.platform import logs, metrics
+from ginrummy.platform.config import load_settings
+from ginrummy.platform.redis import keys
+from ginrummy.platform.service import Service
 from ginrummy.server.opening import open_store
 from ginrummy.server.running import compute_worker, web_worker
-from ginrummy.service import Service
-from ginrummy.store import keys
-from ginrummy.tables.storage.keys import TIMERS
 from tests.harness.client import Client
 from tests.harness.clock import Clock
 from tests.harness.processes import RedisServer
@@ -69,7 +69,7 @@ class InProcess(ExitStack):
         self._own = self._plain_service()
         self.said = []
         open_store(self._plain_service(), self.said.append)
-        self._wake_ups = self.enter_context(closing(WakeUps(self._own.backend)))
+        self._wake_ups = self.enter_context(closing(WakeUps(self._own.redis)))
         self._workers = [web_worker(self.new_service()) for _ in range(self._worker_count)]
         self.urls = [
             WsgiAddress(self, self._ticking(w), self._wake_ups.deliver) for w in self._workers
@@ -129,8 +129,8 @@ class InProcess(ExitStack):
 
     def visit(self, watcher, work, key):
         if work.name == TIMERS:  # the service was there all the time, so this was no outage
-            for shard, *_ in self._own.backend.shards_by_server():
-                self._own.backend.command("SET", f"{shard}pulse", self.clock.now)
+            for shard, *_ in self._own.redis.shards_by_server():
+                self._own.redis.command("SET", f"{shard}pulse", self.clock.now)
         watcher.visit(work, key)
 
     def sweep(self):
@@ -183,7 +183,7 @@ class InProcess(ExitStack):
 
     def _plain_service(self):
         service = Service(self.settings, self.settings.redis_url, self.clock)
-        self.callback(lambda: [pool.disconnect() for pool, _ in service.backend._pipelines])
+        self.callback(lambda: [pool.disconnect() for pool, _ in service.redis._pipelines])
         return service
 
     def _ticking(self, worker):
@@ -212,13 +212,15 @@ class InProcess(ExitStack):
     def _take_out_waiting(self):
         """Where the service would pause or use a thread, it only lets other greenlets run."""
         self.enter_context(patch("gevent.sleep", lambda seconds=0: _let_others_run()))
-        self.enter_context(patch("ginrummy.store.patrol.PAUSE_MS", 0))
-        self.enter_context(patch("ginrummy.migrations.older_release.QUIET_SECONDS", 0.25))
+        self.enter_context(patch("ginrummy.platform.redis.patrol.PAUSE_MS", 0))
+        self.enter_context(patch("ginrummy.server.migrations.older_release.QUIET_SECONDS", 0.25))
         # The clock stands still, so no wait runs out, however slow the machine is.
-        self.enter_context(patch("ginrummy.store.locks.LONGEST_WAIT_SECONDS", None))
+        self.enter_context(patch("ginrummy.platform.redis.locks.LONGEST_WAIT_SECONDS", None))
         if self.settings.archive_address:
             inline = SimpleNamespace(apply=lambda call: call())
-            self.enter_context(patch("ginrummy.archive.shelf.ThreadPool", lambda size: inline))
+            self.enter_context(
+                patch("ginrummy.features.archive.shelf.ThreadPool", lambda size: inline)
+            )
 
     def _keep_logs(self):
         kept = SimpleNamespace(write=lambda _, line: self._lines.append(line))

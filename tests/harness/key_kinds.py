@@ -3,11 +3,11 @@
 import re
 from functools import cache
 
-from ginrummy.config import load_settings
+from ginrummy.platform.config import load_settings
+from ginrummy.platform.redis.address import RedisAddress
+from ginrummy.platform.service import Service
+from ginrummy.platform.times import system_now
 from ginrummy.server.wiring import wire
-from ginrummy.service import Service
-from ginrummy.store.address import RedisAddress
-from ginrummy.times import system_now
 
 OF_THE_PLUMBING = (
     "store(:lease)?|share:.+|probe|set-aside|patrol(:.+)?|claim:.+|rate:.+"

@@ -7,7 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from ginrummy.records.verify import read_record, verify
+from ginrummy.engine.records.verify import read_record, verify
 from tests.harness.client import choose_move
 from tests.harness.pace import Pace
 from tests.harness.phones import PersistentClient, listen

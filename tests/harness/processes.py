@@ -17,7 +17,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from ginrummy.config import SETTINGS
+from ginrummy.platform.config import SETTINGS
 from ginrummy.server.redis_program import find_server
 
 ROOT = Path(__file__).parents[2]

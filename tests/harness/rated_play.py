@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from ginrummy.tables.storage import keys
+from ginrummy.features.tables.storage import keys
 from tests.harness.client import Client, Table
 from tests.harness.crowd import KEY
 from tests.harness.load import under_load

@@ -4,7 +4,7 @@ from math import inf
 
 import pytest
 
-from ginrummy.ratings.model import MODEL
+from ginrummy.features.ratings.model import MODEL
 from tests.harness.people import every_page
 
 

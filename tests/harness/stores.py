@@ -4,8 +4,8 @@ import gzip
 import json
 from base64 import b64decode, b64encode
 
-from ginrummy.players.keys import of_player
-from ginrummy.tokens import new_id
+from ginrummy.features.players.keys import of_player
+from ginrummy.platform.tokens import new_id
 from tests.harness.client import Client
 from tests.harness.clock import START
 from tests.harness.processes import ROOT

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from ginrummy.tournaments.planning import next_round
+from ginrummy.features.tournaments.planning import next_round
 
 
 def play_a_swiss(count, rounds, dice):

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from ginrummy.config import load_settings
+from ginrummy.platform.config import load_settings
+from ginrummy.platform.times import system_now
 from ginrummy.server import master
-from ginrummy.times import system_now
 
 if __name__ == "__main__":
     ahead = Path(os.environ["SECONDS_AHEAD_FILE"])

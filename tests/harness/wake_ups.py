@@ -1,11 +1,11 @@
 """Redis's real wake-ups, read when the test says and always in the same order."""
 
-from ginrummy.store.subscriber import Subscriber
+from ginrummy.platform.redis.subscriber import Subscriber
 
 
 class WakeUps(Subscriber):
-    def __init__(self, backend):
-        super().__init__(backend)
+    def __init__(self, redis):
+        super().__init__(redis)
         self._unconfirmed, self._connections = [], {}
 
     def _place(self, channels, after=0):
@@ -16,7 +16,7 @@ class WakeUps(Subscriber):
         new, self._unconfirmed = self._unconfirmed, []
         for channel in new:
             connection = self._connection_for(channel if "{" in channel else "gin")
-            if self._backend.is_cluster and "{" in channel:
+            if self._redis.is_cluster and "{" in channel:
                 connection.send_command("SSUBSCRIBE", channel)
         for connection in self._connections.values():
             connection.send_command("PING")  # its answer comes after every earlier message
@@ -31,7 +31,7 @@ class WakeUps(Subscriber):
             connection.disconnect()
 
     def _connection_for(self, channel):
-        if (pool := self._backend.server_of(channel)) not in self._connections:
+        if (pool := self._redis.server_of(channel)) not in self._connections:
             self._connections[pool] = pool.get_connection()
             self._connections[pool].send_command("PSUBSCRIBE", "gin:*")
         return self._connections[pool]

@@ -10,8 +10,8 @@ import gevent
 from hiredis import pack_command
 from redis import ConnectionError, ResponseError
 
-from ginrummy.store.errors import StoreUnavailable
-from ginrummy.webhooks.posting import Answer
+from ginrummy.features.webhooks.posting import Answer
+from ginrummy.platform.redis.errors import StoreUnavailable
 from tests.harness.in_process import InProcess, seeded
 
 
@@ -28,7 +28,7 @@ class Unreliable(InProcess):
         self.enter_context(seeded(self._seed))
         for node in self.store.primaries():
             node.client.flushall(), node.client.script_flush()  # a new script takes a second call
-        self.enter_context(patch("ginrummy.webhooks.posting.post", self._receive_webhook))
+        self.enter_context(patch("ginrummy.features.webhooks.posting.post", self._receive_webhook))
         return super().__enter__()
 
     @contextmanager
@@ -38,7 +38,7 @@ class Unreliable(InProcess):
 
     def new_service(self):
         service = super().new_service()
-        service.backend._pipeline_to = cache(lambda pool, durable: self._trips_to(pool))
+        service.redis._pipeline_to = cache(lambda pool, durable: self._trips_to(pool))
         return service
 
     def _trips_to(self, pool):

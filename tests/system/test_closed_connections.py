@@ -11,8 +11,8 @@ import sys
 from gevent import monkey
 monkey.patch_all()
 import gevent
-from ginrummy.store.address import parse_redis_url
-from ginrummy.store.backend import Backend
+from ginrummy.platform.redis.address import parse_redis_url
+from ginrummy.platform.redis.client import Backend
 
 backend = Backend(parse_redis_url(sys.argv[1]))
 

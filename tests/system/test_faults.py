@@ -2,7 +2,7 @@
 
 import time
 
-from ginrummy.tables.storage import keys
+from ginrummy.features.tables.storage import keys
 from tests.harness.client import Client
 from tests.harness.partition import Relay
 from tests.harness.phones import listen

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime, timedelta
 
-from ginrummy.apps import key_of
-from ginrummy.store import keys
-from ginrummy.tokens import digest, new_id
+from ginrummy.platform.apps import key_of
+from ginrummy.platform.redis import keys
+from ginrummy.platform.tokens import digest, new_id
 from tests.harness.client import Client, Table
 from tests.harness.people import Person, Provider, every_page
 from tests.harness.processes import Service, eventually

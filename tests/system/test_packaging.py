@@ -15,7 +15,7 @@ import pytest
 import yaml
 from kubernetes_validate import validate
 
-from ginrummy.config import SETTINGS
+from ginrummy.platform.config import SETTINGS
 from tests.harness.client import Client
 from tests.harness.processes import ROOT, Service
 

@@ -6,8 +6,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from ginrummy.migrations.running import SCHEMA
-from ginrummy.store import header
+from ginrummy.platform.redis import header
+from ginrummy.server.migrations.running import SCHEMA
 from tests.harness import stores
 from tests.harness.client import Client, Table
 from tests.harness.crowd import KEY, crowded, settings_for
@@ -99,6 +99,6 @@ def test_a_migration_that_is_killed_ten_times_leaves_a_whole_store(own_redis, tm
 
 _WITH_NO_WAIT_FOR_OLD_RELEASES = """
 from gevent import monkey; monkey.patch_all()
-from ginrummy.migrations import older_release; older_release.QUIET_SECONDS = 0
+from ginrummy.server.migrations import older_release; older_release.QUIET_SECONDS = 0
 from ginrummy.cli.main import main; main()
 """

@@ -9,7 +9,7 @@ import click
 from ginrummy.bots import ROSTER, check_can_play
 from ginrummy.engine.errors import InvalidSetup
 from ginrummy.engine.rules import OPTIONS, make_rules
-from ginrummy.machine import usable_cores
+from ginrummy.platform.machine import usable_cores
 
 
 def _option(text: str) -> tuple[str, object]:
@@ -46,7 +46,7 @@ def arena(
     """
     from tqdm import tqdm
 
-    from ginrummy.arena import BadEntrant, Contest, load_policy, play_rounds, win_rate
+    from ginrummy.toolkit.arena import BadEntrant, Contest, load_policy, play_rounds, win_rate
 
     contest, seats = Contest(entrants, preset, dict(map(_option, options)), seed), len(entrants)
     count = ceil(games / seats)

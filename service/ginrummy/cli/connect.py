@@ -13,8 +13,8 @@ from ginrummy.cli.remote import automated_player, player_options, say
 from ginrummy.engine.moves import RESIGN
 
 if TYPE_CHECKING:
-    from ginrummy.client import Client, Table
-    from ginrummy.players.replies import ListedGame
+    from ginrummy.features.players.replies import ListedGame
+    from ginrummy.toolkit.client import Client, Table
 
 JOIN_SECONDS = 60
 MOST_GAMES_WITH_ONE = 4  # so that one opponent cannot take all of a bot's places
@@ -48,7 +48,7 @@ def connect(
     POLICY is file.py:name, module:name or a bot's level, as in the arena. With --play, it plays
     a match instead, and prints its win rate.
     """
-    from ginrummy.arena import BadEntrant, load_policy
+    from ginrummy.toolkit.arena import BadEntrant, load_policy
 
     try:
         choose = load_policy(policy)
@@ -64,7 +64,7 @@ def connect(
 
 def _play(table: "Table", choose: Policy) -> bool | None:
     """Whether it won, or None if the game was never dealt. A policy that fails resigns."""
-    from ginrummy.client import PolicyFailed, Refusal
+    from ginrummy.toolkit.client import PolicyFailed, Refusal
 
     try:
         table.play(choose)
@@ -81,7 +81,7 @@ def _match(
 ) -> None:
     from tqdm import tqdm
 
-    from ginrummy.arena import wilson_interval
+    from ginrummy.toolkit.arena import wilson_interval
 
     def play(number: int) -> bool:
         table = client.challenge(
@@ -139,7 +139,7 @@ class _Host:
                 Thread(target=self._sit, args=[game], daemon=True).start()
 
     def _sit(self, game: "ListedGame") -> None:
-        from ginrummy.client import Refusal
+        from ginrummy.toolkit.client import Refusal
 
         try:
             has_won = _play(self._client.sit_at(game), self._choose)

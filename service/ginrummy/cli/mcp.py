@@ -12,7 +12,7 @@ def mcp(
 ) -> None:
     """Let a language model play as an automated player: an MCP server on standard input."""
     try:
-        from ginrummy.agents.tools import server_for
+        from ginrummy.toolkit.mcp.tools import server_for
     except ModuleNotFoundError:
         raise click.ClickException('This needs the mcp extra: pip install ".[mcp]"') from None
     with automated_player(url, api_key, name or "Language model", app, token) as client:

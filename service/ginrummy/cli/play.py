@@ -9,11 +9,11 @@ from ginrummy.bots import LEVELS
 from ginrummy.cli.remote import connected, say, service_options
 from ginrummy.engine.cards import parse_card
 from ginrummy.engine.moves import Move, MoveType
-from ginrummy.records.narration import grouped, tell_all, tell_totals
+from ginrummy.engine.records.narration import grouped, tell_all, tell_totals
 
 if TYPE_CHECKING:
-    from ginrummy.client import Table
-    from ginrummy.tables.http.replies import GameView
+    from ginrummy.features.tables.http.replies import GameView
+    from ginrummy.toolkit.client import Table
 
 _WORDS: dict[str, MoveType] = {
     "s": "draw_stock",
@@ -53,7 +53,7 @@ def play(url: str, bot: str, preset: str, name: str, api_key: str | None) -> Non
 
 
 def _obey(table: "Table", line: str) -> None:
-    from ginrummy.client import Refusal
+    from ginrummy.toolkit.client import Refusal
 
     word, _, card = line.partition(" ")
     try:

@@ -4,11 +4,11 @@ import click
 import msgspec
 
 from ginrummy.engine.events import Fact, HandEnded
+from ginrummy.engine.records import verify as checking
+from ginrummy.engine.records.narration import printable, tell_all, tell_totals
+from ginrummy.engine.records.record import Record
 from ginrummy.engine.scoring import enter
 from ginrummy.messages import ENGLISH, LANGUAGES, Message
-from ginrummy.records import verify as checking
-from ginrummy.records.narration import printable, tell_all, tell_totals
-from ginrummy.records.record import Record
 
 
 class _Unreadable(click.ClickException):
@@ -54,9 +54,9 @@ def review(file: str, as_json: bool, language: str) -> None:
     """Say what each move of a two-seat game cost. FILE may be - for standard input."""
     from tqdm import tqdm
 
-    from ginrummy.review.judging import parts_of
-    from ginrummy.review.narration import tell_review
-    from ginrummy.review.report import MOST_MOVES, review_of
+    from ginrummy.features.review.judging import parts_of
+    from ginrummy.features.review.narration import tell_review
+    from ginrummy.features.review.report import MOST_MOVES, review_of
 
     record, _ = _checked(file)
     if len(record.players) != 2:

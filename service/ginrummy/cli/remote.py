@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from platformdirs import user_state_path
 
-from ginrummy.records.narration import printable
+from ginrummy.engine.records.narration import printable
 
 if TYPE_CHECKING:
-    from ginrummy.client import Client
+    from ginrummy.toolkit.client import Client
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FIRST_PATIENCE_SECONDS = 2  # a wrong address should not take a minute to show
@@ -41,7 +41,7 @@ def say(line: str, *, err: bool = False) -> None:
 @contextmanager
 def connected(url: str, **options: Any) -> Iterator["Client"]:
     """A refusal, or a service that does not answer, ends the command with one line."""
-    from ginrummy.client import Client, Refusal, Unreachable
+    from ginrummy.toolkit.client import Client, Refusal, Unreachable
 
     client = Client(url, **options)
     try:
@@ -60,7 +60,7 @@ def automated_player(
     url: str, api_key: str | None, name: str, app: str | None, token: str | None
 ) -> Iterator["Client"]:
     """The token is remembered for this address, app and name."""
-    from ginrummy.client import FolderStore, Refusal
+    from ginrummy.toolkit.client import FolderStore, Refusal
 
     who = sha256(f"{url.rstrip('/')} {app} {name}".encode()).hexdigest()[:24]
     folder = user_state_path("gin-rummy") / "players" / who

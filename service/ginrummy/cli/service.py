@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import click
 
-from ginrummy.config import SETTINGS, InvalidSetting, load_settings
+from ginrummy.platform.config import SETTINGS, InvalidSetting, load_settings
 from ginrummy.server.redis_program import NoRedisServer, install_server
 from ginrummy.server.reloading import HANDED, take_over
 

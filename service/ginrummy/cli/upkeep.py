@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import click
 
 from ginrummy.cli.service import setting_flags
-from ginrummy.config import InvalidSetting, load_settings
-from ginrummy.records.narration import printable
-from ginrummy.times import moment, system_now
+from ginrummy.engine.records.narration import printable
+from ginrummy.platform.config import InvalidSetting, load_settings
+from ginrummy.platform.times import moment, system_now
 
 if TYPE_CHECKING:
-    from ginrummy.service import Service
+    from ginrummy.platform.service import Service
 
 Flags = dict[str, str | None]
 
@@ -29,18 +29,25 @@ def _connected(flags: Flags, *, is_for_upkeep: bool = False) -> Iterator["Servic
     monkey.patch_all()
     import logging
 
-    from ginrummy.migrations.running import SCHEMA, schema_in
+    from ginrummy.platform.redis import header
+    from ginrummy.platform.redis.errors import (
+        CommandFailed,
+        StoreForbids,
+        StoreUnavailable,
+        Unsuitable,
+    )
+    from ginrummy.platform.service import Service
+    from ginrummy.server.migrations.running import SCHEMA, schema_in
     from ginrummy.server.private_redis import redis_for_a_command
-    from ginrummy.service import Service
-    from ginrummy.store import header
-    from ginrummy.store.errors import CommandFailed, StoreForbids, StoreUnavailable, Unsuitable
 
-    logging.getLogger("ginrummy.store.backend").disabled = True  # its failures are worded below
+    logging.getLogger(
+        "ginrummy.platform.redis.client"
+    ).disabled = True  # its failures are worded below
     try:
         settings = load_settings(flags, os.environ)
         with redis_for_a_command(settings, may_start=is_for_upkeep) as address:
             service = Service(settings, address, system_now)
-            if schema_in(header.read(service.backend)) < SCHEMA and not is_for_upkeep:
+            if schema_in(header.read(service.redis)) < SCHEMA and not is_for_upkeep:
                 raise Unsuitable("The store has an older schema. Run `gin-rummy migrate` first.")
             yield service
     except StoreForbids as error:
@@ -60,9 +67,9 @@ def check(repair: bool, **flags: str | None) -> None:
     Give it the service's settings. It exits with 1 if it leaves something unmended.
     """
     with _connected(flags) as service:
+        from ginrummy.features.tables.checking import Check
         from ginrummy.server.opening import Guard
         from ginrummy.server.wiring import wire
-        from ginrummy.tables.checking import Check
 
         Guard(service).marker.check_at_start()
         _, tables, features = wire(service)
@@ -86,7 +93,7 @@ def migrate(**flags: str | None) -> None:
     Give it the service's settings. It waits while an older release is running.
     """
     with _connected(flags, is_for_upkeep=True) as service:
-        from ginrummy.migrations import running
+        from ginrummy.server.migrations import running
 
         running.migrate(service, click.echo)
     click.echo("The store is up to date.")
@@ -96,10 +103,10 @@ def migrate(**flags: str | None) -> None:
 def forget_archive(**flags: str | None) -> None:
     """Give up the games in the archive, so that the service starts with another one, or none."""
     with _connected(flags, is_for_upkeep=True) as service:
-        from ginrummy.archive.marker import FIELD
-        from ginrummy.store import header
+        from ginrummy.features.archive.marker import FIELD
+        from ginrummy.platform.redis import header
 
-        header.drop(service.backend, FIELD)
+        header.drop(service.redis, FIELD)
     click.echo("The store no longer needs its archive. No file was deleted.")
 
 
@@ -112,10 +119,10 @@ def jobs() -> None:
 def list_jobs(**flags: str | None) -> None:
     """Print each one's name, time, kind, subject and error."""
     with _connected(flags) as service:
-        from ginrummy.store.set_aside import all_set_aside
+        from ginrummy.platform.redis.set_aside import all_set_aside
 
         count = 0
-        for name, at, *_, job, cause in all_set_aside(service.backend):
+        for name, at, *_, job, cause in all_set_aside(service.redis):
             count += 1
             when = f"{moment(at):%Y-%m-%dT%H:%M:%SZ}"
             click.echo(printable(f"{name} {when} {job.group} {job.subject} {cause}"))
@@ -138,21 +145,19 @@ def drop(names: tuple[str, ...], **flags: str | None) -> None:
 
 def _take_back(flags: Flags, names: tuple[str, ...], *, for_good: bool) -> int:
     with _connected(flags) as service:
-        from ginrummy.store.set_aside import all_set_aside, drop, retry
+        from ginrummy.platform.redis.set_aside import all_set_aside, drop, retry
 
-        chosen = [
-            each for each in all_set_aside(service.backend) if not names or each.name in names
-        ]
+        chosen = [each for each in all_set_aside(service.redis) if not names or each.name in names]
         if unknown := sorted(set(names) - {each.name for each in chosen}):
             raise click.ClickException(printable(f"Nothing is set aside as {', '.join(unknown)}."))
         for each in chosen:
-            (drop if for_good else retry)(service.backend, each)
+            (drop if for_good else retry)(service.redis, each)
     return len(chosen)
 
 
 @click.command()
 def redis_acl() -> None:
     """Print the command that makes a Redis user with all that the service needs."""
-    from ginrummy.store.commands import acl_line
+    from ginrummy.platform.redis.commands import acl_line
 
     click.echo(acl_line())

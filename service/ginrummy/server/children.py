@@ -5,10 +5,10 @@ import subprocess
 import sys
 import time
 
-from ginrummy import logs
-from ginrummy.config import Settings
+from ginrummy.platform import logs
+from ginrummy.platform.config import Settings
+from ginrummy.platform.redis.address import RedisAddress
 from ginrummy.server.reloading import HANDED, hand_over
-from ginrummy.store.address import RedisAddress
 
 RESTART_SECONDS = 1  # so that one that cannot start does not spin
 

@@ -9,12 +9,12 @@ from functools import partial
 
 from gevent import monkey
 
-from ginrummy import logs
-from ginrummy.config import Settings
+from ginrummy.platform import logs
+from ginrummy.platform.config import Settings
+from ginrummy.platform.redis.address import RedisAddress
+from ginrummy.platform.times import system_now
 from ginrummy.server import garbage
 from ginrummy.server.reloading import HANDED, hand_over, reread_apps
-from ginrummy.store.address import RedisAddress
-from ginrummy.times import system_now
 
 BELOW_WEB_WORKERS = 5  # a nice value, for a worker that shares their cores
 
@@ -34,9 +34,9 @@ def work(
         import gevent
         from prometheus_client import start_http_server
 
+        from ginrummy.platform.service import Service
         from ginrummy.server.opening import check_apps
         from ginrummy.server.running import compute_worker
-        from ginrummy.service import Service
 
     logging.config.dictConfig(logs.CONFIG)
     if parent:

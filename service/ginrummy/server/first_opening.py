@@ -10,9 +10,9 @@ from gevent import pywsgi
 from gevent import socket as cooperative
 from gevent.event import Event
 
+from ginrummy.platform.redis.errors import StoreUnavailable
+from ginrummy.platform.service import Service
 from ginrummy.server.opening import open_store
-from ginrummy.service import Service
-from ginrummy.store.errors import StoreUnavailable
 
 ANSWER_AFTER_SECONDS = 10  # until then, connections wait, so a short migration refuses nobody
 RETRY_SECONDS = 0.2
@@ -21,7 +21,7 @@ RETRY_SECONDS = 0.2
 def open_patiently(
     service: Service, say: Callable[[str], None], listener: socket.socket | None
 ) -> None:
-    backend, is_away, servers = service.backend, Event(), list[pywsgi.WSGIServer]()
+    redis, is_away, servers = service.redis, Event(), list[pywsgi.WSGIServer]()
 
     def answer_meanwhile() -> None:
         """The whole application, on a closed store: probes and pages work, and games get 503."""
@@ -34,18 +34,18 @@ def open_patiently(
             servers.append(pywsgi.WSGIServer(own, application, log=None, error_log=None))
             servers[0].start()
 
-    backend.closed_because = "store_not_open"
+    redis.closed_because = "store_not_open"
     gevent.spawn(answer_meanwhile)
     while True:
         try:
             open_store(service, say)
             break
         except StoreUnavailable as error:
-            backend.closed_because = error.message.code
+            redis.closed_because = error.message.code
             if not is_away.is_set():
-                say(f"Waiting for {backend.address} ({error.message.code}).")
+                say(f"Waiting for {redis.address} ({error.message.code}).")
             is_away.set()
-            logging.getLogger("ginrummy.store.backend").disabled = False
+            logging.getLogger("ginrummy.platform.redis.client").disabled = False
             gevent.sleep(RETRY_SECONDS)
     for server in servers:
         server.close()

@@ -5,7 +5,7 @@ from typing import Any
 
 from gunicorn import glogging
 
-from ginrummy import logs
+from ginrummy.platform import logs
 
 
 class Logger(glogging.Logger):

@@ -22,14 +22,14 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
-from ginrummy import logs
-from ginrummy.config import InvalidSetting, Settings
+from ginrummy.platform import logs
+from ginrummy.platform.config import InvalidSetting, Settings
+from ginrummy.platform.redis.address import RedisAddress
+from ginrummy.platform.times import Now, system_now
 from ginrummy.server import preflight
 from ginrummy.server.children import ComputeChildren
 from ginrummy.server.private_redis import PrivateRedis, PrivateRedisError
 from ginrummy.server.reloading import reread_apps
-from ginrummy.store.address import RedisAddress
-from ginrummy.times import Now, system_now
 
 DRAIN_SECONDS = 15
 BACKLOG = 4096
@@ -147,9 +147,9 @@ class _Application(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from ginrummy.api.sharing import Turns
+        from ginrummy.platform.http.sharing import Turns
+        from ginrummy.platform.service import Service
         from ginrummy.server.running import web_worker
-        from ginrummy.service import Service
 
         worker = web_worker(Service(self.settings, self.address, self.now), Turns())
         worker.start()

@@ -5,15 +5,15 @@ from contextlib import suppress
 
 import gevent
 
-from ginrummy.apps import check_all_named
-from ginrummy.archive.marker import Marker
-from ginrummy.archive.shelf import ArchiveAway, Shelf
-from ginrummy.config import InvalidSetting, Settings
-from ginrummy.migrations.running import SCHEMA, Say, migrate
-from ginrummy.service import Service
-from ginrummy.store import header, health
-from ginrummy.store.backend import despite_closure
-from ginrummy.store.errors import StoreForbids, StoreUnavailable, Unsuitable
+from ginrummy.features.archive.marker import Marker
+from ginrummy.features.archive.shelf import ArchiveAway, Shelf
+from ginrummy.platform.apps import check_all_named
+from ginrummy.platform.config import InvalidSetting, Settings
+from ginrummy.platform.redis import header, health
+from ginrummy.platform.redis.client import despite_closure
+from ginrummy.platform.redis.errors import StoreForbids, StoreUnavailable, Unsuitable
+from ginrummy.platform.service import Service
+from ginrummy.server.migrations.running import SCHEMA, Say, migrate
 
 LOOK_SECONDS = 5
 
@@ -22,11 +22,11 @@ log = logging.getLogger(__name__)
 
 def open_store(service: Service, say: Say) -> None:
     """Raise Unsuitable if the service must not start, or StoreUnavailable if it cannot yet."""
-    backend, settings = service.backend, service.settings
+    redis, settings = service.redis, service.settings
     try:
         with despite_closure():
-            health.check_commands(backend)
-            health.check_settings(backend, is_skipped=settings.skip_redis_checks)
+            health.check_commands(redis)
+            health.check_settings(redis, is_skipped=settings.skip_redis_checks)
             migrate(service, say)
             check_all_named(settings, service.apps.in_use())
             guard = Guard(service)
@@ -41,9 +41,9 @@ class Guard:
     """Redis can be restored, emptied or migrated under a running process."""
 
     def __init__(self, service: Service) -> None:
-        self._service, self._backend, self._store_id = service, service.backend, ""
+        self._service, self._redis, self._store_id = service, service.redis, ""
         address = service.settings.archive_address
-        self.marker = Marker(service.backend, service.now, Shelf(address) if address else None)
+        self.marker = Marker(service.redis, service.now, Shelf(address) if address else None)
 
     def keep_looking(self) -> None:
         while True:
@@ -55,27 +55,29 @@ class Guard:
             gevent.sleep(LOOK_SECONDS)
 
     def look(self) -> None:
-        backend = self._backend
+        redis = self._redis
         with despite_closure():
-            if (fields := header.read(backend)).get("schema") != str(SCHEMA):
-                backend.closed_because = "store_not_open"
+            if (fields := header.read(redis)).get("schema") != str(SCHEMA):
+                redis.closed_because = "store_not_open"
                 migrate(self._service, log.warning)
             if self._store_id != (id := fields.get("id", "")):
                 self._store_id = id
                 self._service.apps.forget_what_was_read()
             self.catch_up_with_the_archive()
-            backend.closed_because = None
-            for shard, *_ in backend.shards_by_server():
-                backend.has_replicas(shard)  # so that an idle worker sees one go missing in time
+            redis.closed_because = None
+            for shard, *_ in redis.shards_by_server():
+                redis.has_replicas(shard)  # so that an idle worker sees one go missing in time
 
     def catch_up_with_the_archive(self) -> None:
         is_ahead = False
         with suppress(ArchiveAway):
             is_ahead = self.marker.is_ahead_of_redis()
         if is_ahead:
-            from ginrummy.archive.restores import catch_up  # it is seldom needed, and slow to load
+            from ginrummy.features.archive.restores import (
+                catch_up,  # it is seldom needed, and slow to load
+            )
 
-            self._backend.closed_because = self._backend.closed_because or "store_not_open"
+            self._redis.closed_because = self._redis.closed_because or "store_not_open"
             catch_up(self._service, self.marker)
 
 

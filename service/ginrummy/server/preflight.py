@@ -12,13 +12,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ginrummy import logs
-from ginrummy.config import InvalidSetting, Settings
-from ginrummy.store.address import RedisAddress
-from ginrummy.times import system_now
+from ginrummy.platform import logs
+from ginrummy.platform.config import InvalidSetting, Settings
+from ginrummy.platform.redis.address import RedisAddress
+from ginrummy.platform.times import system_now
 
 if TYPE_CHECKING:
-    from ginrummy.service import Service
+    from ginrummy.platform.service import Service
 
 
 def prepare(
@@ -49,13 +49,13 @@ def _in_a_child(
         monkey.patch_all()
         import gevent
 
-        from ginrummy.service import Service
-        from ginrummy.store.errors import Unsuitable
+        from ginrummy.platform.redis.errors import Unsuitable
+        from ginrummy.platform.service import Service
 
         gevent.reinit()
         gevent.spawn(_stop_with, parent)
         logging.config.dictConfig(logs.CONFIG)
-        logging.getLogger("ginrummy.store.backend").disabled = True  # a refusal is one line
+        logging.getLogger("ginrummy.platform.redis.client").disabled = True  # a refusal is one line
         try:
             task(Service(settings, address, system_now))
             child_end.send("")

@@ -13,11 +13,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from ginrummy import logs
-from ginrummy.config import InvalidSetting, Settings
-from ginrummy.machine import usable_memory_mib
+from ginrummy.platform import logs
+from ginrummy.platform.config import InvalidSetting, Settings
+from ginrummy.platform.machine import usable_memory_mib
+from ginrummy.platform.redis.address import RedisAddress
 from ginrummy.server.redis_program import find_server, server_environment
-from ginrummy.store.address import RedisAddress
 
 START_SECONDS = 120  # loading a large append-only file takes a while
 _LONGEST_SOCKET_PATH = 100

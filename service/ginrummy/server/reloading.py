@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import IO
 
-from ginrummy import logs
-from ginrummy.config import InvalidSetting, Settings, load_settings
-from ginrummy.store.address import RedisAddress
+from ginrummy.platform import logs
+from ginrummy.platform.config import InvalidSetting, Settings, load_settings
+from ginrummy.platform.redis.address import RedisAddress
 
 HANDED = "--settings-on-stdin"
 

@@ -9,26 +9,26 @@ from wsgiref.types import WSGIApplication
 
 import gevent
 
-from ginrummy.api import health
-from ginrummy.api.app import create_app
-from ginrummy.api.sharing import Turns
-from ginrummy.api.spec.document import make_document
-from ginrummy.api.spec.mobile import mobile_document
-from ginrummy.api.waiting import WaitingRoom
-from ginrummy.config import load_settings
-from ginrummy.feature import Feature
-from ginrummy.players.inbox import NOTICES
+from ginrummy.features.feature import Feature
+from ginrummy.features.players.inbox import NOTICES
+from ginrummy.features.tables.storage.keys import NEWS, TURN_NEWS
+from ginrummy.platform.config import load_settings
+from ginrummy.platform.http import health
+from ginrummy.platform.http.app import create_app
+from ginrummy.platform.http.sharing import Turns
+from ginrummy.platform.http.spec.document import make_document
+from ginrummy.platform.http.spec.mobile import mobile_document
+from ginrummy.platform.http.waiting import WaitingRoom
+from ginrummy.platform.redis.address import RedisAddress
+from ginrummy.platform.redis.errors import StoreUnavailable
+from ginrummy.platform.redis.gauges import StoreGauges
+from ginrummy.platform.redis.patrol import Patrol
+from ginrummy.platform.redis.streams import WorkStream
+from ginrummy.platform.redis.watcher import Watcher, Work
+from ginrummy.platform.service import Service
+from ginrummy.platform.times import system_now
 from ginrummy.server.opening import Guard
 from ginrummy.server.wiring import wire
-from ginrummy.service import Service
-from ginrummy.store.address import RedisAddress
-from ginrummy.store.errors import StoreUnavailable
-from ginrummy.store.gauges import StoreGauges
-from ginrummy.store.patrol import Patrol
-from ginrummy.store.streams import WorkStream
-from ginrummy.store.watcher import Watcher, Work
-from ginrummy.tables.storage.keys import NEWS, TURN_NEWS
-from ginrummy.times import system_now
 
 gevent.config.track_greenlet_tree = False  # it only helps debuggers, and costs each spawn
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ def web_worker(service: Service, turns: Turns | None = None) -> WebWorker:
     gate, _, features = wire(service)
     work = [*_news_work(service, features), *(each for f in features for each in f.web_work)]
     all_work = [*work, *(each for f in features for each in f.compute_work)]
-    gauges = StoreGauges(service.backend, service.now, all_work)
+    gauges = StoreGauges(service.redis, service.now, all_work)
     background = Background(
         Watcher(service.subscriber, service.now, work, one_at_a_time=False),
         Guard(service),
@@ -84,7 +84,7 @@ def web_worker(service: Service, turns: Turns | None = None) -> WebWorker:
 
 def compute_worker(service: Service) -> Background:
     features = wire(service).features
-    patrol = Patrol(service.backend, service.now, [each for f in features for each in f.menders])
+    patrol = Patrol(service.redis, service.now, [each for f in features for each in f.menders])
     work = [patrol.work(), *(each for f in features for each in f.compute_work)]
     watcher = Watcher(service.subscriber, service.now, work, one_at_a_time=True)
     return Background(watcher, Guard(service), [patrol.start_if_new])
@@ -108,7 +108,7 @@ def openapi_text(mobile: bool) -> str:
 
 def _news_work(service: Service, features: Sequence[Feature]) -> list[Work]:
     followers = [each for feature in features for each in feature.followers]
-    stream = partial(WorkStream, service.backend, service.now, lease_ms=1500, at_once=50)
+    stream = partial(WorkStream, service.redis, service.now, lease_ms=1500, at_once=50)
     of_turns = {each.group: each.read for each in followers if each.turns != "none"}
     latest_only = {each.group for each in followers if each.turns == "latest"}
     turns = stream(TURN_NEWS, of_turns, at_once=100, latest_only=latest_only, can_wait=True)

@@ -3,58 +3,58 @@
 from functools import partial
 from typing import NamedTuple
 
-from ginrummy.admin.context import Admin
-from ginrummy.admin.feature import admin_feature
-from ginrummy.admin.sanctions import Sanctions
-from ginrummy.admin.voiding import TakeBack, Voiding
-from ginrummy.api.gate import Gate
-from ginrummy.archive.feature import archive_feature, seats_data
-from ginrummy.archive.reading import Archive
-from ginrummy.archive.seats import ArchivedSeats
-from ginrummy.feature import Feature
-from ginrummy.matchmaking.feature import matchmaking_feature
-from ginrummy.matchmaking.queues import Queues
-from ginrummy.matchmaking.search import Matchmaking
-from ginrummy.players.accounts import Accounts
-from ginrummy.players.context import Players
-from ginrummy.players.erasing import Erasures
-from ginrummy.players.feature import id_token_checks, players_feature
-from ginrummy.players.figures import Figures
-from ginrummy.players.games import GameLists
-from ginrummy.players.inbox import Inboxes
-from ginrummy.players.limits import Limits
-from ginrummy.players.names import Names
-from ginrummy.players.online_bots import OnlineBots
-from ginrummy.players.revoking import IdentityBans
-from ginrummy.players.sessions import Sessions
-from ginrummy.players.store import PlayerStore
-from ginrummy.push.feature import push_feature
-from ginrummy.push.pushes import Pushes
-from ginrummy.ratings.counting import Ratings
-from ginrummy.ratings.feature import ratings_feature
-from ginrummy.results.feature import results_feature
-from ginrummy.results.feed import ResultsFeed
-from ginrummy.review.feature import review_feature
-from ginrummy.review.lines import Lines
-from ginrummy.review.store import Reviews
-from ginrummy.service import Service
-from ginrummy.social.feature import social_feature
-from ginrummy.social.friends import Friends
-from ginrummy.social.reports import Reports
-from ginrummy.social.routes import Social
-from ginrummy.social.store import Pairs
-from ginrummy.tables.context import Tables
-from ginrummy.tables.feature import tables_feature
-from ginrummy.tables.live.presence import Presence
-from ginrummy.tables.seating.offers import follow_rematch
-from ginrummy.tables.storage.store import TableStore
-from ginrummy.tournaments import outcomes
-from ginrummy.tournaments.context import Tournaments
-from ginrummy.tournaments.entering import follow_sanctions
-from ginrummy.tournaments.feature import tournaments_feature
-from ginrummy.tournaments.store import TournamentStore
-from ginrummy.webhooks.feature import webhooks_feature
-from ginrummy.webhooks.outbox import Outboxes
+from ginrummy.features.admin.context import Admin
+from ginrummy.features.admin.feature import admin_feature
+from ginrummy.features.admin.sanctions import Sanctions
+from ginrummy.features.admin.voiding import TakeBack, Voiding
+from ginrummy.features.archive.feature import archive_feature, seats_data
+from ginrummy.features.archive.reading import Archive
+from ginrummy.features.archive.seats import ArchivedSeats
+from ginrummy.features.feature import Feature
+from ginrummy.features.matchmaking.feature import matchmaking_feature
+from ginrummy.features.matchmaking.queues import Queues
+from ginrummy.features.matchmaking.search import Matchmaking
+from ginrummy.features.players.accounts import Accounts
+from ginrummy.features.players.context import Players
+from ginrummy.features.players.erasing import Erasures
+from ginrummy.features.players.feature import id_token_checks, players_feature
+from ginrummy.features.players.figures import Figures
+from ginrummy.features.players.games import GameLists
+from ginrummy.features.players.inbox import Inboxes
+from ginrummy.features.players.limits import Limits
+from ginrummy.features.players.names import Names
+from ginrummy.features.players.online_bots import OnlineBots
+from ginrummy.features.players.revoking import IdentityBans
+from ginrummy.features.players.sessions import Sessions
+from ginrummy.features.players.store import PlayerStore
+from ginrummy.features.push.feature import push_feature
+from ginrummy.features.push.pushes import Pushes
+from ginrummy.features.ratings.counting import Ratings
+from ginrummy.features.ratings.feature import ratings_feature
+from ginrummy.features.results.feature import results_feature
+from ginrummy.features.results.feed import ResultsFeed
+from ginrummy.features.review.feature import review_feature
+from ginrummy.features.review.lines import Lines
+from ginrummy.features.review.store import Reviews
+from ginrummy.features.social.feature import social_feature
+from ginrummy.features.social.friends import Friends
+from ginrummy.features.social.reports import Reports
+from ginrummy.features.social.routes import Social
+from ginrummy.features.social.store import Pairs
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.feature import tables_feature
+from ginrummy.features.tables.live.presence import Presence
+from ginrummy.features.tables.seating.offers import follow_rematch
+from ginrummy.features.tables.storage.store import TableStore
+from ginrummy.features.tournaments import outcomes
+from ginrummy.features.tournaments.context import Tournaments
+from ginrummy.features.tournaments.entering import follow_sanctions
+from ginrummy.features.tournaments.feature import tournaments_feature
+from ginrummy.features.tournaments.store import TournamentStore
+from ginrummy.features.webhooks.feature import webhooks_feature
+from ginrummy.features.webhooks.outbox import Outboxes
+from ginrummy.platform.http.gate import Gate
+from ginrummy.platform.service import Service
 
 
 class Wired(NamedTuple):
@@ -64,15 +64,15 @@ class Wired(NamedTuple):
 
 
 def wire(service: Service) -> Wired:
-    backend, now = service.backend, service.now
+    redis, now = service.redis, service.now
 
     # What is stored.
-    people, pairs, figures = PlayerStore(backend), Pairs(backend, now), Figures(backend, now)
-    archive = Archive(service, archived_seats := ArchivedSeats(backend, people))
-    games, names = TableStore(backend, now, archive), Names(backend, now, service.apps, people)
-    accounts, tournaments = Accounts(backend, now, people), TournamentStore(backend, now)
-    ratings, queues = Ratings(service, people), Queues(backend, now)
-    presence, outboxes = Presence(backend, now), Outboxes(service, people, ratings.changes_of)
+    people, pairs, figures = PlayerStore(redis), Pairs(redis, now), Figures(redis, now)
+    archive = Archive(service, archived_seats := ArchivedSeats(redis, people))
+    games, names = TableStore(redis, now, archive), Names(redis, now, service.apps, people)
+    accounts, tournaments = Accounts(redis, now, people), TournamentStore(redis, now)
+    ratings, queues = Ratings(service, people), Queues(redis, now)
+    presence, outboxes = Presence(redis, now), Outboxes(service, people, ratings.changes_of)
     inboxes = Inboxes(service, people, games, pairs, presence)
     lists = GameLists(service, people, games, inboxes, pairs, tournaments.name_of)
 
@@ -82,7 +82,7 @@ def wire(service: Service) -> Wired:
         service,
         games,
         presence,
-        Limits(backend, now, people, pairs),
+        Limits(redis, now, people, pairs),
         before_reply=[follow_rematch, lists.follow],
         has_webhook=outboxes.has_webhook,
         on_waiting=queues.keep_listed,
@@ -93,7 +93,7 @@ def wire(service: Service) -> Wired:
         Reports(service, people),
     )
     events = Tournaments(tables, tournaments, people, inboxes, ratings.rating_in)
-    reviews = Lines(backend, now, Reviews(tables))
+    reviews = Lines(redis, now, Reviews(tables))
     features = [
         results_feature(results),
         webhooks_feature(service, outboxes, people, inboxes),
@@ -113,12 +113,12 @@ def wire(service: Service) -> Wired:
         store=people,
         accounts=accounts,
         sessions=sessions,
-        bans=IdentityBans(backend, now),
+        bans=IdentityBans(redis, now),
         names=names,
         figures=figures,
         lists=lists,
         inboxes=inboxes,
-        bots=OnlineBots(backend, now, people, presence),
+        bots=OnlineBots(redis, now, people, presence),
         kept=kept,
         erasures=Erasures(tables, people, accounts, sessions, names, kept),
         ratings_of=ratings.of_player,

@@ -21,9 +21,9 @@ from gunicorn.workers.base_async import ALREADY_HANDLED
 from gunicorn.workers.ggevent import GeventWorker
 
 from ginrummy.messages import ENGLISH, Message
+from ginrummy.platform.greenlets import let_others_run
 from ginrummy.server import garbage
 from ginrummy.server.plain_moves import plain_move
-from ginrummy.store.greenlets import let_others_run
 
 IDLE_GRACE_SECONDS = 0.5
 MOST_UNREAD_BYTES = 2**20
@@ -126,7 +126,7 @@ class Worker(GeventWorker):
 
     def handle_error(self, req: Any, client: Any, addr: Any, exc: Any) -> None:
         """Answer what never reached the application. gunicorn would log the offending header."""
-        from ginrummy.api.problems import MEDIA_TYPE, Refused, problem_of
+        from ginrummy.platform.http.problems import MEDIA_TYPE, Refused, problem_of
 
         if isinstance(exc, errors.LimitRequestLine | errors.LimitRequestHeaders):
             refusal = Refused("head_too_large")

@@ -1,0 +1,1 @@
+"""One folder for each feature. `feature.py` says what a feature declares."""

@@ -1,0 +1,83 @@
+"""Request bodies and query strings."""
+
+from typing import Any
+
+from flask import request
+
+from ginrummy.features.players.store import FOREVER
+from ginrummy.platform.http.gate import gate
+from ginrummy.platform.http.requests.bodies import json_body, load
+from ginrummy.platform.http.requests.fields import (
+    Boolean,
+    Choice,
+    Name,
+    Query,
+    QueryInteger,
+    Request,
+    Text,
+    Time,
+    refuse,
+)
+from ginrummy.platform.http.requests.paging import PageQuerySchema
+
+_WHY = "Why, for the audit log. Leave players' names out of it: it outlives an erasure."
+
+
+class _Reason(Text):
+    def _deserialize(self, value: object, *args: Any, **options: Any) -> str:
+        if not (text := super()._deserialize(value).strip()):
+            refuse("field_required")
+        return text
+
+
+class _BanEnd(Time):
+    def __init__(self) -> None:
+        super().__init__(about="A time, `forever`, or `none` to lift the ban.")
+        self.metadata = {"description": self.metadata["description"]}  # not always a date-time
+
+    def _deserialize(self, value: object, *args: Any, **options: Any) -> Any:
+        if value in ("forever", "none"):
+            return FOREVER if value == "forever" else 0
+        if (until := super()._deserialize(value)) <= gate().service.now():
+            refuse("ban_in_the_past")
+        return until
+
+
+class ReasonSchema(Request):
+    reason = _Reason(500, required=True, about=_WHY)
+
+
+class ReasonQuerySchema(Query):
+    reason = _Reason(500, about=f"Required, here or in a JSON body. {_WHY}")
+
+
+def reason_of(in_query: str | None) -> str:
+    """Some clients and proxies cannot send a body with DELETE."""
+    seconds = gate().service.settings.read_timeout
+    return in_query or str(load(ReasonSchema(), json_body(request.environ, seconds))["reason"])
+
+
+class SanctionsSchema(ReasonSchema):
+    name = Name()
+    banned_until = _BanEnd()
+    unranked = Boolean(about="Keeps the player off every leaderboard.")
+
+
+class SignOutSchema(ReasonSchema):
+    since = Time(required=True, about="When the key may have leaked.")
+
+
+class ReportChangeSchema(ReasonSchema):
+    status = Choice(("closed",), about="Default: closed.")
+
+
+class SearchQuerySchema(PageQuerySchema):
+    q = Text(255, about="The start of a name, or a whole id, friend code or external id.")
+
+
+class ReportQuerySchema(PageQuerySchema):
+    status = Choice(("open", "closed"), about="Default: open.")
+
+
+class DaysQuerySchema(Query):
+    days = QueryInteger(1, 366, load_default=30, about="How many days, from today back.")

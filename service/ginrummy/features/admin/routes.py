@@ -1,0 +1,135 @@
+"""The operator's other routes: reports, games, a leaked key, figures and the audit log."""
+
+from typing import Any
+
+from flask import Response
+
+from ginrummy.features.admin import requests
+from ginrummy.features.admin.context import Admin
+from ginrummy.features.admin.replies import DailyFigures, VoidedGame
+from ginrummy.features.review import feature as review
+from ginrummy.features.review.report import Review, ReviewProgress
+from ginrummy.features.social.replies import Report, ReportList
+from ginrummy.platform.http import audit
+from ginrummy.platform.http.callers import Caller
+from ginrummy.platform.http.gate import calling_app
+from ginrummy.platform.http.problems import Refused, invalid_field
+from ginrummy.platform.http.replies import no_content, reply
+from ginrummy.platform.http.requests.paging import PageQuerySchema
+from ginrummy.platform.http.routes import Routes
+from ginrummy.platform.times import moment
+
+routes = Routes[Admin]("moderation", "For staff: reports, games, figures and the log.", "/v1/admin")
+
+_OF_A_GAME = ["game_not_found", "game_not_finished"]
+
+
+@routes.operation("GET", "/reports", needs="staff")
+@routes.query(requests.ReportQuerySchema)
+@routes.reply(200, ReportList)
+def list_reports(
+    admin: Admin, limit: int, cursor: str | None = None, status: str = "open"
+) -> Response:
+    """List the app's reports
+
+    The oldest first, for 180 days. A report goes when either of its players is erased.
+    """
+    return reply(admin.reports.page(calling_app(), status, limit, cursor))
+
+
+@routes.operation(
+    "PATCH", "/reports/<report_id>", needs="staff", rate_limited=True, errors=["report_not_found"]
+)
+@routes.body(requests.ReportChangeSchema, {"status": "closed", "reason": "Renamed"})
+@routes.reply(200, Report)
+def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Response:
+    """Close a report
+
+    Asking again is harmless.
+    """
+    report = admin.reports.find(calling_app(), report_id)
+    if report and report.status == "open":
+        audit.record(
+            "close_report", report.id, asked["reason"], once=True, player_id=report.player_id
+        )
+        report = admin.reports.close(calling_app(), report_id)
+    if report is None:
+        raise Refused("report_not_found")
+    return reply(report)
+
+
+@routes.operation(
+    "POST", "/games/<game_id>/void", needs="staff", rate_limited=True, errors=_OF_A_GAME
+)
+@routes.body(requests.ReasonSchema, {"reason": "One person held both seats"})
+@routes.reply(200, VoidedGame)
+def void_game(admin: Admin, asked: dict[str, str], game_id: str) -> Response:
+    """Void a finished game
+
+    It takes back the game's rating changes and statistics, once. In a contest, its player loses
+    their place. A Swiss or knockout keeps the result, because later rounds were paired by it.
+    """
+    table = admin.voiding.finished_game(calling_app(), game_id)
+    if not table.voided:
+        audit.record("void", table.id, asked["reason"], once=True)
+        admin.voiding.void(table.id)
+    return reply(VoidedGame(table.id, voided=True))
+
+
+@routes.operation(
+    "GET",
+    "/games/<game_id>/review",
+    needs="staff",
+    rate_limited=True,
+    errors=[*_OF_A_GAME, "game_is_sealed", "review_needs_two_seats", "too_many_streams"],
+)
+@routes.query(review.ReviewQuerySchema)
+@routes.reply(200, Review)
+@routes.reply(202, ReviewProgress)
+def get_review_for_staff(admin: Admin, game_id: str, wait: int) -> Response:
+    """Review a finished game
+
+    As `GET /v1/games/{game_id}/review`, for the app's private games too.
+    """
+    table = admin.voiding.finished_game(calling_app(), game_id)
+    return review.answer(admin.reviews, Caller(key_app=calling_app()), table.id, wait)
+
+
+@routes.operation("POST", "/sign-out", needs="staff", rate_limited=True, headers=audit.HEADERS)
+@routes.body(requests.SignOutSchema, {"since": "2026-01-01T12:00:00Z", "reason": "Leaked key"})
+@routes.reply(204, description="Those tokens stop working within 5 seconds.")
+def revoke_issued_tokens(admin: Admin, asked: dict[str, Any]) -> Response:
+    """Revoke what a leaked key was given
+
+    Every player's token, seat's token and recovery code that any of the app's keys was given from
+    `since` until now. Replace the key first.
+    """
+    sessions, since, now = admin.players.sessions, asked["since"], admin.players.service.now()
+    if since > now:
+        raise invalid_field("since", "since_is_future")
+    audit.record("revoke_tokens", "", asked["reason"], since=f"{moment(since):%Y-%m-%dT%H:%M:%SZ}")
+    sessions.leaks.add(calling_app(), since, now)
+    sessions.announce_change("")
+    return no_content()
+
+
+@routes.operation("GET", "/stats", needs="staff")
+@routes.query(requests.DaysQuerySchema)
+@routes.reply(200, DailyFigures)
+def get_daily_figures(admin: Admin, days: int) -> Response:
+    """Read the daily figures
+
+    By UTC, today first. A player is active on a day if they sign in or use a token.
+    """
+    return reply(DailyFigures(admin.players.figures.days(calling_app(), days)))
+
+
+@routes.operation("GET", "/audit", needs="staff")
+@routes.query(PageQuerySchema)
+@routes.reply(200, audit.AuditLog)
+def get_audit_log(admin: Admin, limit: int, cursor: str | None = None) -> Response:
+    """Read the audit log
+
+    The latest first, for two years.
+    """
+    return reply(audit.page(calling_app(), limit, cursor))

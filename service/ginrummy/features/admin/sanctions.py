@@ -1,0 +1,111 @@
+"""Bans, renames and unranking.
+
+Each is a field of the player. A job then brings everything else into line with those fields, and
+comes back when a ban ends. So a failure at any step only delays it.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from ginrummy.features.players.context import Players
+from ginrummy.features.players.store import FOREVER, Player
+from ginrummy.features.ratings.counting import Ratings
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.play import managing
+from ginrummy.platform.apps import App
+from ginrummy.platform.greenlets import parallel_map
+from ginrummy.platform.redis.errors import StoreUnavailable
+from ginrummy.platform.redis.schedule import Due, Schedule
+from ginrummy.platform.redis.watcher import Work
+from ginrummy.platform.times import DAY, SECOND
+
+NAME_LOCKED_MS = 30 * DAY
+GAMES_AT_ONCE = 100
+LOOK_AGAIN_MS = 6 * SECOND  # by then no worker lets a banned player begin anything
+
+
+class Sanctions:
+    def __init__(
+        self,
+        players: Players,
+        tables: Tables,
+        ratings: Ratings,
+        in_tournaments: Callable[[Player], None],
+        forget_seat_names: Callable[[App, str], None],
+    ) -> None:
+        self._players, self._tables, self._ratings, self._now = players, tables, ratings, tables.now
+        self._in_tournaments, self._forget_seat_names = in_tournaments, forget_seat_names
+        self._jobs = Schedule(tables.service.redis, tables.now, "sanctions", 10 * SECOND)
+
+    def apply(
+        self,
+        app: App,
+        player: Player,
+        name: str | None,
+        banned_until: int | None,
+        unranked: bool | None,
+    ) -> None:
+        """None leaves a thing as it is. A `banned_until` of 0 lifts the ban."""
+        fields, job = dict[str, str](), self._jobs.entry(player.id)
+        if name is not None:
+            locked_until = str(self._now() + NAME_LOCKED_MS)
+            fields |= {"name": name, "name_locked_until": locked_until, "renaming_after": ""}
+        if unranked is not None:
+            fields["unranked"] = str(int(unranked))
+        self._jobs.set_unless_sooner(job, self._now() + LOOK_AGAIN_MS)
+        if banned_until is not None:
+            fields["banned_until"] = str(banned_until)
+            if banned_until:
+                self._players.bans.ban(app, player.id, player.identities, banned_until)
+            else:
+                self._players.bans.lift(app, player.id)
+        self._players.store.change(player.id, fields)
+        with suppress(StoreUnavailable):
+            self._players.sessions.announce_change(player.id)
+            if self._bring_into_line(player.id) == 0:
+                self._jobs.set_unless_sooner(job, self._now())
+
+    def work(self) -> Work:
+        def attend(due: Due) -> None:
+            again = self._bring_into_line(due.member.decode())
+            self._jobs.set_if_leased(due, self._now() if again == 0 else again)
+
+        return self._jobs.work(attend, at_once=1, sweep_ms=10 * SECOND)
+
+    def _bring_into_line(self, player_id: str) -> int | None:
+        """Return when to look again: 0 for at once, or None for never."""
+        players, player = self._players, self._players.store.find(player_id)
+        if player is None or (app := players.service.apps.by_id(player.app_id)) is None:
+            return None
+        is_banned = player.banned_until > self._now()
+        self._ratings.set_ranked(app, player, is_ranked=player.is_ranked(self._now()))
+        self._in_tournaments(player)
+        if is_banned:
+            for status in ("playing", "waiting"):
+                parallel_map(
+                    lambda each: managing.resign_player(self._tables, each.game_id, player_id),
+                    players.lists.positions(player_id, status, "", 1000),
+                )
+        if player.renaming_after is not None and self._rename_in_more_games(app, player):
+            return 0
+        return player.banned_until if is_banned and player.banned_until != FOREVER else None
+
+    def _rename_in_more_games(self, app: App, player: Player) -> bool:
+        """The oldest first, since a game that changes moves to the end of the list."""
+        players = self._players
+        players.names.update(app, player.id)
+        positions = players.lists.positions(
+            player.id, None, player.renaming_after or "", GAMES_AT_ONCE
+        )
+        parallel_map(
+            lambda each: managing.rename_player(self._tables, each.game_id, player.id, player.name),
+            positions,
+        )
+        self._forget_seat_names(app, player.id)
+        if (now := players.store.find(player.id)) and now.name != player.name:
+            return True  # renamed again meanwhile, which has started afresh
+        if len(positions) < GAMES_AT_ONCE:
+            players.store.drop(player.id, "renaming_after")
+            return False
+        players.store.change(player.id, {"renaming_after": str(positions[-1])})
+        return True

@@ -1,0 +1,74 @@
+"""Taking back a finished game. Each step is done once, and a job sees that all of them are done."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ginrummy.features.news import Follower, News
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.errors import GameNotFound
+from ginrummy.features.tables.play.change import TableChange
+from ginrummy.features.tables.play.committing import commit
+from ginrummy.features.tables.play.news import last_news_of
+from ginrummy.features.tables.table import Table
+from ginrummy.messages import Message
+from ginrummy.platform.apps import App
+from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.redis.errors import retry_on_conflict
+from ginrummy.platform.redis.schedule import Due, Schedule
+from ginrummy.platform.redis.watcher import Work
+from ginrummy.platform.times import SECOND
+
+LEASE_MS = 5 * SECOND
+
+
+class TakeBack(NamedTuple):
+    """`undo` takes back what one feature has made, or will make, of a game's end."""
+
+    undo: Callable[[News], None]
+    is_undone: Callable[[News], bool] = lambda news: True
+
+
+class Voiding:
+    def __init__(self, tables: Tables, take_backs: Sequence[TakeBack]) -> None:
+        self._tables, self._take_backs = tables, take_backs
+        self._jobs = Schedule(tables.service.redis, tables.now, "voids", LEASE_MS)
+
+    def finished_game(self, app: App, game_id: str) -> Table:
+        table = self._tables.store.find(game_id)
+        if not app.owns(table.owner):
+            raise GameNotFound
+        if table.game.ending is None:
+            raise Refused("game_not_finished", Message("void_too_early"))
+        return table
+
+    def void(self, game_id: str) -> None:
+        job = self._jobs.entry(game_id)
+        self._jobs.set_unless_sooner(job, self._tables.now() + LEASE_MS)
+        self._finish(job)
+
+    def repair(self) -> Follower:
+        """A restore can take back a void that the game's file still has."""
+
+        def lacks(news: News) -> bool:
+            return news.voided and not all(each.is_undone(news) for each in self._take_backs)
+
+        return Follower("voids", lambda news: self.void(news.game_id), lacks)
+
+    def work(self) -> Work:
+        return self._jobs.work(self._finish, at_once=1, sweep_ms=10 * SECOND)
+
+    def _finish(self, job: Due) -> None:
+        tables, game_id = self._tables, job.member.decode()
+
+        def mark() -> None:
+            if not (table := tables.store.find(game_id)).voided:
+                commit(TableChange(tables, table), voided=True)
+
+        with suppress(GameNotFound):
+            table = tables.store.find(game_id)
+            news = last_news_of(table, tables.store.last_event_time(table))
+            for take_back in self._take_backs:
+                take_back.undo(news)
+            retry_on_conflict(mark)
+        self._jobs.remove(job)

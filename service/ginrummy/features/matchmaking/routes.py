@@ -1,0 +1,69 @@
+"""The quick-match route."""
+
+from typing import Any
+
+from flask import Response
+from marshmallow import post_load
+
+from ginrummy.engine.rules import MAX_SEATS, MIN_SEATS
+from ginrummy.features.matchmaking import search
+from ginrummy.features.tables.errors import SEAT_REFUSALS
+from ginrummy.features.tables.http.replies import Seated
+from ginrummy.features.tables.http.requests import ClockRequestSchema, RulesRequestSchema, rules_of
+from ginrummy.features.tables.http.seats import seated_reply
+from ginrummy.platform.http.gate import caller, calling_app
+from ginrummy.platform.http.requests.fields import (
+    Boolean,
+    Entropy,
+    Integer,
+    Metadata,
+    Name,
+    Nested,
+    Request,
+    Text,
+)
+from ginrummy.platform.http.requests.idempotency import secret_idempotency_key
+from ginrummy.platform.http.routes import Routes
+from ginrummy.platform.http.spec.document import REPLAYED
+
+routes = Routes[search.Matchmaking]("matchmaking", "")
+
+
+class MatchRequestSchema(Request):
+    name = Name()
+    rules = Nested(RulesRequestSchema)
+    seats = Integer(MIN_SEATS, MAX_SEATS, about="Default: 2.")
+    clock = Nested(ClockRequestSchema)
+    bot_after_seconds = Integer(0, 86400, about="Medium bots then take the open seats.")
+    entropy = Entropy()
+    pool = Text(100, about="Only requests with the same pool meet.")
+    rated = Boolean(about="For a player. It prefers a near rating, and widens with the wait.")
+    metadata = Metadata("Needs the API key. It is kept for this seat, for webhooks and results.")
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: object) -> search.MatchRequest:
+        return search.MatchRequest(**{**data, "rules": rules_of(data, data.get("seats", 2))})
+
+
+@routes.operation(
+    "POST",
+    "/matchmaking",
+    needs="app",
+    rate_limited=True,
+    headers=["SecretIdempotencyKey"],
+    errors=["idempotency_key_reused", "not_allowed", "too_many_games", *SEAT_REFUSALS],
+    tags=["seats"],  # generated clients have it there
+)
+@routes.body(
+    MatchRequestSchema, {"name": "North", "rules": {"preset": "oklahoma"}, "bot_after_seconds": 20}
+)
+@routes.reply(200, Seated, headers=REPLAYED)
+def find_match(matchmaking: search.Matchmaking, wanted: search.MatchRequest) -> Response:
+    """Find a quick match
+
+    A seat in the oldest waiting game of this app with the same rules, seats, clock and pool, else
+    in a new one. While you wait, read, poll or stream the game with your token. A player who
+    hangs up, or is not heard from for 30 seconds, is not paired. Leave by resigning.
+    """
+    key = secret_idempotency_key()
+    return seated_reply(*search.find_match(matchmaking, calling_app(), caller(), wanted, key))

@@ -1,0 +1,263 @@
+"""Quick match: a seat in a waiting game with the same terms, else in a new one.
+
+A listed id may have no game yet, and then whoever gets there first opens it.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from ginrummy.engine.events import PlayerLeft
+from ginrummy.engine.rules import Rules
+from ginrummy.features.matchmaking.queues import Queues
+from ginrummy.features.tables.access import find_seat, seat_of
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.errors import GameNotFound, GameUnreadable
+from ginrummy.features.tables.live.presence import HEARD_MS
+from ginrummy.features.tables.play.change import TableChange
+from ginrummy.features.tables.play.committing import commit
+from ginrummy.features.tables.reading import note_waiting
+from ginrummy.features.tables.seating.creating import check_may_send_metadata, check_rated_rules
+from ginrummy.features.tables.seating.joining import taken_by
+from ginrummy.features.tables.seating.opening import TAKEN, open_table, replay
+from ginrummy.features.tables.table import (
+    ChosenBy,
+    Clock,
+    QuickMatch,
+    Seat,
+    Table,
+    TableWithSecrets,
+    default_name,
+)
+from ginrummy.platform.apps import App
+from ginrummy.platform.http.callers import Caller
+from ginrummy.platform.http.problems import Refused, invalid_field
+from ginrummy.platform.http.requests.idempotency import request_secrets, stable_json
+from ginrummy.platform.http.requests.names import check_names
+from ginrummy.platform.redis.claims import Claim
+from ginrummy.platform.redis.errors import retry_on_conflict
+from ginrummy.platform.redis.locks import Locks
+from ginrummy.platform.times import SECOND
+from ginrummy.platform.tokens import digest, new_id
+
+USUAL_CLOCKS = tuple(map(Clock, (30, 60, 120, 86400)))
+
+
+class MatchRequest(Struct, frozen=True):
+    rules: Rules
+    seats: int = 2
+    name: str | None = None
+    entropy: str = ""
+    clock: Clock | None = None
+    bot_after_seconds: int | None = None
+    pool: str | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET
+    metadata: dict[str, str] | UnsetType = UNSET
+
+
+@dataclass
+class Matchmaking:
+    tables: Tables
+    queues: Queues
+    rating_of: Callable[[App, str, str, bool], int]  # by app, preset, player and `automated`
+    locks: Locks = field(default_factory=Locks)  # one search for each queue avoids retries
+
+
+def find_match(
+    matchmaking: Matchmaking, app: App, caller: Caller, request: MatchRequest, key: str | None
+) -> tuple[TableWithSecrets, str]:
+    """Return the seat's state and its token. A player's token is the one they already have."""
+    if request.metadata:
+        check_may_send_metadata(caller)
+    check_names(app, caller, {"name": request.name})
+    if request.rated:
+        if caller.player is None:
+            raise invalid_field("rated", "player_token_required")
+        check_rated_rules(request.rules, request.seats)
+        matchmaking.tables.players.check_may_be_rated(app, caller.player.id)
+    terms = [app.id, request.rules, request.seats, request.clock]
+    terms += [request.pool or "", bool(request.rated)] if request.pool or request.rated else []
+    terms += ["automated"] if caller.player and caller.player.is_automated else []
+    queue = digest(stable_json(terms).decode())
+
+    with request_secrets(
+        matchmaking.tables.service.claims, caller, key, "match", request
+    ) as secrets:
+        seat_token = None if caller.player else caller.token
+        if seat_token and (state := _still_waiting(matchmaking, caller, queue)):
+            return state, seat_token
+        token = caller.token if caller.player and caller.token else secrets.token()
+        search = _Search(matchmaking, app, replace(caller, token=token), request, queue)
+        with matchmaking.locks.holding(queue):
+            return search.run(secrets.claim), token
+
+
+def _still_waiting(matchmaking: Matchmaking, caller: Caller, queue: str) -> TableWithSecrets | None:
+    """The seat of someone who asks again with their waiting seat's token."""
+    queues, tables = matchmaking.queues, matchmaking.tables
+    with suppress(GameNotFound):
+        table = tables.store.table(queues.game_on(queues.ticket(queue, digest(caller.token or ""))))
+        if (seat := find_seat(table, caller)) is not None and _is_fresh(table, tables.now()):
+            note_waiting(tables, table, seat)
+            return replay(tables, table.id, seat)
+    return None
+
+
+def _is_fresh(table: Table, now: int) -> bool:
+    """Still waiting, or only just dealt: a second tap must not start a second game."""
+    if table.game.ending or table.game.hand is None:
+        return table.game.ending is None
+    dealt_at = max(seat.joined_at or 0 for seat in table.seats)
+    return table.last_event_id == table.deal_event_id and now - dealt_at < HEARD_MS
+
+
+def make_room(tables: Tables, table: Table) -> TableChange | None:
+    """A change in which absent seats are freed, or None if nobody is there to play."""
+    if table.game.status != "waiting" or table.is_changing_tables:
+        return None
+    seated = [number for number, seat in enumerate(table.seats) if seat.joined_at]
+    absent = [number for number in seated if not tables.presence.is_present(table, number)]
+    if absent == seated:
+        return None  # it is listed again as soon as someone in it is heard from
+    change = TableChange(tables, table)
+    for number in absent:
+        change.vacate(number)
+    return change
+
+
+def is_closed_to(change: TableChange, player_id: str | None) -> bool:
+    """Whether this player must pass the game over for now, although others might sit there."""
+    table, presence = change.before, change.tables.presence
+    freed = (fact.seat for fact in change.facts if isinstance(fact, PlayerLeft))
+    return any(presence.may_be_reconnecting(table.id, seat) for seat in freed) or is_blocked_at(
+        change.tables, change.seats, player_id
+    )
+
+
+def is_blocked_at(tables: Tables, seats: Sequence[Seat], player_id: str | None) -> bool:
+    try:
+        if player_id:
+            tables.players.check_may_meet(player_id, seats)
+    except Refused:
+        return True
+    return False
+
+
+def take_seat(change: TableChange, seat: Seat, bots_at: int | None) -> TableWithSecrets:
+    """A seat with no name gets its number's."""
+    number = next(number for number, each in enumerate(change.seats) if not each.joined_at)
+    change.sit_down(number, replace(seat, name=seat.name or default_name(number)))
+    terms = change.before.quick_match
+    if terms and bots_at is not None:
+        terms = replace(terms, bots_at=min(bots_at, terms.bots_at or bots_at))
+    return TableWithSecrets(commit(change, quick_match=terms)[0], number)
+
+
+class _Search:
+    def __init__(
+        self, matchmaking: Matchmaking, app: App, caller: Caller, request: MatchRequest, queue: str
+    ) -> None:
+        self._tables, self._queues = matchmaking.tables, matchmaking.queues
+        self._app, self._caller, self._request, self._queue = app, caller, request, queue
+        self._rating = None
+        self._avoided: list[str] = []
+        if request.rated and caller.player:
+            self._rating = matchmaking.rating_of(
+                app, request.rules.preset, caller.player.id, caller.player.is_automated
+            )
+
+    def run(self, claim: Claim | None) -> TableWithSecrets:
+        """Repeats of a request, and a player's requests, move from game to game together."""
+        claims, player_id = self._tables.service.claims, self._caller.player_id
+        ticket = self._queues.ticket(self._queue, player_id or digest(self._caller.token or ""))
+        if not player_id:
+            pointer = claim.key if claim else None
+            state = self._follow(pointer, claim.game_id if claim else "")
+            if state.table.game.status == "waiting":
+                claims.repoint(ticket, "", state.table.id)
+            return state
+        if claim and claim.game_id:
+            table = self._tables.store.table(claim.game_id)
+            return replay(self._tables, table.id, seat_of(table, self._caller))
+        state = self._follow(ticket, self._queues.game_on(ticket))
+        if claim:
+            claims.repoint(claim.key, "", state.table.id)
+        return state
+
+    def _follow(self, pointer: str | None, game_id: str) -> TableWithSecrets:
+        may_open = True  # a repeat may have chosen this id a moment ago, and not opened it yet
+        while True:
+            if game_id:
+                if state := retry_on_conflict(partial(self._try_game, game_id, may_open=may_open)):
+                    return state
+                if game_id not in self._avoided:  # others can still have that one
+                    self._queues.unlist(self._queue, game_id)
+            now = self._tables.now()
+            listing = self._queues.choose(self._queue, new_id(), now, self._rating, self._avoided)
+            # An old id without a game has expired, and must not come back to life.
+            tried, game_id = game_id, listing.game_id
+            if pointer:
+                game_id = self._tables.service.claims.repoint(pointer, tried, listing.game_id)
+            may_open = game_id != listing.game_id or now - listing.since < HEARD_MS
+
+    def _try_game(self, game_id: str, *, may_open: bool) -> TableWithSecrets | None:
+        try:
+            table = self._tables.store.table(game_id)
+        except GameUnreadable:
+            return None
+        except GameNotFound:
+            with suppress(GameNotFound):
+                return self._open(game_id) if may_open else None
+            return None
+        if (number := find_seat(table, self._caller)) is not None:
+            if self._caller.player and not _is_fresh(table, self._tables.now()):
+                return None
+            note_waiting(self._tables, table, number)
+            return replay(self._tables, game_id, number)
+        change = make_room(self._tables, table)
+        if change and is_closed_to(change, self._caller.player_id):
+            self._avoided.append(game_id)
+            return None
+        return take_seat(change, self._seat(), self._bots_at()) if change else None
+
+    def _open(self, game_id: str) -> TableWithSecrets:
+        request, seat = self._request, self._seat()
+        own = replace(seat, name=seat.name or default_name(0), joined_at=TAKEN)
+        self._queues.merge_soon(game_id)
+        table = open_table(
+            self._tables,
+            game_id,
+            request.rules,
+            [own, *(Seat(default_name(number)) for number in range(1, request.seats))],
+            may_be_repeated=True,
+            clock=request.clock,
+            owner=self._app.owner,
+            rated=bool(request.rated),
+            chosen_by=self._chosen_by(),
+            quick_match=QuickMatch(self._queue, self._bots_at(), self._rating),
+        )
+        self._queues.relist(table)  # the listing is gone if this request was long on its way
+        return TableWithSecrets(table, 0)
+
+    def _chosen_by(self) -> ChosenBy:
+        """A pool or an unusual clock makes a queue that only its makers know of."""
+        clock, pool = self._request.clock, self._request.pool
+        if pool or clock not in (None, *USUAL_CLOCKS):
+            return "app" if self._caller.key_app else "players"
+        return "queue"
+
+    def _seat(self) -> Seat:
+        request, player = self._request, self._caller.player
+        seat = Seat(request.name or "", entropy=request.entropy, metadata=request.metadata or {})
+        if player is None:
+            issued_at = self._tables.now() if self._caller.key_app else None
+            return replace(seat, token_hash=digest(self._caller.token or ""), issued_at=issued_at)
+        return taken_by(self._tables, player, seat, self._caller.seat_name(request.name))
+
+    def _bots_at(self) -> int | None:
+        wait = self._request.bot_after_seconds
+        return None if wait is None else self._tables.now() + wait * SECOND

@@ -1,0 +1,49 @@
+"""What this feature declares."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ginrummy.features.feature import Feature
+from ginrummy.features.news import Follower
+from ginrummy.features.players import account_routes, names, online_bots, revoking
+from ginrummy.features.players.accounts import POINTER_KEYS, Subject
+from ginrummy.features.players.context import Players
+from ginrummy.features.players.keys import PlayerKeys
+from ginrummy.features.players.routes import routes
+from ginrummy.features.tables.context import Tables
+from ginrummy.platform.redis.patrol import Mender
+from ginrummy.platform.service import Service
+
+
+def players_feature(players: Players, tables: Tables) -> Feature:
+    follow = partial(players.lists.follow, tables)
+    return Feature(
+        routes=[routes.bind(players), account_routes.routes.bind(players)],
+        followers=[Follower("players", follow, players.lists.lacks, turns="latest")],
+        menders=[
+            *players.erasures.menders(),
+            Mender("player:([^:]+)", players.names.mend_player),
+            Mender("app:([^:]+):names/guests", players.names.mend_guests),
+        ],
+        web_work=[players.erasures.work(), players.inboxes.reminder_work()],
+        # The erasure and the export deal with these themselves, before any other feature's.
+        other_keys="|".join(
+            [
+                f"player:[^:]+(:({'|'.join(PlayerKeys._fields)}))?",
+                POINTER_KEYS,
+                "challenges:.+",
+                names.KEYS,
+                online_bots.KEYS,
+                revoking.KEYS,
+            ]
+        ),
+        on_start=[players.sessions.listen],
+    )
+
+
+def id_token_checks(service: Service) -> dict[str, Callable[[str], Subject]]:
+    if not (apps := [app for app in service.settings.apps if app.providers]):
+        return {}
+    from ginrummy.features.players.id_tokens import IdTokens  # slow to import
+
+    return {app.name: IdTokens(app, service.now).subject_of for app in apps}

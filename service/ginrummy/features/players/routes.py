@@ -1,0 +1,253 @@
+"""The routes of players."""
+
+import re
+from functools import partial
+from typing import Any, get_args
+
+from flask import Response
+from marshmallow import post_load, validates
+
+from ginrummy.engine.state import Status
+from ginrummy.features.players import signing_in
+from ginrummy.features.players.context import Players
+from ginrummy.features.players.profiles import find_player, profile_of
+from ginrummy.features.players.replies import BotList, GameList, Inbox, Profile, SignedIn
+from ginrummy.features.players.store import Challengers
+from ginrummy.messages import LANGUAGES, Message
+from ginrummy.platform.http.gate import caller, calling_app, calling_player, waiting_client
+from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.http.replies import no_content, reply
+from ginrummy.platform.http.requests.fields import (
+    LARGEST_ID,
+    Boolean,
+    Choice,
+    Name,
+    Query,
+    QueryBoolean,
+    QueryInteger,
+    Request,
+    Text,
+    refuse,
+)
+from ginrummy.platform.http.requests.idempotency import secret_idempotency_key
+from ginrummy.platform.http.requests.names import check_names
+from ginrummy.platform.http.requests.paging import PageQuerySchema
+from ginrummy.platform.http.routes import Routes
+from ginrummy.platform.times import moment
+
+routes = Routes[Players]("players", "Players, their games and their inbox.")
+
+
+class SignInRequestSchema(Request):
+    name = Name()
+    app = Text(40, about="The app's name, if the service has several and you send no key.")
+    external_id = Text(255, about="Your backend's id for this user. Needs the API key.")
+    id_token = Text(16_000, about="A JWT from one of the app's providers.")
+    recovery_code = Text(64, about="From `POST /v1/players/me/recovery-code`.")
+    automated = Boolean(about="A new player is a program, for good.")
+
+    @post_load(pass_original=True)
+    def _build(self, data: dict[str, Any], sent: Any, **_: object) -> signing_in.SignInRequest:
+        if len(ways := data.keys() & {"external_id", "id_token", "recovery_code"}) > 1:
+            refuse("one_way_to_sign_in")
+        if "external_id" in sent and not ways and caller().key_app:
+            refuse("external_id_is_empty", "external_id")
+        return signing_in.SignInRequest(**data)
+
+
+class ProfileChangeSchema(Request):
+    name = Name()
+    avatar = Text(40, about="An id of your app's choosing.", metadata={"pattern": "^[a-z0-9_-]*$"})
+    language = Choice(LANGUAGES, about="Of pushes.")
+    challenges = Choice(get_args(Challengers), about="Who may challenge you.")
+
+    @validates("avatar")
+    def _check_avatar(self, value: str, **_: object) -> None:
+        if not re.fullmatch("[a-z0-9_-]+", value):
+            refuse("not_an_avatar")
+
+
+class GameListQuerySchema(PageQuerySchema):
+    status = Choice(get_args(Status), about="Default: all.")
+    dealt = QueryBoolean(load_default=False, about="Leave out games that ended before a deal.")
+
+
+class InboxQuerySchema(Query):
+    after = QueryInteger(0, LARGEST_ID, load_default=0, about="The `last_notice_id` that you have.")
+    limit = QueryInteger(1, 200, load_default=200, about="The most notices to return.")
+    wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for a first notice.")
+    all = QueryBoolean(load_default=False, about="Add the notices that have no game.")
+
+
+@routes.operation(
+    "POST",
+    "/players",
+    needs="viewer",
+    rate_limited=True,
+    headers=["SecretIdempotencyKey"],
+    errors=[
+        *("invalid_api_key", "invalid_id_token", "guests_not_allowed", "player_not_found"),
+        *("idempotency_key_reused", "provider_unavailable", "invalid_recovery_code"),
+    ],
+)
+@routes.body(SignInRequestSchema, {"name": "North"})
+@routes.reply(201, SignedIn, description="A new player.")
+@routes.reply(200, SignedIn, description="One more token for a player who exists.")
+def create_player(players: Players, wanted: signing_in.SignInRequest) -> Response:
+    """Make a guest, or sign in
+
+    With only a `name`, a new guest. With `external_id` or `id_token`, that user of the app. Sent
+    with a guest's token, those two link the guest to the user, unless the user already has a
+    player, who is then the answer. `name` and `automated` count only for a new player. A
+    `recovery_code` signs its player in, once.
+    """
+    session = signing_in.sign_in(players, caller(), wanted, secret_idempotency_key())
+    if (player := players.store.find(session.player_id)) is None:
+        raise Refused("player_not_found")
+    if session.is_new:
+        players.names.update(session.app, player.id)
+    players.figures.note_active(session.app, player)
+    signed_in = SignedIn(profile_of(players, session.app, player, is_own=True), session.token)
+    if (asking := caller().player) and (asking.is_guest or asking.id == player.id):
+        signed_in.linked = asking.id == player.id
+    return reply(signed_in, 201 if session.is_new else 200)
+
+
+@routes.operation("GET", "/players/me", needs="player", errors=["player_not_found"])
+@routes.reply(200, Profile)
+def get_own_profile(players: Players) -> Response:
+    """Read your profile
+
+    With your ratings and statistics.
+    """
+    return reply(profile_of(players, *find_player(players.store, "me"), is_own=True))
+
+
+@routes.operation(
+    "PATCH",
+    "/players/me",
+    needs="player",
+    rate_limited=True,
+    errors=["player_not_found", "not_allowed"],
+)
+@routes.body(ProfileChangeSchema, {"name": "South"})
+@routes.reply(200, Profile)
+def change_own_profile(players: Players, changes: dict[str, str]) -> Response:
+    """Change your profile
+
+    Lists and boards show it at once. A game keeps the name and avatar that you sat down with.
+    """
+    check_names(calling_player().app, caller(), {"name": changes.get("name")})
+    app, player = find_player(players.store, "me")
+    if (
+        changes.get("name", player.name) != player.name
+        and player.name_locked_until > players.service.now()
+    ):
+        until = f"{moment(player.name_locked_until):%Y-%m-%d}"
+        raise Refused("not_allowed", Message("name_is_locked", until=until))
+    if changes:
+        players.store.change(player.id, changes)
+        players.names.update(app, player.id)
+    return reply(profile_of(players, *find_player(players.store, "me"), is_own=True))
+
+
+@routes.operation(
+    "DELETE", "/players/me", needs="account", rate_limited=True, errors=["player_not_found"]
+)
+@routes.reply(204, description="You are erased.")
+def erase_self(players: Players) -> Response:
+    """Erase yourself
+
+    You resign what you are playing, and your name and ids leave every game, list and board.
+    Opponents keep their own games and ratings. This cannot be undone.
+    """
+    players.erasures.erase(calling_player().id)
+    return no_content()
+
+
+@routes.operation("DELETE", "/players/me/tokens", needs="player", rate_limited=True)
+@routes.reply(204, description="Every device is signed out.")
+def sign_out_everywhere(players: Players) -> Response:
+    """Sign out every device
+
+    All your tokens stop working within 5 seconds, and their streams end. Pushes stop, and your
+    recovery code is void. A guest cannot sign in again afterwards.
+    """
+    players.sessions.sign_out(calling_player().id)
+    return no_content()
+
+
+@routes.operation("GET", "/players/me/games", needs="player")
+@routes.query(GameListQuerySchema)
+@routes.reply(200, GameList)
+def list_own_games(
+    players: Players,
+    limit: int,
+    dealt: bool,
+    status: Status | None = None,
+    cursor: str | None = None,
+) -> Response:
+    """List your games
+
+    The latest changed first. A waiting game in which your seat has not `joined` is a challenge or
+    a rematch offer. A finished game stays listed, as `expired`, when the game itself has gone.
+    """
+    return reply(players.lists.page(calling_player().id, status, limit, cursor, dealt=dealt))
+
+
+@routes.operation("GET", "/players/me/inbox", needs="player", errors=["too_many_streams"])
+@routes.query(InboxQuerySchema)
+@routes.reply(200, Inbox)
+def read_inbox(players: Players, after: int, limit: int, wait: int, all: bool) -> Response:
+    """Read or wait for notices
+
+    One connection for all your games. Send `last_notice_id` back as `after`. The latest 200
+    notices are kept, and 200 more from strangers. `your_turn` comes only while you are not
+    watching that game, or after 30 seconds without your move.
+    """
+    player_id = calling_player().id
+    found = players.inboxes.read(player_id, after, limit, all=all)
+    if wait and not found.notices and found.last_notice_id == after:
+        client = waiting_client(is_seated=True)
+        on_beat = partial(players.bots.note_waiting, calling_player())
+        found = players.inboxes.wait(client, player_id, after, limit, wait, on_beat, all=all)
+    return reply(found)
+
+
+@routes.operation("GET", "/bots", needs="app")
+@routes.query(PageQuerySchema)
+@routes.reply(200, BotList)
+def list_bots(players: Players, limit: int, cursor: str | None = None) -> Response:
+    """List the automated players that are online
+
+    Those of this app that are waiting on their inbox now. Anyone can challenge one.
+    """
+    return reply(players.bots.page(calling_app(), limit, cursor))
+
+
+@routes.operation("GET", "/players/<player_id>", needs="viewer", errors=["player_not_found"])
+@routes.reply(200, Profile)
+def get_profile(players: Players, player_id: str) -> Response:
+    """Read a player's profile
+
+    Anyone may. Only the player and the app's key see `external_id`.
+    """
+    is_own = caller().player_id == player_id or caller().key_app is not None
+    return reply(profile_of(players, *find_player(players.store, player_id), is_own=is_own))
+
+
+@routes.operation(
+    "DELETE",
+    "/players/<player_id>",
+    needs="backend",
+    rate_limited=True,
+    errors=["player_not_found"],
+)
+@routes.reply(204, description="The player is erased.")
+def erase_player(players: Players, player_id: str) -> Response:
+    """Erase a player
+
+    As `DELETE /v1/players/me`, for the app's backend.
+    """
+    players.erasures.erase(find_player(players.store, player_id)[1].id)
+    return no_content()

@@ -1,0 +1,70 @@
+"""Players' devices. A player lists their tokens, and each token's own key says whose it is now."""
+
+from collections.abc import Iterator
+
+from ginrummy.features.players.store import Player
+from ginrummy.platform.apps import App, key_of
+from ginrummy.platform.redis.client import Redis
+from ginrummy.platform.redis.keys import prefix
+from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.times import DAY, Now
+from ginrummy.platform.tokens import digest
+
+MOST_DEVICES = 10
+KEPT_MS = 270 * DAY  # after which FCM gives up on a device that it has not seen
+KEYS = "devices:.+|app:[^:]+:device:.+"
+_ADD, _DISOWN = Script(__package__, "add_device"), Script(__package__, "disown")
+
+
+class Devices:
+    def __init__(self, redis: Redis, now: Now) -> None:
+        self._redis, self._now = redis, now
+
+    def add(self, app: App, player: Player, token: str) -> None:
+        names = {"devices": _list_key(player.id)}
+        for old in self._redis.call(
+            _ADD,
+            names,
+            device=token,
+            now=self._now(),
+            most=MOST_DEVICES,
+            kept_ms=KEPT_MS,
+            durable=True,
+        ):
+            self.remove(app, player.id, old.decode())
+        terms = _mark_of(player), "GET", "PX", KEPT_MS
+        before = self._redis.command("SET", _owner_key(app, token), *terms, durable=True)
+        if before and (earlier_owner := before.decode().split()[0]) != player.id:
+            self._redis.command("ZREM", _list_key(earlier_owner), token)
+
+    def remove(self, app: App, player_id: str, token: str) -> None:
+        self._redis.run(_DISOWN, [_owner_key(app, token)], player_id, durable=True)
+        self._redis.command("ZREM", _list_key(player_id), token, durable=True)
+
+    def listed(self, player_id: str) -> list[str]:
+        return [
+            each.decode() for each in self._redis.command("ZRANGE", _list_key(player_id), 0, -1)
+        ]
+
+    def is_theirs(self, app: App, player: Player, token: str) -> bool:
+        return bool(self._redis.command("GET", _owner_key(app, token)) == _mark_of(player).encode())
+
+    def export(self, app: App, player_id: str) -> Iterator[object]:
+        return ({"token": token} for token in self.listed(player_id))
+
+    def erase(self, app: App, player_id: str) -> None:
+        for token in self.listed(player_id):
+            self.remove(app, player_id, token)
+
+
+def _mark_of(player: Player) -> str:
+    """It changes when the player signs out, so that one step there stops every push."""
+    return f"{player.id} {player.sign_outs}"
+
+
+def _list_key(player_id: str) -> str:
+    return f"{prefix(player_id)}devices:{player_id}"
+
+
+def _owner_key(app: App, token: str) -> str:
+    return key_of(app.id, f"device:{digest(token)}")

@@ -1,0 +1,111 @@
+"""Turning a notice into a push for each device. Its words are chosen when it is sent."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from ginrummy.features.players.inbox import Inboxes
+from ginrummy.features.players.replies import Notice
+from ginrummy.features.players.store import PlayerStore
+from ginrummy.features.push.devices import Devices
+from ginrummy.features.webhooks.outbox import OutboxEntry, add_to
+from ginrummy.messages import ENGLISH, Message
+from ginrummy.platform import metrics
+from ginrummy.platform.apps import App
+from ginrummy.platform.service import Service
+from ginrummy.platform.times import SECOND
+from ginrummy.platform.tokens import digest
+
+LATE_MS = 2 * SECOND  # a push that is later than this gives way to a newer one about its game
+
+
+class _Waiting(Struct):
+    type: str
+    player_id: str
+    device_hash: str
+    row: str
+
+
+class Push(NamedTuple):
+    app: App
+    player_id: str
+    token: str
+    text: str
+    data: dict[str, str]
+    replaces: str  # a later push with the same value takes this one's place on the phone
+
+
+def outbox_of(app_name: str) -> str:
+    return f"{app_name}:pushes"
+
+
+class Pushes:
+    def __init__(
+        self,
+        service: Service,
+        players: PlayerStore,
+        inboxes: Inboxes,
+        tournament_name: Callable[[str], str | None],
+    ) -> None:
+        self.service, self.players, self._inboxes = service, players, inboxes
+        self.devices, self._tournament_name = Devices(service.redis, service.now), tournament_name
+
+    def follow_notice(self, player_id: str, row: bytes) -> None:
+        player = self.players.find(player_id)
+        app = self.service.apps.by_id(player.app_id) if player else None
+        if not (app and app.settings.fcm):
+            return
+        _, type, at, *_ = row.decode().split()
+        waiting = (
+            _Waiting(type, player_id, digest(t), row.decode())
+            for t in self.devices.listed(player_id)
+        )
+        bodies = map(msgspec.json.encode, waiting)
+        if entries := [OutboxEntry(int(at), f"push_{digest(repr(b))[:24]}", b) for b in bodies]:
+            dropped = add_to(self.service, outbox_of(app.settings.stored_as), player_id, entries)
+            metrics.PUSHES.labels("dropped").inc(dropped)
+
+    def finish(self, entry: OutboxEntry) -> Push | None:
+        """None if it is no longer wanted: after a sign-out, an erasure, a block or newer news."""
+        waiting = msgspec.json.decode(entry.body, type=_Waiting)
+        player = self.players.find(waiting.player_id)
+        app = self.service.apps.by_id(player.app_id) if player else None
+        tokens = [
+            t for t in self.devices.listed(waiting.player_id) if digest(t) == waiting.device_hash
+        ]
+        if not (player and app and tokens):
+            return None
+        if not self.devices.is_theirs(app, player, tokens[0]):
+            self.devices.remove(app, player.id, tokens[0])
+            return None
+        notice = self._inboxes.to_send_on(player.id, waiting.row.encode())
+        if notice is None or self._is_outdated(player.id, notice, entry):
+            return None
+        ids = {
+            "game_id": notice.game_id,
+            "rematch_id": notice.rematch_id,
+            "tournament_id": notice.tournament_id,
+            "player_id": notice.other.player_id if notice.other else None,
+        }
+        data = {name: id for name, id in ids.items() if id}
+        text = self._words_for(notice).text(player.language or ENGLISH)
+        replaces = notice.rematch_id or next(iter(data.values()))
+        return Push(app, player.id, tokens[0], text, {"type": notice.type, **data}, replaces)
+
+    def _is_outdated(self, player_id: str, notice: Notice, entry: OutboxEntry) -> bool:
+        if notice.game_id is None or self.service.now() - entry.created_at < LATE_MS:
+            return False
+        later = self._inboxes.read(player_id, notice.id, 200, all=False).notices
+        return any(each.game_id == (notice.rematch_id or notice.game_id) for each in later)
+
+    def _words_for(self, notice: Notice) -> Message:
+        name = notice.other.name if notice.other else None
+        if notice.tournament_id:
+            name = self._tournament_name(notice.tournament_id)
+        return (
+            Message(f"push.{notice.type}", name=name)
+            if name
+            else Message(f"push.{notice.type}.unnamed")
+        )

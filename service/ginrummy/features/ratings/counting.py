@@ -1,0 +1,148 @@
+"""Keeping ratings in step with games and players."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ginrummy.engine.rules import PRESETS
+from ginrummy.features.news import News
+from ginrummy.features.players.replies import Rating
+from ginrummy.features.players.store import Player, PlayerStore
+from ginrummy.features.ratings.rules import after_fair_game
+from ginrummy.features.ratings.seasons import Seasons
+from ginrummy.features.ratings.store import COUNTED_SECONDS, Pool
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.play import managing
+from ginrummy.platform.apps import App
+from ginrummy.platform.greenlets import parallel_map
+from ginrummy.platform.redis.locks import Locks
+from ginrummy.platform.service import Service
+from ginrummy.platform.times import DAY, SECOND, moment
+
+HISTORY_KEY = "app:([^:]+):ratings:([a-z_]+)/history:(.+)"
+
+
+def pool_name(preset: str, is_automated: bool) -> str:
+    return f"automated_{preset}" if is_automated else preset
+
+
+_POOLS = [pool_name(preset, kind) for kind in (False, True) for preset in PRESETS]
+
+
+class Ratings:
+    def __init__(self, service: Service, players: PlayerStore) -> None:
+        self._redis, self._now, self._apps = service.redis, service.now, service.apps
+        self.players, self.claims = players, service.claims
+        self.seasons = Seasons(service.redis, service.now)
+        self._locks = Locks()
+
+    def pool(self, app_id: str | None, name: str) -> Pool:
+        return Pool(self._redis, app_id, name, self.seasons.current(app_id))
+
+    def pools(self, app_id: str | None) -> dict[str, Pool]:
+        season = self.seasons.current(app_id)
+        return {name: Pool(self._redis, app_id, name, season) for name in _POOLS}
+
+    def of_player(self, app: App, player: Player) -> dict[str, Rating]:
+        skills = parallel_map(lambda pool: pool.skill_of(player.id), self._pools_of(app, player))
+        return {
+            name: Rating(skill.rating, skill.deviation, skill.games, skill.is_provisional)
+            for name, skill in zip(PRESETS, skills, strict=True)
+            if skill
+        }
+
+    def rating_in(self, app: App, preset: str, player_id: str, is_automated: bool) -> int:
+        return self.pool(app.id, pool_name(preset, is_automated)).rating_of(player_id)
+
+    def changes_of(self, news: News) -> dict[str, float]:
+        """By player. Whoever asks first rates the game."""
+        if not (news.end and (places := _places_in(news))):
+            return {}
+        pool, app = self._pool_of(news), self._apps.by_id(news.owner)
+        ceiling = app.settings.cheap_win_ceiling if app and news.end.is_cheap else 0
+        rule = partial(after_fair_game, places=list(places.values()), ceiling=ceiling)
+        with self._locks.holding(*places):
+            changes = pool.counted_changes(news.game_id)
+            if changes is None and (not self._is_old(news) or self.lacks(news)):
+                changes = pool.rate(news.game_id, news.at, list(places), rule)
+        # The news of a game that is made again has no id for a player who is since erased.
+        return (
+            dict(zip(places, changes, strict=True))
+            if changes and len(changes) == len(places)
+            else {}
+        )
+
+    def follow(self, tables: Tables, news: News) -> None:
+        if changes := self.changes_of(news):
+            managing.show_rating_changes(tables, news.game_id, changes)
+
+    def lacks(self, news: News) -> bool:
+        places = _places_in(news)
+        if not places or self._pool_of(news).counted_changes(news.game_id) is not None:
+            return False
+        if not self._is_old(news):
+            return True
+        app = self._apps.by_id(news.owner)
+        pools = [self.pool(id, _pool_name_of(news)) for id in (app.ids if app else [news.owner])]
+        present = list(filter(None, self.players.find_all(places)))
+        return bool(present) and not any(
+            change.game_id == news.game_id
+            for pool in pools
+            for id in present
+            for change in pool.history_of(id)
+        )
+
+    def take_back(self, news: News) -> None:
+        """Undo a game for those of its players who are not erased."""
+        if not news.rated:
+            return
+        self.changes_of(news)  # it may have ended a moment ago
+        pool, app = self._pool_of(news), self._apps.by_id(news.owner)
+        pool.never_rate(news.game_id)  # news on its way may name a player who is since erased
+        season = self.seasons.current(app.id if app else news.owner, news.at)
+        for player_id in filter(None, (seat.player_id for seat in news.seats)):
+            pool.take_back(news.game_id, player_id, season, max(self._now(), news.at + 1))
+
+    def set_ranked(self, app: App, player: Player, *, is_ranked: bool) -> None:
+        pools = self._pools_of(app, player)
+        parallel_map(lambda pool: pool.set_ranked(player.id, is_ranked=is_ranked), pools)
+
+    def export(self, app: App, player_id: str) -> Iterator[object]:
+        for name, pool in (each for id in app.ids for each in self.pools(id).items()):
+            for change in pool.history_of(player_id):
+                yield {"pool": name, **change._asdict(), "at": moment(change.at)}
+
+    def forget(self, app: App, player_id: str) -> None:
+        pools = [pool for id in app.ids for pool in self.pools(id).values()]
+        parallel_map(lambda pool: pool.forget(player_id), pools)
+
+    def mend(self, key: str, app_id: str, pool: str, player_id: str) -> None:
+        """A guest who has expired leaves the board. A rated player who is missing is listed."""
+        found = self.pool(app_id, pool)
+        if self.players.find(player_id) is None:
+            return found.forget(player_id)
+        return found.relist(player_id)
+
+    def _pools_of(self, app: App, player: Player) -> list[Pool]:
+        pools = self.pools(app.id)
+        return [pools[pool_name(preset, player.automated)] for preset in PRESETS]
+
+    def _is_old(self, news: News) -> bool:
+        """The mark that says it was counted may have gone, so only the histories can tell."""
+        return self._now() - news.at > COUNTED_SECONDS * SECOND - DAY
+
+    def _pool_of(self, news: News) -> Pool:
+        app = self._apps.by_id(news.owner)
+        return self.pool(app.id if app else news.owner, _pool_name_of(news))
+
+
+def _pool_name_of(news: News) -> str:
+    return pool_name(news.preset, any(seat.automated for seat in news.seats))
+
+
+def _places_in(news: News) -> dict[str, int]:
+    """By player. It is empty if the game changes no rating."""
+    if not (news.rated and news.end and news.end.was_played):
+        return {}
+    seats = zip(news.seats, news.end.places, strict=True)
+    places = {seat.player_id: place for seat, place in seats if seat.player_id}
+    return places if len(places) > 1 else {}  # a player can be erased while the others play on

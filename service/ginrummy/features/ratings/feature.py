@@ -1,0 +1,23 @@
+"""What this feature declares."""
+
+from functools import partial
+
+from ginrummy.features.feature import Feature, PersonalData
+from ginrummy.features.news import Follower
+from ginrummy.features.ratings import season_routes
+from ginrummy.features.ratings.counting import HISTORY_KEY, Ratings
+from ginrummy.features.ratings.routes import routes
+from ginrummy.features.tables.context import Tables
+from ginrummy.platform.redis.patrol import Mender
+
+_KEYS = "app:[^:]+:ratings:[a-z_]+(/.+)?"
+
+
+def ratings_feature(ratings: Ratings, tables: Tables) -> Feature:
+    return Feature(
+        routes=[routes.bind(ratings), season_routes.routes.bind(ratings)],
+        followers=[Follower("ratings", partial(ratings.follow, tables), ratings.lacks)],
+        personal_data=[PersonalData("rating_changes", _KEYS, ratings.export, ratings.forget)],
+        other_keys="app:[^:]+:seasons",
+        menders=[Mender(HISTORY_KEY, ratings.mend)],
+    )

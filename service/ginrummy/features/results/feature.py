@@ -1,0 +1,32 @@
+"""The route, and what this feature declares."""
+
+from flask import Response
+
+from ginrummy.features.feature import Feature, PersonalData
+from ginrummy.features.news import Follower
+from ginrummy.features.results.feed import ResultPage, ResultsFeed
+from ginrummy.platform.http.gate import calling_app
+from ginrummy.platform.http.replies import reply
+from ginrummy.platform.http.requests.paging import PageQuerySchema
+from ginrummy.platform.http.routes import Routes
+
+routes = Routes[ResultsFeed]("results", "Every ended game of an app, for its backend.")
+
+
+@routes.operation("GET", "/results", needs="backend")
+@routes.query(PageQuerySchema)
+@routes.reply(200, ResultPage)
+def list_results(feed: ResultsFeed, limit: int, cursor: str | None = None) -> Response:
+    """Read the results feed
+
+    Every ended game of the app exactly once, the oldest first, for 30 days. Keep `next_cursor`,
+    and ask again with it to get what has ended since.
+    """
+    return reply(feed.page(calling_app(), limit, cursor))
+
+
+def results_feature(feed: ResultsFeed) -> Feature:
+    follower = Follower("results", feed.follow, feed.lacks)
+    keys = "app:[^:]+:results(/seen|/rewritten|/voided|/days)?"
+    kept = PersonalData("seat_metadata", keys, feed.export, feed.erase_seat, is_by_game=True)
+    return Feature([routes.bind(feed)], [follower], personal_data=[kept])

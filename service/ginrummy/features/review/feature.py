@@ -1,0 +1,92 @@
+"""The route, and what this feature declares."""
+
+import time
+
+from flask import Response
+
+from ginrummy.features.feature import Feature
+from ginrummy.features.review.lines import Lines
+from ginrummy.features.review.report import Review, ReviewProgress, review_of
+from ginrummy.features.review.store import JOBS, channel_of
+from ginrummy.features.tables.errors import READ_REFUSALS
+from ginrummy.features.tables.reading import read_revealed
+from ginrummy.platform.http.callers import Caller
+from ginrummy.platform.http.gate import caller, name_of, waiting_client
+from ginrummy.platform.http.problems import Refused, declare_problems
+from ginrummy.platform.http.replies import reply
+from ginrummy.platform.http.requests.fields import Query, QueryInteger
+from ginrummy.platform.http.requests.language import language
+from ginrummy.platform.http.routes import Routes
+from ginrummy.platform.http.spec.document import reply_header
+from ginrummy.platform.redis.streams import WorkStream
+from ginrummy.platform.times import SECOND
+from ginrummy.platform.tokens import digest
+
+routes = Routes[Lines]("review", "What each move of a finished game cost.")
+
+declare_problems(409, "review_needs_two_seats")
+
+
+class ReviewQuerySchema(Query):
+    wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for the review to be ready.")
+
+
+@routes.operation(
+    "GET",
+    "/games/<game_id>/review",
+    needs="viewer",
+    rate_limited=True,
+    errors=[*READ_REFUSALS, "game_not_finished", "review_needs_two_seats", "too_many_streams"],
+)
+@routes.query(ReviewQuerySchema)
+@routes.reply(200, Review)
+@routes.reply(202, ReviewProgress, headers=reply_header("Retry-After", "Seconds to wait."))
+def get_review(lines: Lines, game_id: str, wait: int) -> Response:
+    """Review a finished game
+
+    For whoever may read its record. The first request starts the work, and gets 202 until it is
+    done. The review is then kept with the game.
+    """
+    return answer(lines, caller(), game_id, wait)
+
+
+def answer(lines: Lines, asking: Caller, game_id: str, wait: int) -> Response:
+    if len(read_revealed(lines.reviews.tables, game_id, asking).seats) != 2:
+        raise Refused("review_needs_two_seats")
+    reviews, give_up_at = lines.reviews, time.monotonic() + wait
+    if not (stored := reviews.read(game_id)).parts:
+        lines.join(
+            digest(name_of(asking)), game_id, has_key=bool(asking.key_app and not asking.player)
+        )
+    if wait and not stored.parts:
+        client = waiting_client(is_seated=False)
+        with (
+            client,
+            reviews.tables.service.subscriber.listening(
+                channel_of(game_id), lambda _: client.wake()
+            ),
+        ):
+            while not stored.parts and not client.must_stop and time.monotonic() < give_up_at:
+                client.wait(give_up_at - time.monotonic())
+                stored = reviews.read(game_id)
+    if stored.parts:
+        return reply(review_of(stored.parts, language(), is_cut_short=stored.is_cut_short))
+    response = reply(ReviewProgress(round(stored.progress, 2)), 202)
+    response.headers["Retry-After"] = "1"
+    return response
+
+
+def review_feature(lines: Lines) -> Feature:
+    redis, now, reviews = (
+        lines.reviews.tables.service.redis,
+        lines.reviews.tables.now,
+        lines.reviews,
+    )
+    jobs = WorkStream(redis, now, JOBS, {"reviews": reviews.work_on}, lease_ms=5 * SECOND)
+    work = jobs.work(priority_delay_ms=3 * SECOND)
+    return Feature(
+        [routes.bind(lines)],
+        web_work=[lines.work()],
+        compute_work=[work],
+        other_keys="review-lines:.+",
+    )

@@ -1,0 +1,24 @@
+"""What this feature declares."""
+
+from ginrummy.features.feature import Feature, PersonalData
+from ginrummy.features.social.routes import Social, routes
+from ginrummy.platform.redis.patrol import Mender
+
+
+def social_feature(social: Social) -> Feature:
+    friends, reports = social.friends, social.reports
+    return Feature(
+        routes=[routes.bind(social)],
+        personal_data=[
+            PersonalData("friends", "friends:.+|pair:.+", friends.export_friends, friends.erase),
+            PersonalData("blocks", "blocks:.+|blocked_by:.+", friends.export_blocks, friends.erase),
+            PersonalData(
+                "reports", "reports:.+|app:[^:]+:reports/.+", reports.export, reports.erase
+            ),
+        ],
+        menders=[
+            Mender("pair:([^:]+):([^:]+)", friends.mend_pair),
+            Mender("(?:friends|blocks|blocked_by):(.+)", friends.mend_lists),
+        ],
+        web_work=[friends.work()],
+    )

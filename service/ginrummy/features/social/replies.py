@@ -1,0 +1,56 @@
+"""This feature's replies."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ginrummy.features.social.pair import State
+from ginrummy.platform.times import Moment
+
+Reason = Literal["name", "cheating", "stalling", "other"]
+
+
+class Friend(Struct):
+    player_id: str
+    name: str
+    avatar: str | None
+    state: State
+    online: Annotated[bool | None, Meta(description="Null until you are friends.")]
+    automated: bool
+
+
+class FriendList(Struct):
+    friends: list[Friend]
+    next_cursor: str | None
+
+
+class Block(Struct):
+    player_id: str
+    name: str
+    avatar: str | None
+    at: Moment
+    automated: bool
+
+
+class BlockList(Struct):
+    blocks: list[Block]
+    next_cursor: str | None
+
+
+class Report(Struct):
+    """`name` is the player's name when they were reported. Show it, and `text`, as text."""
+
+    id: str
+    at: Moment
+    reporter_id: str
+    player_id: str
+    name: str
+    reason: Reason
+    game_id: str | None
+    text: str | None
+    status: Literal["open", "closed"] = "open"
+
+
+class ReportList(Struct):
+    reports: list[Report]
+    next_cursor: str | None

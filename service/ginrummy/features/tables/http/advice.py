@@ -1,0 +1,66 @@
+"""Rules, hints and analysis."""
+
+from functools import cache
+
+from flask import Response
+from msgspec import Raw
+
+from ginrummy.engine.analysis import Analysis, analyse
+from ginrummy.engine.cards import Cards
+from ginrummy.engine.rules import PRESETS, Rules
+from ginrummy.features.tables import reading
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.errors import SEAT_REFUSALS
+from ginrummy.features.tables.http.replies import Hint, PresetList, hint_of, preset_of
+from ginrummy.features.tables.http.requests import AnalysisRequestSchema
+from ginrummy.platform.http.gate import caller
+from ginrummy.platform.http.replies import encode, reply
+from ginrummy.platform.http.requests.language import language
+from ginrummy.platform.http.routes import Routes
+
+routes = Routes[Tables]("advice", "Rules, hints and analysis.")
+
+
+@routes.operation("GET", "/rules", needs="nothing", uses_store=False)
+@routes.reply(200, PresetList)
+def list_presets(tables: Tables) -> Response:
+    """List the rule presets
+
+    Each with a description and all its options. A game may override any option.
+    """
+    return reply(_encoded_presets(language()))
+
+
+@cache
+def _encoded_presets(language: str) -> Raw:
+    return Raw(encode(PresetList([preset_of(name, language) for name in PRESETS])))
+
+
+@routes.operation(
+    "GET",
+    "/games/<game_id>/hint",
+    needs="seat",
+    errors=[*SEAT_REFUSALS, "hints_disabled", "game_not_started", "game_finished", "not_your_turn"],
+)
+@routes.reply(200, Hint)
+def get_hint(tables: Tables, game_id: str) -> Response:
+    """Ask for a hint
+
+    What the expert bot would play in your seat, knowing only what you know, and why.
+    """
+    return reply(hint_of(reading.read_hint(tables, game_id, caller()), language()))
+
+
+@routes.operation("POST", "/analysis", needs="app", rate_limited=True)
+@routes.body(
+    AnalysisRequestSchema,
+    {"cards": ["AS", "2S", "3S", "4S", "KC", "KD", "KH", "KS", "7D", "8D", "6D"]},
+)
+@routes.reply(200, Analysis)
+def analyse_hand(tables: Tables, hand: tuple[Cards, Rules]) -> Response:
+    """Analyse some cards
+
+    Their best melds. A full hand also gets the draws that would give gin, and a hand after a
+    draw gets what each discard would leave. `can_knock` goes by the rules' `knock_limit`.
+    """
+    return reply(analyse(*hand))

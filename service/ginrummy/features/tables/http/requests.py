@@ -1,0 +1,252 @@
+"""Request bodies and query strings. Each loads into the value that its use case takes."""
+
+from functools import lru_cache
+from typing import Any, cast
+
+from marshmallow import RAISE, ValidationError, fields, post_load
+
+from ginrummy.bots import ROSTER
+from ginrummy.engine.cards import Cards
+from ginrummy.engine.errors import Malformed
+from ginrummy.engine.moves import MOVE_TYPES, Move
+from ginrummy.engine.rules import MAX_SEATS, MIN_SEATS, OPTIONS, PRESETS, Option, Rules, make_rules
+from ginrummy.engine.state import Deal
+from ginrummy.features.tables.http.replies import option_schema
+from ginrummy.features.tables.play.moves import MoveRequest
+from ginrummy.features.tables.seating.creating import GameRequest, SeatRequest
+from ginrummy.features.tables.seating.joining import JoinRequest
+from ginrummy.features.tables.seating.practice import PracticeRequest
+from ginrummy.features.tables.seating.rematch import RematchRequest
+from ginrummy.features.tables.table import Clock
+from ginrummy.platform.http.requests.bodies import load
+from ginrummy.platform.http.requests.fields import (
+    LARGEST_ID,
+    Boolean,
+    CardInput,
+    Choice,
+    Entropy,
+    Integer,
+    List,
+    Metadata,
+    Name,
+    Nested,
+    Query,
+    QueryBoolean,
+    QueryInteger,
+    Request,
+    Text,
+    refuse,
+)
+
+MAX_DEALS = 50
+MAX_BATCH = 100
+WEEK_SECONDS = 7 * 86400
+
+
+def _option_field(option: Option) -> fields.Field[Any]:
+    allowed, described = option.allowed, option_schema(option)
+    if isinstance(allowed[0], str):
+        return Choice(map(str, allowed), about=described["description"])
+    if isinstance(allowed[0], bool):
+        return Boolean(metadata=described)
+    return Integer(int(allowed[0]), int(allowed[-1]), metadata=described)  # the engine checks more
+
+
+RulesRequestSchema = Request.from_dict(
+    {
+        "preset": Choice(PRESETS, about="Default: classic for two, else championship."),
+        **{name: _option_field(option) for name, option in OPTIONS.items()},
+    },
+    name="RulesRequestSchema",
+)
+
+
+def rules_of(data: dict[str, Any], seats: int) -> Rules:
+    return make_rules(seats=seats, **data.get("rules", {}))
+
+
+class SeatRequestSchema(Request):
+    name = Name()
+    bot = Choice(ROSTER, about="The service plays this seat.")
+    open = Boolean(about="The seat gets a join code instead of a token.")
+    short_code = Boolean(about="An open seat also gets a code of 8 characters, for a day.")
+    entropy = Entropy()
+    player_id = Text(64, about="Ties the seat to a player. `me` is the calling player.")
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: object) -> SeatRequest:
+        seat = SeatRequest(**data)
+        if bool(seat.bot) + seat.open + bool(seat.player_id) > 1:
+            refuse("seat_of_two_kinds")
+        if seat.short_code and not seat.open:
+            refuse("short_code_needs_an_open_seat", "short_code")
+        if seat.entropy and (seat.bot or seat.open):
+            refuse("entropy_needs_a_person", "entropy")
+        return seat
+
+
+class DealSchema(Request):
+    hands = List(List(CardInput(), 0, 52), MIN_SEATS, MAX_SEATS, required=True)
+    upcard = CardInput(required=True)
+    stock = List(CardInput(), 0, 52, about="Top first. The rest is shuffled below.")
+    builds = Deal
+
+
+class ClockRequestSchema(Request):
+    turn_seconds = Integer(1, WEEK_SECONDS, required=True)
+    on_timeout = Choice(("auto_play", "forfeit"), about="Default: auto_play.")
+    when_opened = Boolean(about="Start the clock once every person has opened the game.")
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: object) -> Clock:
+        return Clock(**{name: value for name, value in data.items() if value})
+
+
+class PracticeRequestSchema(Request):
+    """A decision of a finished two-seat game, to play that hand on from against a bot."""
+
+    game_id = Text(64, required=True)
+    event_id = Integer(1, LARGEST_ID, required=True)
+    builds = PracticeRequest
+
+
+class GameRequestSchema(Request):
+    players = List(Nested(SeatRequestSchema), MIN_SEATS, MAX_SEATS)
+    rules = Nested(RulesRequestSchema)
+    first_dealer = Integer(0, MAX_SEATS - 1, about="Default: chosen by the shuffle.")
+    deals = List(Nested(DealSchema), 0, MAX_DEALS, about="The first hands.")
+    metadata = Metadata("Your own strings, 2 KiB at most. The seats and your key see them.")
+    clock = Nested(ClockRequestSchema)
+    hints = Boolean(about="Default: on when all seats but one are bots.")
+    private = Boolean(about="Only the game's seats and the app's key can read it.")
+    rated = Boolean(about="Every seat must be a player, and the rules a preset unchanged.")
+    join_seconds = Integer(1, 30 * 86400, about="Call the game off if it is still waiting by then.")
+    practice = Nested(PracticeRequestSchema, data_key="from")
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: object) -> GameRequest:
+        usual = SeatRequest(), SeatRequest(bot="expert" if "practice" in data else None)
+        players = data.get("players") or usual
+        if "practice" in data:
+            for field in sorted(data.keys() & {"rules", "deals", "first_dealer"}):
+                refuse("not_with_from", field)
+            if (
+                sorted(bool(seat.bot) for seat in players if not seat.open) != [False, True]
+                or len(players) > 2
+            ):
+                refuse("practice_needs_a_bot", "players")
+        if all(player.bot for player in players):
+            refuse("only_bots", "players")
+        return GameRequest(**{**data, "players": players, "rules": rules_of(data, len(players))})
+
+
+class MoveRequestSchema(Request):
+    type = Choice(MOVE_TYPES, required=True)
+    card = CardInput(about="For `discard` and `knock` only.")
+    melds = List(
+        List(CardInput(), 0, 13),
+        0,
+        13,
+        about="For `knock` only. Default: the melds that leave the least deadwood.",
+    )
+    expected_version = Integer(0, LARGEST_ID, about="Refuse if the game has moved on.")
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: object) -> MoveRequest:
+        try:
+            move = Move(data["type"], data.get("card"), data.get("melds"))
+            return MoveRequest(move, data.get("expected_version"))
+        except Malformed as error:
+            raise ValidationError([error.message], error.field) from None
+
+
+MOVE_SCHEMA = MoveRequestSchema()
+_PLAIN_FIELDS = frozenset(("type", "card", "expected_version"))
+
+
+def parse_move(body: Any) -> MoveRequest:
+    """The one parser of a move. There are about a hundred plain ones, and each is loaded once."""
+    if type(body) is dict and _PLAIN_FIELDS.issuperset(body):
+        version = body.get("expected_version")
+        if version is None or (type(version) is int and 0 <= version <= LARGEST_ID):
+            try:
+                return MoveRequest(_loaded_once(body.get("type"), body.get("card")), version)
+            except (ValidationError, TypeError):
+                pass  # the full load words the refusal
+    return cast("MoveRequest", load(MOVE_SCHEMA, body))
+
+
+@lru_cache(maxsize=256)
+def _loaded_once(type: object, card: object) -> Move:
+    request: MoveRequest = MOVE_SCHEMA.load({"type": type, "card": card})
+    return request.move
+
+
+class BatchEntrySchema(Request):
+    game_id = Text(200, required=True)
+    token = Text(200, about="The seat's token, or its player's.")
+    move = Nested(MoveRequestSchema, required=True)
+    idempotency_key = Text(255, about="As the `Idempotency-Key` header of a single move.")
+
+
+class _UncheckedEntries(List):
+    def _deserialize(self, value: object, *args: Any, **options: Any) -> Any:
+        """Each entry is checked when its turn comes, so that a bad one fails alone."""
+        return self.checked(value)
+
+
+class BatchRequestSchema(Request):
+    moves = _UncheckedEntries(Nested(BatchEntrySchema), 1, MAX_BATCH, required=True)
+
+
+class JoinRequestSchema(Request):
+    join_code = Text(200, about="A challenged player needs none.")
+    name = Name()
+    entropy = Entropy()
+    builds = JoinRequest
+
+
+class InvitationRequestSchema(Request):
+    name = Name()
+    entropy = Entropy()
+    builds = JoinRequest
+
+
+class RematchRequestSchema(Request):
+    entropy = Entropy()
+    expires_in = Integer(1, 30 * 86400, about="Seconds after which a new offer lapses.")
+    builds = RematchRequest
+
+
+class AnalysisRequestSchema(Request):
+    # The engine refuses more than a hand, since it can name the cards that are too many.
+    cards = List(CardInput(), 1, 104, required=True, about="1 to 11.", metadata={"maxItems": 11})
+    rules = Nested(RulesRequestSchema)
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: object) -> tuple[Cards, Rules]:
+        return data["cards"], rules_of(data, 2)
+
+
+class GameQuerySchema(Query):
+    after_version = QueryInteger(0, LARGEST_ID, about="With `wait`: the version that you have.")
+    wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for a later version.")
+
+
+class _CursorQuerySchema(Query):
+    class Meta:
+        unknown = RAISE  # a mistyped `after` or `wait` would make a client loop without a pause
+
+    after = QueryInteger(0, LARGEST_ID, load_default=0, about="The last event you have.")
+
+
+class EventsQuerySchema(_CursorQuerySchema):
+    limit = QueryInteger(1, 1000, load_default=500, about="The most events to return.")
+    wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for a first event.")
+
+
+class StreamQuerySchema(_CursorQuerySchema):
+    last_event_id = QueryInteger(
+        0, LARGEST_ID, data_key="lastEventId", about="What EventSource polyfills send to resume."
+    )
+    views = QueryBoolean(load_default=False, about="Follow each change with `event: view`.")

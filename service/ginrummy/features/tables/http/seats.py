@@ -1,0 +1,146 @@
+"""Getting a seat: by invitation, challenge or rematch."""
+
+from flask import Response
+
+from ginrummy.features.tables import reading
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.errors import LIMIT_REFUSALS, SEAT_REFUSALS
+from ginrummy.features.tables.http.replies import (
+    Invitation,
+    PresenceList,
+    Rematch,
+    Seated,
+    SeatPresence,
+    game_of,
+)
+from ginrummy.features.tables.http.requests import (
+    InvitationRequestSchema,
+    JoinRequestSchema,
+    RematchRequestSchema,
+)
+from ginrummy.features.tables.seating import joining, rematch
+from ginrummy.features.tables.seating.invitations import seat_behind
+from ginrummy.features.tables.table import Table, TableWithSecrets
+from ginrummy.platform.http.gate import caller, calling_app, guessing
+from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.http.replies import reply
+from ginrummy.platform.http.requests.idempotency import idempotency_key, secret_idempotency_key
+from ginrummy.platform.http.routes import Routes
+from ginrummy.platform.http.spec.document import REPLAYED
+
+routes = Routes[Tables]("seats", "Finding someone to play.")
+
+_REFUSALS = (*SEAT_REFUSALS, *LIMIT_REFUSALS, "not_allowed", "not_accepting", "game_finished")
+_JOIN_REFUSALS = (*_REFUSALS, "seat_taken", "token_required", "idempotency_key_reused")
+
+
+def seated_reply(state: TableWithSecrets, token: str) -> Response:
+    return reply(Seated(game_of(state), state.seat or 0, token), replayed=state.replayed)
+
+
+@routes.operation(
+    "POST",
+    "/games/<game_id>/join",
+    needs="viewer",
+    rate_limited=True,
+    headers=["SecretIdempotencyKey"],
+    errors=[*_JOIN_REFUSALS, "invalid_join_code"],
+)
+@routes.body(
+    JoinRequestSchema, {"join_code": "t4vjq2xk7m3zr5bwc6hd", "name": "South", "entropy": "tulip"}
+)
+@routes.reply(200, Seated, headers=REPLAYED)
+def join_game(tables: Tables, wanted: joining.JoinRequest, game_id: str) -> Response:
+    """Take an open seat, or accept a challenge
+
+    A join code works once. With a player's token, the seat becomes that player's. The last to
+    join starts the game.
+    """
+    key = secret_idempotency_key()
+    return seated_reply(*joining.join_game(tables, caller(), game_id, wanted, key))
+
+
+def _invited_to(tables: Tables, code: str) -> tuple[Table, int]:
+    with guessing():
+        game_id, seat = seat_behind(tables.service.redis, tables.now(), code)
+        table, app = tables.store.table(game_id), caller().app
+        if app and not app.owns(table.owner):
+            raise Refused("invitation_not_found")
+    return table, seat
+
+
+@routes.operation(
+    "GET",
+    "/invitations/<code>",
+    needs="viewer",
+    rate_limited=True,
+    errors=["invitation_not_found", "game_not_found"],
+)
+@routes.reply(200, Invitation)
+def get_invitation(tables: Tables, code: str) -> Response:
+    """Read an invitation
+
+    Who invites with this short code, to what, and whether the seat is still free. Letter case,
+    spaces and dashes do not matter. Wrong guesses are limited.
+    """
+    table, seat = _invited_to(tables, code)
+    view = game_of(TableWithSecrets(table, None))
+    host = next((each for each in view.players if each.joined and not each.bot), None)
+    is_free = view.status == "waiting" and not view.players[seat].joined
+    return reply(Invitation(table.id, seat, is_free, host, view.rules, view.clock, view.rated))
+
+
+@routes.operation(
+    "POST",
+    "/invitations/<code>",
+    needs="viewer",
+    rate_limited=True,
+    headers=["SecretIdempotencyKey"],
+    errors=[*_JOIN_REFUSALS, "invitation_not_found"],
+)
+@routes.body(InvitationRequestSchema, {"name": "South"})
+@routes.reply(200, Seated, headers=REPLAYED)
+def accept_invitation(tables: Tables, wanted: joining.JoinRequest, code: str) -> Response:
+    """Take a seat by its short code
+
+    As `POST /v1/games/{game_id}/join` does with the seat's join code.
+    """
+    (table, seat), key = _invited_to(tables, code), secret_idempotency_key()
+    return seated_reply(*joining.join_game(tables, caller(), table.id, wanted, key, seat))
+
+
+@routes.operation(
+    "POST",
+    "/games/<game_id>/rematch",
+    needs="seat",
+    rate_limited=True,
+    headers=["IdempotencyKey"],
+    errors=[*_REFUSALS, "invalid_api_key", "game_not_finished", "game_not_started"],
+)
+@routes.body(RematchRequestSchema, {"entropy": "tulip"})
+@routes.reply(200, Rematch)
+def request_rematch(tables: Tables, wanted: rematch.RematchRequest, game_id: str) -> Response:
+    """Offer or accept a rematch
+
+    Every seat gets the same new game, with the same players, rules and tokens. It waits until
+    each person has asked. Offering needs the API key or a player's token, and accepting does
+    not. Decline or withdraw by resigning from the new game. A rated offer lapses when its maker
+    has gone.
+    """
+    key = idempotency_key()
+    state = rematch.ask_for_rematch(tables, caller(), game_id, wanted, key, calling_app)
+    return reply(Rematch(game_of(state)))
+
+
+@routes.operation(
+    "GET", "/games/<game_id>/presence", needs="seat", rate_limited=True, errors=SEAT_REFUSALS
+)
+@routes.reply(200, PresenceList)
+def get_presence(tables: Tables, game_id: str) -> Response:
+    """See who is connected
+
+    A seat is connected while it has a stream or long poll open on this game, and for 30 seconds
+    after it has called this route. A bot always is.
+    """
+    connected = reading.read_presence(tables, game_id, caller())
+    return reply(PresenceList([SeatPresence(*each) for each in enumerate(connected)]))

@@ -1,0 +1,172 @@
+"""One feed for each game that this worker's clients wait on.
+
+However many clients there are, a change is read once, and encoded once for each kind of viewer.
+A change that this worker made is not read at all.
+"""
+
+import random
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+
+import gevent
+
+from ginrummy.features.tables.storage import keys
+from ginrummy.features.tables.storage.commit import Commit
+from ginrummy.features.tables.storage.store import PAGE, TableStore
+from ginrummy.features.tables.table import Logged, Table
+from ginrummy.platform.greenlets import let_others_run
+from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.http.waiting import WaitingClient
+from ginrummy.platform.redis.errors import Conflict, StoreUnavailable
+from ginrummy.platform.redis.subscriber import Subscriber
+from ginrummy.platform.times import MINUTE, Now
+
+RECHECK_MS = 2 * MINUTE  # in case a wake-up went astray
+RECENT_EVENTS = 64
+WOKEN_AT_ONCE = 50  # and then other games' requests get their turn
+
+
+class Feed:
+    def __init__(self, store: TableStore, now: Now, table: Table) -> None:
+        self.table, self.is_gone = table, False
+        self.clients: dict[WaitingClient, None] = {}
+        self._own_revision = b""  # of the commit that this worker is making
+        self._store, self._now = store, now
+        self._recent: list[Logged] = []
+        self._encoded: dict[Hashable, bytes] = {}
+        self._read_at = now()
+        self._stale = self._reading = self._wake_again = self._waking = False
+
+    def events_after(self, after: int) -> list[Logged] | None:
+        """None if the feed no longer has them all."""
+        missing = self.table.last_event_id - after
+        return None if missing > len(self._recent) else self._recent[-missing:] * (missing > 0)
+
+    def encoded(self, what: Hashable, encode: Callable[[], bytes]) -> bytes:
+        """`encode()` of the current table, done once for all who ask for the same."""
+        if (data := self._encoded.get(what)) is None:
+            data = self._encoded[what] = encode()
+        return data
+
+    def hear(self, revision: bytes | None) -> None:
+        if not revision or revision not in (self._own_revision, self.table.revision.encode()):
+            self.reload()
+
+    def expect(self, commit: Commit) -> None:
+        self._own_revision = commit.after.revision.encode()
+
+    def settle(self, commit: Commit, failure: Exception | None) -> None:
+        if failure is None and self.table.revision == commit.before.revision:
+            self.advance(commit.after, commit.log)
+        elif failure is None or isinstance(failure, StoreUnavailable):
+            self._own_revision = b""
+            self.reload()  # after a failure, it may have been stored all the same
+
+    def check(self) -> None:
+        """Neither an expiry nor a lost wake-up sends a message."""
+        now = self._now()
+        if now - self._read_at > RECHECK_MS or (self.table.expires_at or now + 1) <= now:
+            self.reload()
+
+    def reload(self) -> None:
+        self._stale = True
+        if not self._reading:
+            self._reading = True
+            gevent.spawn(self._read_until_current)
+
+    def advance(self, table: Table, log: list[Logged]) -> None:
+        is_whole = self.table.last_event_id + len(log) == table.last_event_id
+        self._recent = [*self._recent[-RECENT_EVENTS:], *log] if is_whole else []
+        self.table, self._encoded, self._read_at = table, {}, self._now()
+        self._wake_clients()
+
+    def _read_until_current(self) -> None:
+        try:
+            while self._stale and self.clients:
+                self._stale = False
+                try:
+                    self._read()
+                except Conflict:
+                    self._stale = True
+                except StoreUnavailable:
+                    # Streams stay open: an EventSource gives up if its reconnection gets 503.
+                    self._stale = True
+                    gevent.sleep(random.uniform(0.3, 1))
+        except Refused:
+            self.is_gone = True
+            self._wake_clients()
+        finally:
+            self._reading = False
+
+    def _read(self) -> None:
+        known = self.table
+        table, _, log = self._store.read_anywhere(known.id, after=known.last_event_id, limit=PAGE)
+        self._store.confirm(table)
+        if self.table is not known:
+            raise Conflict  # this worker's own commit came in meanwhile
+        self._read_at = self._now()
+        if table.revision[:16] == known.revision[:16]:
+            return
+        if table.version <= known.version:
+            # Redis was taken back to an earlier state, so clients must start again from there.
+            for client in self.clients:
+                client.stop()
+        self.advance(table, log)
+
+    def _wake_clients(self) -> None:
+        if len(self.clients) <= WOKEN_AT_ONCE:
+            for client in self.clients:
+                client.wake()
+            return
+        self._wake_again = True
+        if not self._waking:
+            self._waking = True
+            gevent.spawn(self._wake_in_turns)
+
+    def _wake_in_turns(self) -> None:
+        while self._wake_again:
+            self._wake_again = False
+            for count, client in enumerate(list(self.clients), 1):
+                client.wake()
+                if count % WOKEN_AT_ONCE == 0:
+                    let_others_run()
+        self._waking = False
+
+
+class Feeds:
+    def __init__(
+        self, store: TableStore, subscriber: Subscriber, now: Now, is_cluster: bool
+    ) -> None:
+        self._store, self._subscriber, self._now = store, subscriber, now
+        self._is_cluster = is_cluster
+        self._feeds: dict[str, Feed] = {}
+
+    @contextmanager
+    def following(self, table: Table, client: WaitingClient) -> Iterator[Feed]:
+        channel = keys.channel(table.id, is_cluster=self._is_cluster)
+        if (feed := self._feeds.get(table.id)) is None:
+            feed = self._feeds[table.id] = Feed(self._store, self._now, table)
+            feed.clients[client] = None
+            self._subscriber.add(channel, feed.hear)
+        elif feed.table.version != table.version:
+            feed.reload()
+        feed.clients[client] = None
+        try:
+            yield feed
+        finally:
+            del feed.clients[client]
+            if not feed.clients:
+                del self._feeds[table.id]
+                self._subscriber.remove(channel, feed.hear)
+
+    def commit_all(self, commits: Sequence[Commit]) -> list[Exception | None]:
+        """Store them, and hand them to the clients that wait here."""
+        followed = [
+            (n, feed) for n, c in enumerate(commits) if (feed := self._feeds.get(c.after.id))
+        ]
+        for place, feed in followed:
+            feed.expect(commits[place])
+        failures = self._store.commit_all(commits)
+        for place, feed in followed:
+            feed.settle(commits[place], failures[place])
+        return failures

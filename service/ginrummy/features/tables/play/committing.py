@@ -1,0 +1,138 @@
+"""Storing a change: the table's next state, its log, its timer and its news."""
+
+import logging
+import random
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from ginrummy.engine.events import Discarded, Passed, SecretDeal
+from ginrummy.features.news import News
+from ginrummy.features.tables import keeping
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.play.change import TableChange
+from ginrummy.features.tables.play.news import news_of
+from ginrummy.features.tables.storage.commit import Commit
+from ginrummy.features.tables.table import Logged, MoveKey, Table, clock_runs
+from ginrummy.platform import metrics
+from ginrummy.platform.greenlets import parallel_map
+from ginrummy.platform.redis.errors import StoreUnavailable
+from ginrummy.platform.times import SECOND
+
+MASTER_PATIENCE_MS = 3 * SECOND
+
+_STARTS_A_TURN = frozenset((SecretDeal, Passed, Discarded))
+
+log = logging.getLogger(__name__)
+
+
+def commit(
+    change: TableChange,
+    move_key: MoveKey | None = None,
+    *,
+    may_be_repeated: bool = False,
+    even_if_full: bool = False,
+    **fields: Any,
+) -> tuple[Table, list[Logged]]:
+    """Store the change, or raise Conflict. `fields` are more fields of the table to set."""
+    stored = prepare(change, move_key, fields)
+    stored.may_be_repeated, stored.even_if_full = may_be_repeated, even_if_full
+    if failure := commit_all(change.tables, [stored])[0]:
+        raise failure
+    return stored.after, stored.log
+
+
+def commit_all(tables: Tables, commits: Sequence[Commit]) -> list[Exception | None]:
+    """Store changes to different games in one trip. For each, its failure or None."""
+    failures, milestones = tables.feeds.commit_all(commits), []
+    for stored, failure in zip(commits, failures, strict=True):
+        if failure is None and not stored.before.revision:
+            metrics.GAMES.labels("created").inc()
+        if failure is None and stored.news and stored.news.is_milestone:
+            metrics.GAMES.labels("finished").inc(stored.news.end is not None)
+            milestones.append(stored.news)
+    if milestones:
+        parallel_map(partial(notify_before_reply, tables), milestones)
+    return failures
+
+
+def prepare(change: TableChange, move_key: MoveKey | None, fields: dict[str, Any]) -> Commit:
+    tables, before, now = change.tables, change.before, change.now
+    new_turn = not _STARTS_A_TURN.isdisjoint(map(type, change.facts))
+    after = _next_table(change, fields, new_turn=new_turn)
+    first_id = before.last_event_id + 1
+    logged = [Logged(id, fact, now) for id, fact in enumerate(change.facts, first_id)]
+    stored = Commit(before, after, logged, now, move_key)
+    if after.game.ending and not before.game.ending:
+        stored.pack_at, has_news = now + tables.settings.pack_after * SECOND, True
+        if keeping.goes_to_the_archive(tables.settings, after):
+            stored.archive_at = now + tables.settings.archive_after * SECOND
+    elif before.game.hand or before.game.ending:
+        has_news = new_turn and tables.has_turn_news(after)
+    else:
+        has_news = bool(after.rematch_of) or any(map(tables.has_turn_news, (before, after)))
+    if has_news:
+        stored.news = news_of(before, after, change.facts, now, new_turn=new_turn)
+    return stored
+
+
+def notify_before_reply(tables: Tables, news: News) -> None:
+    """The change is stored, so nothing here may fail it: the stream makes up for a failure."""
+    for follow in tables.before_reply:
+        try:
+            follow(tables, news)
+        except StoreUnavailable:
+            pass
+        except Exception:
+            log.exception("News of game %s is left to the stream.", news.game_id)
+
+
+def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) -> Table:
+    before, game, now, settings = change.before, change.game, change.now, change.tables.settings
+    turn_deadline = bot_deadline = None
+    if (seat := game.turn) is not None:
+        if change.seats[seat].bot is None:
+            if before.clock and clock_runs(before.clock, change.seats):
+                fresh = now + before.clock.turn_seconds * SECOND
+                turn_deadline = fresh if new_turn else before.turn_deadline or fresh
+        elif len(change.seats) == 2 and before.sealed_until is None:
+            # A master's turn. Where others play the same deals, no other bot may play for it.
+            bot_deadline = now + MASTER_PATIENCE_MS
+    turn_deadline = fields.pop("turn_deadline", turn_deadline)
+    # Counted from the latest time that the game waits for, so that it cannot expire before that.
+    waits_until = max(now, turn_deadline or 0, before.sealed_until or 0)
+    if game.hand is None and game.ending is None:
+        waits_until = max(waits_until, before.call_off_at or 0)
+    if before.same_since_version is not None:
+        fields.setdefault("same_since_version", None)
+    life = keeping.life_ms(settings)
+    if game.ending:
+        ended = replace(before, game=game, seats=change.seats)
+        if before.archived or keeping.is_kept(settings, ended):
+            life = 0
+        fields.update(archived=False, line=None)
+    expires_at = waits_until + life if life else None
+    if before.game.ending and not game.hand:
+        # An undealt game leaves its players' lists at this time, and must not outlive that.
+        expires_at = before.expires_at
+    deal_index = change.deal_index
+    after = replace(
+        before,
+        game=game,
+        seats=change.seats,
+        revision=f"{random.getrandbits(64):016x}{'z' if before.packed else ''}",
+        version=before.version + 1,
+        last_event_id=before.last_event_id + len(change.facts),
+        deal_event_id=(
+            before.deal_event_id if deal_index is None else before.last_event_id + 1 + deal_index
+        ),
+        expires_at=expires_at,
+        turn_deadline=turn_deadline,
+        bot_deadline=bot_deadline,
+    )
+    if fields:
+        after = replace(after, **fields)
+    idle_at = after.idle_limit(now)
+    return after if idle_at == after.idle_at else replace(after, idle_at=idle_at)

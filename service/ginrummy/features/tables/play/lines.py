@@ -1,0 +1,69 @@
+"""Parties take turns at games of bots alone. Each has a line, and only its front is played."""
+
+from contextlib import suppress
+
+from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.errors import GameNotFound
+from ginrummy.features.tables.storage import keys
+from ginrummy.features.tables.table import Table
+from ginrummy.platform import parties
+from ginrummy.platform.redis import streams
+from ginrummy.platform.redis.keys import prefix
+from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.times import HOUR
+
+KEYS = "bot-line:.+"
+FRONT, FRONT_FOR_AN_APP = 1, 8
+_OF_AN_APP = "app-"
+_LINE_UP = Script(__package__, "line_up")
+
+
+def current_line() -> str | None:
+    """Its name is stored with the game, so it is too short to tell an address from."""
+    party = parties.current.get()
+    return party and _OF_AN_APP * party.is_app + party.name[:4]
+
+
+def is_at_the_front(tables: Tables, table: Table) -> bool:
+    """A game that is not waits with no job. Its idle timer brings it here again now and then."""
+    if table.line is None:
+        return True
+    front = tables.service.redis.call(
+        _LINE_UP,
+        {"line": _key(table.line)},
+        game=table.id,
+        now=tables.now(),
+        front=_front_of(table.line),
+        kept_ms=HOUR,
+    )
+    if table.id.encode() in front:
+        return True
+    for game_id in map(bytes.decode, front):
+        if _still_playing(tables, game_id) is None:  # it was deleted or aborted
+            leave(tables, table.line, game_id)
+    return False
+
+
+def leave(tables: Tables, line: str, game_id: str) -> None:
+    """Start the game that then comes to the front."""
+    redis, last = tables.service.redis, _front_of(line) - 1
+    while redis.command("ZREM", _key(line), game_id):
+        if not (following := redis.command("ZRANGE", _key(line), last, last)):
+            return
+        if table := _still_playing(tables, game_id := following[0].decode()):
+            streams.append(redis, keys.BOT_JOBS, table.id, table.revision.encode())
+            return
+
+
+def _still_playing(tables: Tables, game_id: str) -> Table | None:
+    with suppress(GameNotFound):
+        return table if (table := tables.store.table(game_id)).bot_on_turn else None
+    return None
+
+
+def _front_of(line: str) -> int:
+    return FRONT_FOR_AN_APP if line.startswith(_OF_AN_APP) else FRONT
+
+
+def _key(line: str) -> str:
+    return f"{prefix(line)}bot-line:{line}"

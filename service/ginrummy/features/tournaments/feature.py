@@ -1,0 +1,34 @@
+"""What this feature declares."""
+
+from functools import partial
+
+from ginrummy.features.feature import Feature, PersonalData
+from ginrummy.features.news import Follower
+from ginrummy.features.tournaments import director, entering, outcomes
+from ginrummy.features.tournaments.context import Tournaments
+from ginrummy.features.tournaments.routes import routes
+from ginrummy.features.tournaments.store import DIRECTOR
+from ginrummy.platform.redis.patrol import Mender
+from ginrummy.platform.redis.schedule import Schedule
+from ginrummy.platform.times import SECOND
+
+_PARTS = "numbers|entrants|withdrawn|outcomes|games|rows|standings|barred|attempts"
+_KEYS = f"entries:.+|tournament:[^:]+(:({_PARTS}))?"
+
+
+def tournaments_feature(tournaments: Tournaments) -> Feature:
+    schedule = Schedule(tournaments.service.redis, tournaments.service.now, DIRECTOR, 5 * SECOND)
+    take_a_step = partial(director.take_a_step, tournaments, schedule)
+    follow, lacks = partial(outcomes.follow, tournaments), partial(outcomes.lacks, tournaments)
+    export, erase = (
+        partial(entering.export_entries, tournaments),
+        partial(entering.erase_entries, tournaments),
+    )
+    return Feature(
+        routes=[routes.bind(tournaments)],
+        followers=[Follower("tournaments", follow, lacks)],
+        personal_data=[PersonalData("tournaments", _KEYS, export, erase)],
+        other_keys="app:[^:]+:tournaments/.+",
+        menders=[Mender("tournament:([^:]+)", partial(director.mend, tournaments, schedule))],
+        compute_work=[schedule.work(take_a_step, at_once=1, priority_delay_ms=SECOND)],
+    )

@@ -1,0 +1,263 @@
+"""The routes of tournaments. In each, the id may be `daily`."""
+
+from typing import Any, get_args
+
+from flask import Response, request
+
+from ginrummy.bots import ROSTER
+from ginrummy.features.tables.http.replies import game_of
+from ginrummy.features.tables.http.requests import ClockRequestSchema, RulesRequestSchema
+from ginrummy.features.tournaments import entering, making, reading, replies
+from ginrummy.features.tournaments import tournament as limits
+from ginrummy.features.tournaments.context import Tournaments
+from ginrummy.features.tournaments.tournament import Format, Status, Tournament
+from ginrummy.platform.http import audit
+from ginrummy.platform.http.gate import caller, calling_app, calling_player
+from ginrummy.platform.http.replies import no_content, reply
+from ginrummy.platform.http.requests.fields import (
+    Boolean,
+    Choice,
+    Integer,
+    Name,
+    Nested,
+    QueryBoolean,
+    QueryInteger,
+    Request,
+    Time,
+)
+from ginrummy.platform.http.requests.idempotency import idempotency_key
+from ginrummy.platform.http.requests.language import language
+from ginrummy.platform.http.requests.names import check_names
+from ginrummy.platform.http.requests.paging import PageQuerySchema, RankingQuerySchema
+from ginrummy.platform.http.routes import Routes
+from ginrummy.platform.http.spec.document import REPLAYED
+
+routes = Routes[Tournaments]("tournaments", "Tournaments, and the daily deal, whose id is `daily`.")
+
+_ONE = "/tournaments/<tournament_id>"
+_MISSING = "tournament_not_found"
+
+
+class TournamentRequestSchema(Request):
+    name = Name(80, required=True)
+    format = Choice(get_args(Format), required=True)
+    rules = Nested(RulesRequestSchema)
+    clock = Nested(ClockRequestSchema)
+    rated = Boolean()
+    unlisted = Boolean(about="Only those who are given its id find it.")
+    signed_in_only = Boolean(about="Guests may not enter.")
+    automated = Boolean(about="It is for automated players, and only for them.")
+    max_players = Integer(
+        2, limits.MOST_CONTEST_ENTRANTS, about="4096 at most, except in a contest."
+    )
+    starts_at = Time(about="Default: when its maker starts it, or for a contest now.")
+    rounds = Integer(
+        1, limits.MOST_ROUNDS, about="`swiss`. Default: enough for one unbeaten player."
+    )
+    hands = Integer(1, limits.MOST_HANDS, about="`same_deals`. Default: 5.")
+    bot = Choice(ROSTER, about="`same_deals`. Default: expert.")
+    ends_at = Time(about="`same_deals`, where it is required.")
+
+
+class TournamentListQuerySchema(PageQuerySchema):
+    status = Choice(get_args(Status), about="Default: all.")
+    mine = QueryBoolean(load_default=False, about="Those that you made or entered, unlisted too.")
+
+
+class RoundQuerySchema(PageQuerySchema):
+    round = QueryInteger(1, 1000, about="Default: every round.")
+
+
+def _find(tournaments: Tournaments, tournament_id: str) -> Tournament:
+    return making.find(tournaments, calling_app(), tournament_id).tournament
+
+
+def _audit(action: str, tournament_id: str) -> None:
+    """A backend may make and start thousands, so of the app's key only a cancellation is noted."""
+    if caller().staff and (action == "cancel_tournament" or not caller().key_app):
+        audit.record(action, tournament_id, "", once=True)
+
+
+def _view(tournaments: Tournaments, tournament: Tournament) -> replies.TournamentView:
+    return reading.view_of(tournaments, tournament, caller(), language())
+
+
+@routes.operation(
+    "POST",
+    "/tournaments",
+    needs="organiser",
+    rate_limited=True,
+    headers=["IdempotencyKey"],
+    errors=["token_required", "not_allowed", "idempotency_key_reused"],
+)
+@routes.body(TournamentRequestSchema, {"name": "Friday night", "format": "swiss", "rounds": 4})
+@routes.reply(201, replies.TournamentView, headers=REPLAYED)
+def create_tournament(tournaments: Tournaments, asked: dict[str, Any]) -> Response:
+    """Make a tournament
+
+    It needs the API key or a staff key. A player can make an unlisted one, if the app allows
+    that or the service has no keys. Once started, it runs by itself. Games have two seats.
+    """
+    check_names(calling_app(), caller(), {"name": asked["name"]})
+    key = idempotency_key()
+    tournament, replayed = making.make(tournaments, calling_app(), caller(), asked, key)
+    _audit("make_tournament", tournament.id)
+    response = reply(_view(tournaments, tournament), 201, replayed=replayed)
+    response.headers["Location"] = f"{request.script_root}/v1/tournaments/{tournament.id}"
+    return response
+
+
+@routes.operation("GET", "/tournaments", needs="organiser", errors=["token_required"])
+@routes.query(TournamentListQuerySchema)
+@routes.reply(200, replies.TournamentList)
+def list_tournaments(
+    tournaments: Tournaments,
+    limit: int,
+    mine: bool,
+    status: Status | None = None,
+    cursor: str | None = None,
+) -> Response:
+    """List the app's tournaments
+
+    The latest made first.
+    """
+    app = calling_app()
+    return reply(
+        reading.list_of(tournaments, app, caller(), language(), status, limit, cursor, mine=mine)
+    )
+
+
+@routes.operation("GET", _ONE, needs="organiser", errors=[_MISSING])
+@routes.reply(200, replies.TournamentView)
+def get_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+    """Read a tournament
+
+    `daily` is today's same-deals contest, by UTC, and `daily-2026-03-01` is that day's. With a
+    player's token, `you` has their line in the standings and their latest game.
+    """
+    return reply(_view(tournaments, _find(tournaments, tournament_id)))
+
+
+@routes.operation(
+    "DELETE",
+    _ONE,
+    needs="organiser",
+    rate_limited=True,
+    errors=[_MISSING, "not_allowed", "tournament_over"],
+)
+@routes.reply(204, description="It is cancelled.")
+def cancel_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+    """Cancel a tournament
+
+    For its maker. Games that are still going on are aborted.
+    """
+    making.cancel(tournaments, calling_app(), caller(), tournament_id)
+    _audit("cancel_tournament", tournament_id)
+    return no_content()
+
+
+@routes.operation(
+    "POST",
+    f"{_ONE}/start",
+    needs="organiser",
+    rate_limited=True,
+    errors=[_MISSING, "not_allowed", "tournament_over", "too_few_entrants"],
+)
+@routes.reply(200, replies.TournamentView)
+def start_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+    """Start a tournament now
+
+    For its maker. Entries close, and the first round is dealt a moment later. Asking again is
+    harmless.
+    """
+    tournament = making.start(tournaments, calling_app(), caller(), tournament_id)
+    _audit("start_tournament", tournament.id)
+    return reply(_view(tournaments, tournament))
+
+
+@routes.operation(
+    "POST",
+    f"{_ONE}/entries",
+    needs="player",
+    rate_limited=True,
+    errors=[
+        _MISSING,
+        "not_allowed",
+        "entries_closed",
+        "already_attempted",
+        "tournament_full",
+        "player_not_found",
+        "game_not_found",
+    ],
+)
+@routes.reply(200, replies.Entry)
+def enter_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+    """Enter a tournament
+
+    Entering twice enters once. In a same-deals contest the reply has your game, and entering
+    again gives the same game. In a Swiss, a player who missed a game enters again to be paired.
+    """
+    tournament = _find(tournaments, tournament_id)
+    state = entering.enter(tournaments, tournament, calling_player())
+    return reply(replies.Entry(_view(tournaments, tournament), game_of(state) if state else None))
+
+
+@routes.operation(
+    "DELETE",
+    f"{_ONE}/entries/me",
+    needs="player",
+    rate_limited=True,
+    errors=[_MISSING, "tournament_over"],
+)
+@routes.reply(204, description="You are not, or no longer, playing in it.")
+def withdraw_from_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+    """Withdraw from a tournament
+
+    After the start you resign your game, keep your line in the standings, and cannot come back.
+    """
+    entering.withdraw(tournaments, _find(tournaments, tournament_id), calling_player().id)
+    return no_content()
+
+
+@routes.operation(
+    "GET",
+    f"{_ONE}/standings",
+    needs="organiser",
+    errors=[_MISSING, "player_not_found", "token_required"],
+)
+@routes.query(RankingQuerySchema)
+@routes.reply(200, replies.StandingList)
+def get_standings(
+    tournaments: Tournaments,
+    tournament_id: str,
+    limit: int,
+    cursor: str | None = None,
+    around: str | None = None,
+) -> Response:
+    """Read the standings
+
+    The best first. Before the start they list the entrants.
+    """
+    centre = None if cursor else calling_player().id if around == "me" else around
+    return reply(
+        reading.standings_of(tournaments, _find(tournaments, tournament_id), limit, cursor, centre)
+    )
+
+
+@routes.operation("GET", f"{_ONE}/games", needs="organiser", errors=[_MISSING])
+@routes.query(RoundQuerySchema)
+@routes.reply(200, replies.TournamentGames)
+def list_tournament_games(
+    tournaments: Tournaments,
+    tournament_id: str,
+    limit: int,
+    round: int | None = None,
+    cursor: str | None = None,
+) -> Response:
+    """List a tournament's games
+
+    By round, and within a knockout's round from the top of the bracket. A bye is no game.
+    """
+    return reply(
+        reading.games_of(tournaments, _find(tournaments, tournament_id), round, limit, cursor)
+    )

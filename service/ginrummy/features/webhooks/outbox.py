@@ -1,0 +1,144 @@
+"""Turning news into messages that wait to be sent."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import asdict
+
+from ginrummy.features.news import News, RatingChanges
+from ginrummy.features.players.store import PlayerStore
+from ginrummy.features.results.result import result_of
+from ginrummy.features.webhooks import bodies
+from ginrummy.platform import metrics
+from ginrummy.platform.config import Webhook
+from ginrummy.platform.redis import keys
+from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.service import Service
+from ginrummy.platform.times import moment, moment_or_none
+from ginrummy.platform.tokens import digest
+
+OUTBOX_LIMIT = 2000
+# Each kind has an outbox of its own, so that turns crowd nothing else out. Ends are never dropped.
+OTHERS, HANDS, ENDS = "outbox", "hands.outbox", "ends.outbox"
+OUTBOX_OF = {"hand_ended": HANDS, "game_ended": ENDS}
+
+_ADD = Script(__package__, "add")
+
+
+class Endpoint(NamedTuple):
+    """Each has its own outboxes in every shard, so one that fails crowds no other out."""
+
+    prefix: str  # of their names
+    webhook: Webhook
+
+
+class OutboxEntry(NamedTuple):
+    """A message that waits to be sent."""
+
+    created_at: int
+    id: str
+    body: bytes
+
+    def encode(self) -> bytes:
+        return b"%d %s %s" % (self.created_at, self.id.encode(), self.body)
+
+    @classmethod
+    def decode(cls, member: bytes) -> "OutboxEntry":
+        created_at, id, body = member.split(b" ", 2)
+        msgspec.json.decode(body, type=msgspec.Raw)  # so that a damaged message is never sent
+        return cls(int(created_at), id.decode(), body)
+
+
+class WaitingNotice(msgspec.Struct, tag="notice"):
+    """A notice as an outbox holds it. Its names are looked up when it is sent."""
+
+    player_id: str
+    row: str
+
+
+def add_to(service: Service, outbox: str, subject: str, entries: list[OutboxEntry]) -> int:
+    """Return how many messages a full outbox dropped."""
+    key, members = keys.prefix(subject) + outbox, map(OutboxEntry.encode, entries)
+    limit = "none" if outbox.endswith(ENDS) else str(OUTBOX_LIMIT)
+    return int(service.redis.run(_ADD, [key], limit, *members, durable=True))
+
+
+class Outboxes:
+    def __init__(
+        self, service: Service, players: PlayerStore, rating_changes: RatingChanges
+    ) -> None:
+        self._rating_changes = rating_changes
+        self._service, self._players, settings = service, players, service.settings
+        # By app name. Games of an app with no webhook of its own use the one under "".
+        self.endpoints = {
+            app.name: Endpoint(f"{app.stored_as}:", app.webhook)
+            for app in settings.apps
+            if app.webhook
+        }
+        if settings.webhook_url and settings.webhook_secret:
+            webhook = Webhook(settings.webhook_url, (settings.webhook_secret,))
+            self.endpoints[""] = Endpoint("", webhook)
+
+    def endpoint_of(self, owner: str | None) -> Endpoint | None:
+        if not self.endpoints:
+            return None
+        app = self._service.apps.by_id(owner)
+        return self.endpoints.get(app.settings.name if app else "") or self.endpoints.get("")
+
+    def has_webhook(self, owner: str | None) -> bool:
+        return self.endpoint_of(owner) is not None
+
+    def follow(self, news: News) -> None:
+        if (endpoint := self.endpoint_of(news.owner)) is None:
+            return
+        for body in self._bodies(news):
+            entry = OutboxEntry(news.at, _id_of(news, body), msgspec.json.encode(body))
+            outbox = endpoint.prefix + OUTBOX_OF.get(str(body.__struct_config__.tag), OTHERS)
+            dropped = add_to(self._service, outbox, news.game_id, [entry])
+            metrics.WEBHOOKS.labels("dropped").inc(dropped)
+
+    def follow_notice(self, player_id: str, row: bytes) -> None:
+        player = self._players.find(player_id)
+        app = self._service.apps.by_id(player.app_id) if player else None
+        if app and app.settings.webhook_notices and (endpoint := self.endpoint_of(app.id)):
+            body = msgspec.json.encode(WaitingNotice(player_id, row.decode()))
+            entry = OutboxEntry(
+                int(row.split()[2]), f"msg_{digest(f'{player_id} {row!r}')[:24]}", body
+            )
+            metrics.WEBHOOKS.labels("dropped").inc(
+                add_to(self._service, endpoint.prefix + OTHERS, player_id, [entry])
+            )
+
+    def _bodies(self, news: News) -> Iterator[bodies.Body]:
+        """External ids are filled in when a message is sent, so that no outbox holds one."""
+        at, about = moment(news.at), (news.game_id, news.version, news.metadata)
+        for result in news.hand_results:
+            yield bodies.HandEndedWebhook(at, bodies.HandEndedData(*about, result))
+        if news.end:
+            outcome = result_of(news, news.end, self._rating_changes(news))
+            ended = bodies.GameEndedData(**asdict(outcome), version=news.version)
+            yield bodies.GameEndedWebhook(at, ended)
+        if news.turn_began and news.turn is not None:
+            seat = news.seats[news.turn]
+            turn = bodies.TurnStartedData(
+                *about,
+                seat=news.turn,
+                hand_number=news.hand_number,
+                turn_deadline=moment_or_none(news.turn_deadline),
+                player_id=seat.player_id,
+                external_id=None,
+                watching=news.watching,
+                seat_metadata=seat.metadata,
+            )
+            yield bodies.TurnStartedWebhook(at, turn)
+
+
+def _id_of(news: News, body: bodies.Body) -> str:
+    """The same if the news is read twice, or is made again by `gin-rummy check --repair`."""
+    about: object = news.revision
+    if isinstance(body.data, bodies.GameEndedData):
+        about = "end"
+    elif isinstance(body.data, bodies.HandEndedData):
+        about = msgspec.json.encode(body.data.result)
+    return f"msg_{digest(f'{news.game_id} {about}')[:24]}"

@@ -1,0 +1,1 @@
+"""What every feature stands on: HTTP, Redis, jobs, settings, logs. It knows no feature."""

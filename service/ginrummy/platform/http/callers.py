@@ -1,0 +1,81 @@
+"""Who is asking: the request's API key, seat token or player token."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from msgspec import Struct
+
+from ginrummy.messages import Message
+from ginrummy.platform.apps import App, Staff
+from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.tokens import digest
+
+PLAYER_TOKEN_PREFIX = "p_"  # a seat's token has no underscore
+
+
+class Identity(Struct, frozen=True):
+    """The player that a token stands for."""
+
+    id: str
+    app: App
+    is_guest: bool
+    issued_at: int | None = None  # when the app's key was given this token
+    is_banned: bool = False
+    is_name_locked: bool = False
+    is_automated: bool = False
+
+    def refuse_if_banned(self) -> None:
+        if self.is_banned:
+            raise Refused("player_banned")
+
+
+class Identities(Protocol):
+    def identify(self, token: str) -> Identity:
+        """Raise Refused if the token is not, or no longer, a player's."""
+
+    def check_seat(self, owner: str | None, player_id: str | None, issued_at: int | None) -> None:
+        """Raise Refused if a seat's token is revoked, or its player is banned."""
+
+    def on_sign_out(self, player_id: str, tell: Callable[[], None]) -> AbstractContextManager[None]:
+        """Within the block, call `tell` whenever this player's tokens may have been revoked."""
+
+
+class Caller(Struct, frozen=True):
+    token: str | None = None  # "" for an Authorization header that holds no Bearer token
+    player: Identity | None = None
+    key_app: App | None = None  # the app whose key was sent
+    staff: Staff | None = None  # only on the routes that take a staff key
+    identities: Identities | None = None  # with a seat's token, for once its seat is known
+
+    @property
+    def seat_token_hash(self) -> str | None:
+        return digest(self.token) if self.token and not self.player else None
+
+    @property
+    def app(self) -> App | None:
+        if self.staff:
+            return self.staff.app
+        return self.key_app or (self.player.app if self.player else None)
+
+    @property
+    def app_id(self) -> str | None:
+        return app.id if (app := self.app) else None
+
+    @property
+    def player_id(self) -> str | None:
+        return self.player.id if self.player else None
+
+    @property
+    def is_only_a_player(self) -> bool:
+        return self.player is not None and self.key_app is None
+
+    def seat_name(self, asked: str | None) -> str | None:
+        """A player whom staff have renamed sits down under that name."""
+        return None if self.player and self.player.is_name_locked else asked
+
+    def required_player(self) -> Identity:
+        if self.player is None:
+            code = "token_required" if self.token is None else "invalid_token"
+            raise Refused(code, Message("player_token_required"))
+        return self.player

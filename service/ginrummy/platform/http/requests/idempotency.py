@@ -1,0 +1,80 @@
+"""Idempotency keys: making it safe to send a request again."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+
+import msgspec
+from flask import request
+
+from ginrummy.engine.rules import LATER_OPTIONS
+from ginrummy.messages import Message
+from ginrummy.platform.http.callers import Caller
+from ginrummy.platform.http.problems import STATUSES, Refused, invalid_request
+from ginrummy.platform.redis.claims import Claims
+from ginrummy.platform.redis.errors import OverShare, StoreUnavailable
+from ginrummy.platform.tokens import RequestSecrets, digest
+
+MAX_KEY_LENGTH = 255
+SECRET_KEY_LENGTH = 20
+_PRINTABLE = re.compile("[ -~]*")
+
+
+def checked_key(key: str | None, shortest: int = 1, field: str = "Idempotency-Key") -> str | None:
+    if key is not None and not (
+        shortest <= len(key) <= MAX_KEY_LENGTH and _PRINTABLE.fullmatch(key)
+    ):
+        fault = Message("bad_idempotency_key", low=shortest, high=MAX_KEY_LENGTH)
+        raise invalid_request({field: [fault]})
+    return key
+
+
+def idempotency_key(shortest: int = 1) -> str | None:
+    return checked_key(request.environ.get("HTTP_IDEMPOTENCY_KEY"), shortest)
+
+
+def secret_idempotency_key() -> str | None:
+    """A replay of this request holds tokens, so its key must be hard to guess."""
+    return idempotency_key(SECRET_KEY_LENGTH)
+
+
+@contextmanager
+def request_secrets(
+    claims: Claims, caller: Caller, key: str | None, *terms: object
+) -> Iterator[RequestSecrets]:
+    """The same secrets for each repeat of a request. A refusal inside frees the key again."""
+    if key is None:
+        yield RequestSecrets.random()
+        return
+    scoped_key = f"{caller.player.id if caller.player else caller.app_id}:{key}"
+    fingerprint = sha256(stable_json(terms)).hexdigest()
+    claim = claims.claim(digest(scoped_key), fingerprint, secrets.token_hex(32))
+    if claim.fingerprint != fingerprint:
+        raise Refused("idempotency_key_reused")
+    try:
+        yield RequestSecrets(f"{claim.salt}:{scoped_key}".encode(), claim)
+    except (Refused, OverShare) as refusal:
+        # A 404 is about what the first request made, and no repeat may make that again.
+        if isinstance(refusal, OverShare) or STATUSES[refusal.code] != 404:
+            with suppress(StoreUnavailable):
+                claims.release(claim)
+        raise
+
+
+def stable_json(terms: object) -> bytes:
+    """JSON that does not change when a release adds a field or an option that is not asked for.
+
+    During an upgrade, both releases must agree on fingerprints and on the names of queues.
+    """
+    return msgspec.json.encode(_without_defaults(msgspec.to_builtins(terms, order="deterministic")))
+
+
+def _without_defaults(node: object) -> object:
+    if isinstance(node, list | tuple):
+        return [_without_defaults(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    kept = (name for name in node if name not in LATER_OPTIONS or node[name] != LATER_OPTIONS[name])
+    return {name: _without_defaults(node[name]) for name in kept}

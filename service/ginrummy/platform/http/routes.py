@@ -1,0 +1,141 @@
+"""A blueprint whose routes say who may call them. The same words guard and document a route."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, Concatenate, Generic, NamedTuple, TypeVar, cast
+from wsgiref.types import WSGIEnvironment
+
+import flask_smorest
+from flask import Response, request
+from werkzeug.exceptions import MethodNotAllowed
+
+from ginrummy.platform.http.gate import Needs, gate
+from ginrummy.platform.http.requests.bodies import Parser
+from ginrummy.platform.http.sharing import UNSHARED_PATHS
+from ginrummy.platform.http.spec.schemas import name_of
+from ginrummy.platform.redis.client import durably
+from ginrummy.platform.tokens import ID
+
+BYTES_A_REQUEST = 1024  # about what a friend request or an idempotency key takes in Redis
+
+Deps = TypeVar("Deps")
+View = Callable[Concatenate[Deps, ...], Response]
+F = TypeVar("F")
+
+_TOKEN: dict[str, list[str]] = {"seatToken": []}
+_KEY: dict[str, list[str]] = {"apiKey": []}
+# The credentials that each allows, and the errors that its check can give.
+_DOCUMENTED: dict[Needs, tuple[list[dict[str, list[str]]], list[str]]] = {
+    "nothing": ([], []),
+    "viewer": ([_TOKEN | _KEY, _TOKEN, _KEY, {}], ["invalid_token"]),
+    "seat": ([_TOKEN | _KEY, _TOKEN], ["token_required", "invalid_token"]),
+    "player": ([_TOKEN], ["token_required", "invalid_token"]),
+    "account": ([_TOKEN], ["token_required", "invalid_token"]),
+    "app": ([_KEY, _TOKEN, {}], ["invalid_api_key", "invalid_token"]),
+    "organiser": ([_KEY, _TOKEN, {}], ["invalid_api_key", "invalid_token"]),
+    "staff": ([_KEY], ["invalid_api_key", "invalid_token"]),
+    "backend": ([_KEY], ["invalid_api_key", "invalid_token", "method_not_allowed"]),
+    "any_key": ([_KEY, _TOKEN, {}], ["invalid_api_key"]),
+}
+
+
+class BoundRoutes(NamedTuple):
+    routes: "Routes[Any]"
+    deps: object
+
+
+class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
+    """Each view's first argument is the `deps` that the wiring has bound these routes to."""
+
+    ARGUMENTS_PARSER = Parser()
+
+    def __init__(self, name: str, description: str, url_prefix: str = "/v1") -> None:
+        super().__init__(name, __name__, description=description, url_prefix=url_prefix)
+        self.operation_ids: list[str] = []
+
+    def bind(self, deps: Deps) -> BoundRoutes:
+        return BoundRoutes(self, deps)
+
+    def operation(
+        self,
+        method: str,
+        rule: str,
+        *,
+        needs: Needs,
+        rate_limited: bool = False,
+        uses_store: bool = True,
+        errors: Sequence[str] = (),
+        headers: Sequence[str] = (),
+        **documented: Any,
+    ) -> Callable[[View[Deps]], View[Deps]]:
+        """Register a view. Its name gives the operationId, and its docstring the two texts.
+
+        `headers` names shared header parameters. `errors` are those beyond the usual ones.
+        """
+        security, auth_errors = _DOCUMENTED[needs]
+        codes = [*auth_errors, *errors]
+        codes += ["player_banned"] * ("invalid_token" in auth_errors and needs != "account")
+        codes += ["rate_limited"] * (rule not in UNSHARED_PATHS)
+        codes += ["store_unavailable"] * uses_store
+
+        def register(view: View[Deps]) -> View[Deps]:
+            first, *rest = view.__name__.split("_")
+            name = first + "".join(map(str.title, rest))
+            self.operation_ids.append(name)
+            extra = {"x-errors": codes, "x-headers": list(headers), **documented}
+            described = self.doc(operationId=name, security=security, **extra)(view)
+            guarded = wraps(described)(_guarded(view, name, needs, rate_limited=rate_limited))
+            self.add_url_rule(rule, view_func=guarded, methods=[method])
+            return view
+
+        return register
+
+    def body(self, schema: type, example: object) -> Callable[[F], F]:
+        """The view gets the loaded body as its next argument."""
+        shared = schema()  # given the class, webargs would build one for each request
+        required = any(field.required for field in shared.fields.values())
+        return cast("Callable[[F], F]", self.arguments(shared, example=example, required=required))
+
+    def query(self, schema: type) -> Callable[[F], F]:
+        """The view gets the query's parameters as keyword arguments."""
+        return cast("Callable[[F], F]", self.arguments(schema(), location="query", as_kwargs=True))
+
+    def reply(self, status: int, struct: type | None = None, **options: Any) -> Callable[[F], F]:
+        return cast(
+            "Callable[[F], F]", self.response(status, struct and name_of(struct), **options)
+        )
+
+    def text_reply(self, content_type: str, example: str) -> Callable[[F], F]:
+        text = {"type": "string"}
+        return cast(
+            "Callable[[F], F]", self.response(200, text, content_type=content_type, example=example)
+        )
+
+
+def label(environ: WSGIEnvironment, operation: str, game_id: str | None) -> None:
+    """Name the request for the access log and the metrics."""
+    environ["ginrummy.operation"], environ["ginrummy.game_id"] = operation, game_id
+
+
+def _guarded(view: View[Deps], name: str, needs: Needs, *, rate_limited: bool) -> View[Deps]:
+    def guarded(deps: Deps, **path: str) -> Response:
+        game_id, environ = path.get("game_id", ""), request.environ
+        label(environ, name, game_id if ID.fullmatch(game_id) else None)
+        if rate_limited:
+            gate().count_request(environ)
+        if needs == "backend" and gate().service.apps.is_open:
+            raise MethodNotAllowed(["GET", "HEAD"] * (request.method == "DELETE") + ["OPTIONS"])
+        if needs != "nothing":
+            environ["ginrummy.caller"] = gate().admit_request(environ, needs)
+        if request.method in ("GET", "HEAD"):
+            return view(deps, **path)
+        adds_something = rate_limited and request.method != "DELETE"
+        if adds_something:
+            gate().service.headroom.check_share()
+        with durably():
+            response = view(deps, **path)
+        if adds_something:
+            gate().service.headroom.spend(BYTES_A_REQUEST + 2 * len(environ["PATH_INFO"]))
+        return response
+
+    return guarded

@@ -1,0 +1,1 @@
+"""What programs use: the library, the environment, the arena, the client and the MCP tools."""

@@ -1,0 +1,72 @@
+"""Who a client is, and its requests."""
+
+import secrets
+import time
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from ginrummy.toolkit.client.requests import Connection, Refusal
+from ginrummy.toolkit.client.store import Store
+
+
+class Session:
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        *,
+        token: str | None = None,
+        api_key: str | None = None,
+        store: Store | None = None,
+        language: str | None = None,
+        patience: float = 60,
+    ) -> None:
+        """`patience` is for how many seconds a request is tried again. Following never gives up."""
+        self.store: Store = {} if store is None else store
+        self.token, self.patience = token or self.store.get("token"), patience
+        self._connection = Connection(url)
+        self._headers = {"X-API-Key": api_key, "Accept-Language": language}
+
+    def now(self) -> datetime:
+        """The service's time, within about a second, whatever this machine's clock says."""
+        return datetime.fromtimestamp(time.time() + self._connection.seconds_behind, UTC)
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        token: str | None = None,
+        patience: float | None = None,
+        key: str | None = None,
+        **query: object,
+    ) -> Any:
+        """Any route, by its path after /v1/. However often it is sent, it is applied once."""
+        token = token or self.token
+        headers = self._headers | {
+            "Authorization": token and f"Bearer {token}",
+            "Idempotency-Key": (key or secrets.token_hex(16)) if method == "POST" else None,
+        }
+        return self._connection.send(
+            method,
+            path,
+            None if body is None else msgspec.json.encode(body),
+            query,
+            {name: value for name, value in headers.items() if value},
+            self.patience if patience is None else patience,
+        )
+
+    def post_durably(self, slot: str, path: str, body: object, token: str | None = None) -> Any:
+        """Keep the request until it is answered. One that is still kept there goes instead."""
+        if (kept := self.store.get(slot)) is None:
+            kept = self.store[slot] = msgspec.json.encode([secrets.token_hex(16), body]).decode()
+        key, body = msgspec.json.decode(kept)
+        try:
+            reply = self.call("POST", path, body, token=token, key=key)
+        except Refusal:
+            self.store.pop(slot, None)
+            raise
+        self.store.pop(slot, None)
+        return reply

@@ -1,0 +1,46 @@
+"""A game in a few lines of plain text."""
+
+import json
+from collections.abc import Iterator
+
+from ginrummy.engine.records.narration import grouped, spread, tell_all
+from ginrummy.features.tables.http.replies import GameView
+from ginrummy.toolkit.client import Change
+
+MOST_LINES_OF_NEWS = 30
+
+
+def quoted(name: str) -> str:
+    """A stranger chose it, so it must not pass for our own words or close its own tag."""
+    text = json.dumps(name, ensure_ascii=False).replace("<", "\\u003c").replace(">", "\\u003e")
+    return f"<name_data>{text}</name_data>"
+
+
+def legal_moves(game: GameView) -> str:
+    return f"Legal moves: {', '.join(map(str, game.legal_moves))}."
+
+
+def describe(change: Change, *, with_names: bool = False) -> str:
+    """Seats go by their numbers, so that a name is given only where it is marked."""
+    game = change.game
+    labels = [f"Seat {each.seat}" for each in game.players]
+    if game.you:
+        labels[game.you.seat] += " (you)"
+    news = [line.strip() for line in tell_all(change.events, labels) if line]
+    names = [f"{labels[each.seat]} is named {quoted(each.name)}." for each in game.players]
+    return "\n".join([*names * with_names, *news[-MOST_LINES_OF_NEWS:], *_state(game, labels)])
+
+
+def _state(game: GameView, labels: list[str]) -> Iterator[str]:
+    score = ", ".join(f"{labels[each.seat]} {each.score}" for each in game.players)
+    goal = "out at" if len(labels) > 2 else "to"
+    yield f"Game {game.id}, {game.rules.preset}, {goal} {game.rules.target_score}. Score: {score}."
+    if game.status == "finished":
+        winner = "nobody" if game.winner is None else labels[game.winner]
+        yield f"The game is over. Winner: {winner}."
+        return
+    if game.status == "playing" and (you := game.you):
+        yield f"Stock: {game.stock_count}. Discards, the top one last: {spread(game.discard_pile)}."
+        yield f"Your cards, melds in brackets: {grouped(you.melds, you.deadwood)}."
+        yield f"Deadwood: {you.deadwood_points}. A knock may leave {game.knock_limit}."
+    yield legal_moves(game) if game.legal_moves else "It is not your turn. Call wait."
