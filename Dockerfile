@@ -1,10 +1,13 @@
 FROM python:3.13-slim AS build
+# gunicorn's fast parser has no wheel for Linux. The compiler stays in this stage.
+RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev
 WORKDIR /src
 COPY pyproject.toml README.md ./
 COPY service service
 RUN python -m venv /opt/gin-rummy \
     && /opt/gin-rummy/bin/pip wheel --no-cache-dir --no-deps --wheel-dir /dist . \
-    && /opt/gin-rummy/bin/pip install --no-cache-dir --only-binary :all: "$(ls /dist/*.whl)[archive,push]"
+    && /opt/gin-rummy/bin/pip install --no-cache-dir --only-binary :all: --no-binary gunicorn-h1c \
+        "$(ls /dist/*.whl)[archive,fast,push]"
 
 FROM python:3.13-slim
 # redis-server is for running alone, with no REDIS_URL.

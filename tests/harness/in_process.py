@@ -41,7 +41,7 @@ for each in vars(metrics).values():
 
 
 class InProcess(ExitStack):
-    """`urls` has an address for each web worker. The first one also does the background work."""
+    """`urls` has an address for each web worker. The first one also does the background queue."""
 
     def __init__(self, store, workers=1, clock=None, **settings):
         super().__init__()
@@ -119,26 +119,28 @@ class InProcess(ExitStack):
         """The watcher, work and key of each visit that wake-ups have asked for, oldest first."""
         self.let_waiting_clients_run()
         due = [
-            (at, key, watcher, work)
+            (at, key, watcher, queue)
             for watcher in self._watchers
-            for work in watcher.works
-            for key, at in work.due.items()
+            for queue in watcher.queues
+            for key, at in queue.due.items()
             if at <= self.clock.now
         ]
-        return [(watcher, work, key) for _, key, watcher, work in sorted(due, key=lambda d: d[:2])]
+        return [
+            (watcher, queue, key) for _, key, watcher, queue in sorted(due, key=lambda d: d[:2])
+        ]
 
-    def visit(self, watcher, work, key):
-        if work.name == TIMERS:  # the service was there all the time, so this was no outage
+    def visit(self, watcher, queue, key):
+        if queue.name == TIMERS:  # the service was there all the time, so this was no outage
             for shard, *_ in self._own.redis.shards_by_server():
-                self._own.redis.command("SET", f"{shard}pulse", self.clock.now)
-        watcher.visit(work, key)
+                self._own.redis.write("SET", f"{shard}pulse", f"{self.clock.now} 1000")
+        watcher.visit(queue, key)
 
     def sweep(self):
-        """Notice work that came with no wake-up, as a worker does within a few minutes."""
-        stored = {key.decode().removesuffix(":failing") for key in self.store.keys("gin:*")}
-        for work in (each for watcher in self._watchers for each in watcher.works):
-            names = keys.of_every_shard(work.name)
-            work.due = {key: self.clock.now for key in names if key in stored}
+        """Notice work that came with no wake-up, as a worker does when it connects again."""
+        stored = {key.decode() for key in self.store.keys("gin:*")}
+        for queue in (each for watcher in self._watchers for each in watcher.queues):
+            names = keys.of_every_shard(queue.name)
+            queue.due = {key: self.clock.now for key in names if key in stored}
 
     def let_waiting_clients_run(self):
         gevent.idle()
@@ -194,9 +196,6 @@ class InProcess(ExitStack):
         return application
 
     def _start(self, background):
-        for work in background.watcher.works:
-            if work.is_stream:  # Redis times these leases by its own clock, which we cannot move
-                work.visit.__self__._lease_ms = 0
         self._watchers.append(background.watcher)
         background.watcher.listen()
         for task in background.on_start:
@@ -212,7 +211,7 @@ class InProcess(ExitStack):
     def _take_out_waiting(self):
         """Where the service would pause or use a thread, it only lets other greenlets run."""
         self.enter_context(patch("gevent.sleep", lambda seconds=0: _let_others_run()))
-        self.enter_context(patch("ginrummy.platform.redis.patrol.PAUSE_MS", 0))
+        self.enter_context(patch("ginrummy.platform.jobs.reconciler.PAUSE_MS", 0))
         self.enter_context(patch("ginrummy.server.migrations.older_release.QUIET_SECONDS", 0.25))
         # The clock stands still, so no wait runs out, however slow the machine is.
         self.enter_context(patch("ginrummy.platform.redis.locks.LONGEST_WAIT_SECONDS", None))

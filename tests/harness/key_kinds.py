@@ -10,8 +10,8 @@ from ginrummy.platform.times import system_now
 from ginrummy.server.wiring import wire
 
 OF_THE_PLUMBING = (
-    "store(:lease)?|share:.+|probe|set-aside|patrol(:.+)?|claim:.+|rate:.+"
-    "|((turns:)?news|notices)(:failing)?"
+    "store(:lease)?|share:.+|probe|dead-letters|reconciler(:place)?"
+    "|claim:.+|rate:.+|(turns:)?news|notices"
 )
 
 
@@ -20,10 +20,7 @@ def declared():
     service = Service(load_settings({}, {}), RedisAddress("single", socket_path="-"), system_now)
     patterns = [OF_THE_PLUMBING]
     for feature in wire(service).features:
-        patterns += (
-            f"{work.name}(:failing(:.+)?|:awaited:.+)?"
-            for work in (*feature.web_work, *feature.compute_work)
-        )
+        patterns += (queue.name for queue in (*feature.web_jobs, *feature.compute_jobs))
         patterns += (feature.other_keys, *(data.keys for data in feature.personal_data))
     return re.compile("|".join(f"(?:{each})" for each in patterns))
 

@@ -36,9 +36,9 @@ class Person:
         return self.get(f"/v1/players/me/games{query}")["games"]
 
     def notices(self, query=""):
-        return [
-            (n["type"], n["game_id"]) for n in self.get(f"/v1/players/me/inbox{query}")["notices"]
-        ]
+        """Those about games."""
+        notices = self.get(f"/v1/players/me/inbox{query}")["notices"]
+        return [(n["type"], n["game_id"]) for n in notices if "game_id" in n]
 
     def profile(self):
         return self.get("/v1/players/me").json

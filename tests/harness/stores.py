@@ -11,7 +11,7 @@ from tests.harness.clock import START
 from tests.harness.processes import ROOT
 
 FOLDER = ROOT / "tests/fixtures/stores"
-MEANT_TO_CHANGE = "/expires_at", "/record/format", "/record/checksum"
+MEANT_TO_CHANGE = "/expires_at", "/record/format", "/record/checksum", "/results/next_cursor"
 
 
 def dump(redis):

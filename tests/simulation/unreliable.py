@@ -38,7 +38,7 @@ class Unreliable(InProcess):
 
     def new_service(self):
         service = super().new_service()
-        service.redis._pipeline_to = cache(lambda pool, durable: self._trips_to(pool))
+        service.redis._pipeline_to = cache(lambda pool, must_last: self._trips_to(pool))
         return service
 
     def _trips_to(self, pool):

@@ -114,7 +114,7 @@ class _Host:
         me = self._client.profile()
         say(f"{me.name} is online as {me.id}, and waits for challenges.")
         self._client.patience = inf
-        past = self._client.call("GET", "players/me/inbox", all=True)["last_notice_id"]
+        past = self._client.call("GET", "players/me/inbox")["last_notice_id"]
         self._look()
         for notice in self._client.notices(past):
             if notice.type in ("challenged", "rematch_offered", "game_started", "game_ended") or (

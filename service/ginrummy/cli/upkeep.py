@@ -10,6 +10,7 @@ import click
 from ginrummy.cli.service import setting_flags
 from ginrummy.engine.records.narration import printable
 from ginrummy.platform.config import InvalidSetting, load_settings
+from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.times import moment, system_now
 
 if TYPE_CHECKING:
@@ -67,15 +68,12 @@ def check(repair: bool, **flags: str | None) -> None:
     Give it the service's settings. It exits with 1 if it leaves something unmended.
     """
     with _connected(flags) as service:
-        from ginrummy.features.tables.checking import Check
+        from ginrummy.server.checking import Check
         from ginrummy.server.opening import Guard
-        from ginrummy.server.wiring import wire
 
         Guard(service).marker.check_at_start()
-        _, tables, features = wire(service)
-        followers = [each for f in features for each in (*f.followers, *f.repairs)]
-        checking, count = Check(tables, followers, [m for f in features for m in f.menders]), 0
-        for game_id, lacks in checking.run(repair=repair):
+        checking, count = Check(service), 0
+        for game_id, lacks, *_ in checking.run(repair=repair):
             count += 1
             click.echo(f"{game_id} {'lacked' if repair else 'lacks'}: {', '.join(lacks)}")
     outcome = "Mended" if repair else "Incomplete"
@@ -119,14 +117,12 @@ def jobs() -> None:
 def list_jobs(**flags: str | None) -> None:
     """Print each one's name, time, kind, subject and error."""
     with _connected(flags) as service:
-        from ginrummy.platform.redis.set_aside import all_set_aside
+        from ginrummy.platform.jobs import dead_letters
 
-        count = 0
-        for name, at, *_, job, cause in all_set_aside(service.redis):
-            count += 1
-            when = f"{moment(at):%Y-%m-%dT%H:%M:%SZ}"
-            click.echo(printable(f"{name} {when} {job.group} {job.subject} {cause}"))
-    click.echo(f"Set aside: {count}.")
+        for each in (letters := dead_letters.every_one(service.redis)):
+            job, when = Job(each.queue, each.job), f"{moment(each.at):%Y-%m-%dT%H:%M:%SZ}"
+            click.echo(printable(f"{each.name} {when} {job.handler} {job.subject} {each.cause}"))
+    click.echo(f"Set aside: {len(letters)}.")
 
 
 @jobs.command(params=setting_flags())
@@ -145,13 +141,17 @@ def drop(names: tuple[str, ...], **flags: str | None) -> None:
 
 def _take_back(flags: Flags, names: tuple[str, ...], *, for_good: bool) -> int:
     with _connected(flags) as service:
-        from ginrummy.platform.redis.set_aside import all_set_aside, drop, retry
+        from ginrummy.platform.jobs import dead_letters
 
-        chosen = [each for each in all_set_aside(service.redis) if not names or each.name in names]
+        chosen = [
+            each
+            for each in dead_letters.every_one(service.redis)
+            if not names or each.name in names
+        ]
         if unknown := sorted(set(names) - {each.name for each in chosen}):
             raise click.ClickException(printable(f"Nothing is set aside as {', '.join(unknown)}."))
         for each in chosen:
-            (drop if for_good else retry)(service.redis, each)
+            each.remove(service.redis, retry=not for_good)
     return len(chosen)
 
 

@@ -1,6 +1,7 @@
 """Starting a game and applying moves. Each step returns a new game and the facts that led to it."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from msgspec.structs import replace
 
@@ -61,13 +62,35 @@ def apply(game: Game, seat: int, move: Move) -> tuple[Game, list[Fact]]:
     if move.type == "resign" or hand is None:
         return endings.resign(game, seat)
     legality.check_turn(game, hand, seat, move)
-    if move.type == "pass":
-        return _pass(game, hand)
-    if hand.phase != "discard":
-        return _draw(game, hand, from_discards=move.type == "draw_discard")
-    if move.type == "discard" and move.card:
-        return _discard(game, hand, move.card)
-    return _knock(game, hand, move)
+    match hand.phase:
+        case "upcard_offer" | "draw":
+            if move.type == "pass":
+                return _pass(game, hand)
+            return _draw(game, hand, from_discards=move.type == "draw_discard")
+        case "discard":
+            if move.type == "discard" and move.card:
+                return _discard(game, hand, move.card)
+            return _knock(game, hand, move)
+        case _:
+            assert_never(hand.phase)
+
+
+def begins_a_turn(before: Game, after: Game) -> bool:
+    """Whether the seat that is on turn after some moves is in a turn that had not begun before."""
+    old, new = before.hand, after.hand
+    if new is None or new is old or after.ending:
+        return False
+    match new.phase:
+        case "upcard_offer" | "draw":
+            return True
+        case "discard":
+            return old is None or _turn_of(old) != _turn_of(new)
+        case _:
+            assert_never(new.phase)
+
+
+def _turn_of(hand: Hand) -> tuple[int, int, int]:
+    return hand.number, hand.turns_played, hand.turn
 
 
 def _pass(game: Game, hand: Hand) -> tuple[Game, list[Fact]]:

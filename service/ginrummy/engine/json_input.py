@@ -6,9 +6,6 @@ import msgspec
 
 from ginrummy.messages import Message
 
-_decode = msgspec.json.Decoder().decode
-_GZIP = b"\x1f\x8b"
-
 
 class MalformedJson(ValueError):
     def __init__(self, message: Message) -> None:
@@ -17,14 +14,14 @@ class MalformedJson(ValueError):
 
 
 def parse_json(raw: bytes) -> object:
-    """Take UTF-8, -16 or -32, with or without a byte-order mark."""
     try:
-        return _decode(raw.decode(json.detect_encoding(raw)))
+        document = json.loads(raw)
+        msgspec.json.encode(document)  # half of a surrogate pair could not be stored or sent
     except UnicodeDecodeError as error:
         fault = Message("json_encoding", encoding=error.encoding.upper(), byte=error.start)
-        raise MalformedJson(Message("json_compressed") if raw[:2] == _GZIP else fault) from None
-    except msgspec.DecodeError as error:
-        reason = str(error).removeprefix("JSON is malformed: ")
-        raise MalformedJson(Message("not_json", reason=reason[:1].lower() + reason[1:])) from None
+        raise MalformedJson(fault) from None
+    except ValueError as error:
+        raise MalformedJson(Message("not_json", reason=str(error))) from None
     except RecursionError:
         raise MalformedJson(Message("json_too_deep")) from None
+    return document

@@ -1,6 +1,7 @@
 """Which moves the rules allow: the list for a viewer, and the reason for a refusal."""
 
 from itertools import chain
+from typing import assert_never
 
 from ginrummy.engine import melds
 from ginrummy.engine.cards import Card, Cards, repeated
@@ -21,8 +22,16 @@ def legal_moves(game: Game, seat: int | None) -> tuple[Move, ...]:
     hand = game.hand
     if hand is None or game.ending or seat != hand.turn:
         return ()
-    if hand.phase != "discard":
-        return _opening_moves(hand)[0]
+    match hand.phase:
+        case "upcard_offer" | "draw":
+            return _opening_moves(hand)[0]
+        case "discard":
+            return _closing_moves(game, hand)
+        case _:
+            assert_never(hand.phase)
+
+
+def _closing_moves(game: Game, hand: Hand) -> tuple[Move, ...]:
 
     cards = hand.cards[hand.turn]
     kept = hand.drawn if hand.took_discard else None
@@ -40,17 +49,25 @@ def check_turn(game: Game, hand: Hand, seat: int, move: Move) -> None:
         raise IllegalMove("not_your_turn", Message("not_your_turn", turn=hand.turn, seat=seat))
     if move.type == "big_gin" and game.rules.big_gin_bonus is None:
         raise IllegalMove("move_not_in_rules", Message("no_big_gin"))
-    if hand.phase != "discard":
-        allowed, advice = _opening_moves(hand)
-        if move not in allowed:
-            raise IllegalMove("wrong_phase", Message(advice.code, type=move.type))
-    elif move.type not in ("discard", "knock", "big_gin"):
+    match hand.phase:
+        case "upcard_offer" | "draw":
+            allowed, advice = _opening_moves(hand)
+            if move not in allowed:
+                raise IllegalMove("wrong_phase", Message(advice.code, type=move.type))
+        case "discard":
+            _check_closing_move(hand, move)
+        case _:
+            assert_never(hand.phase)
+
+
+def _check_closing_move(hand: Hand, move: Move) -> None:
+    if move.type not in ("discard", "knock", "big_gin"):
         raise IllegalMove("wrong_phase", Message("drawn_already"))
-    elif move.type == "discard" and _must_knock(hand):
+    if move.type == "discard" and _must_knock(hand):
         raise IllegalMove("wrong_phase", Message("must_knock"))
-    elif move.card is not None and move.card not in hand.cards[seat]:
+    if move.card is not None and move.card not in hand.cards[hand.turn]:
         raise IllegalMove("card_not_in_hand", Message("card_not_in_hand", card=move.card))
-    elif hand.took_discard and move.card and move.card == hand.drawn:
+    if hand.took_discard and move.card and move.card == hand.drawn:
         raise IllegalMove(
             "cannot_discard_drawn_card",
             Message("cannot_discard_drawn_card", card=move.card),

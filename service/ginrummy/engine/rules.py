@@ -39,15 +39,6 @@ class Rules(Struct, frozen=True):
     alternate_deal: bool = False
 
 
-# The options that stored format 1 and record format 1 cannot hold, with the values they imply.
-LATER_OPTIONS = {
-    "bonuses_per_column": False,
-    "last_discard_knock": False,
-    "ties": "undercut",
-    "alternate_deal": False,
-}
-
-
 class Option(NamedTuple):
     allowed: range | tuple[bool, ...] | tuple[int, ...] | tuple[str, ...]
     meaning: str

@@ -1,13 +1,12 @@
 """The whole truth about a game, as immutable values. Viewers get `view.View` instead."""
 
-from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from ginrummy.engine.cards import Card, Cards
 from ginrummy.engine.melds import Melds
-from ginrummy.engine.rules import LATER_OPTIONS, STOCK_RESERVE, Rules
+from ginrummy.engine.rules import STOCK_RESERVE, Rules
 
 Status = Literal["waiting", "playing", "finished"]
 Phase = Literal["upcard_offer", "draw", "discard"]
@@ -16,10 +15,6 @@ Outcome = Literal["knock", "gin", "big_gin", "undercut", "dead", "tie"]
 EndReason = Literal[
     "target_score", "last_standing", "max_hands", "resignation", "forfeit", "abandoned", "aborted"
 ]
-
-
-_later_options = attrgetter(*LATER_OPTIONS)
-_FORMAT_1_VALUES = tuple(LATER_OPTIONS.values())
 
 
 class Deal(Struct, frozen=True):
@@ -123,19 +118,9 @@ class Game(Struct, frozen=True):
         return self.hand.turn if self.hand and not self.ending else None
 
     @property
-    def was_called_off(self) -> bool:
-        """Whether it ended with no move to end it."""
-        if self.ending is None:
-            return False
-        was_declined = self.hand is None and "resigned" in self.standings
-        return self.ending.reason in ("aborted", "abandoned") and not was_declined
-
-    @property
-    def fits_format_1(self) -> bool:
-        """Whether a reader of format 1 would play and score this game in the same way."""
-        if self.was_called_off:
-            return False
-        return not self.sheet.reach and _later_options(self.rules) == _FORMAT_1_VALUES
+    def has_the_old_hollywood_scoring(self) -> bool:
+        """A game that began in format 1 is scored as it began."""
+        return len(self.sheet.columns) > 1 and not self.sheet.reach
 
     @property
     def scores_penalties(self) -> bool:

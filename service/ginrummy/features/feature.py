@@ -7,9 +7,8 @@ from wsgiref.types import WSGIApplication
 from ginrummy.features.news import Follower
 from ginrummy.platform.apps import App
 from ginrummy.platform.http.routes import BoundRoutes
-from ginrummy.platform.redis.patrol import Mender
-from ginrummy.platform.redis.streams import Reader
-from ginrummy.platform.redis.watcher import Work
+from ginrummy.platform.jobs.queue import Handler, Queue
+from ginrummy.platform.jobs.reconciler import Rule
 
 
 class PersonalData(NamedTuple):
@@ -26,15 +25,17 @@ class PersonalData(NamedTuple):
 class Feature(NamedTuple):
     routes: Sequence[BoundRoutes] = ()
     followers: Sequence[Follower] = ()
-    repairs: Sequence[Follower] = ()  # they read no news, and only `check` gives them a game's end
-    notice_readers: Mapping[str, Reader] = {}  # by group; each gets a player's id and a notice
-    # Every kind of Redis key is in one of these two, or belongs to some work. A test holds that.
+    repairs: Sequence[
+        Follower
+    ] = ()  # they read no news, and only the reconciler gives them a game's end
+    notice_readers: Mapping[str, Handler] = {}  # by name; each job is a player's id and a notice
+    # Every kind of Redis key is in one of these two, or is a queue. A test holds that.
     personal_data: Sequence[PersonalData] = ()
     other_keys: str = ""  # a pattern; they say nothing of a person, or lapse within days
-    menders: Sequence[Mender] = ()
-    # Web workers do the work that mostly waits, and compute workers the work that takes CPU.
-    web_work: Sequence[Work] = ()
-    compute_work: Sequence[Work] = ()
+    rules: Sequence[Rule] = ()  # for the reconciler
+    # Web workers do the jobs that mostly wait, and compute workers those that take CPU.
+    web_jobs: Sequence[Queue] = ()
+    compute_jobs: Sequence[Queue] = ()
     # A web worker runs each of these until it returns without an error. A loop never returns.
     on_start: Sequence[Callable[[], None]] = ()
     loops: Sequence[Callable[[], None]] = ()

@@ -1,6 +1,6 @@
-"""What follows a game: the entries that commits write to the news stream for other features.
+"""What follows a game: the news that commits put in a queue for other features.
 
-An entry holds all that its readers need, and public facts only. It names no player: a name is
+News holds all that its readers need, and public facts only. It names no player: a name is
 looked up when it is shown, so that erasing a player has one place to do it.
 """
 
@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from ginrummy.engine.state import EndReason, HandResult, Status
+from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.times import DAY
 
 RESULTS_KEPT_MS = 30 * DAY
@@ -76,7 +77,7 @@ class News(Struct, frozen=True, omit_defaults=True):
     seated: bool = False
     started: bool = False
     turn_began: bool = False  # a person's turn
-    watching: bool = False  # that person has a stream or long poll open
+
     hand_results: tuple[HandResult, ...] = ()
     end: End | None = None
 
@@ -92,13 +93,17 @@ encode_news = msgspec.json.Encoder().encode
 decode_news = msgspec.json.Decoder(News).decode
 
 
+def as_job(news: News) -> bytes:
+    return b"%s %s" % (news.game_id.encode(), encode_news(news))
+
+
 class Follower(NamedTuple):
-    """`follow` gets each entry of the news at least once."""
+    """`follow` gets each game's news at least once: its opening, seating, start and end."""
 
-    group: str
+    name: str
     follow: Callable[[News], None]
-    lacks: Callable[[News], bool] = lambda news: False  # a game's end, for `gin-rummy check`
-    turns: Literal["none", "latest", "all"] = "none"  # "latest" skips those that have been played
+    lacks: Callable[[News], bool] = lambda news: False  # a game's end, for the reconciler
+    wants_turns: bool = False  # of apps that have a webhook
 
-    def read(self, game_id: str, entry: bytes) -> None:
-        self.follow(decode_news(entry))
+    def handle(self, job: Job) -> None:
+        self.follow(decode_news(job.body))

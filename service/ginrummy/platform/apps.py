@@ -22,20 +22,14 @@ class AppIds(Struct, omit_defaults=True):
     """What an app's data is stored under. The header has these if the name does not give them."""
 
     id: str
-    former_ids: tuple[str, ...] = ()  # they have players, results and ratings of their own
-    marks: tuple[str, ...] = ()  # these are only on games
+    marks: tuple[str, ...] = ()  # other owners that its stored games and players may name
 
 
 class App(NamedTuple):
     id: str
     settings: AppSettings
-    former_ids: tuple[str, ...]
     marks: frozenset[str]  # all that its things may be marked with
     is_open: bool  # the service has no keys
-
-    @property
-    def ids(self) -> tuple[str, ...]:
-        return self.id, *self.former_ids
 
     @property
     def owner(self) -> str | None:
@@ -144,8 +138,8 @@ class Apps:
             self._by_name = {}
             for app in self._settings:
                 ids = known.get(app.stored_as) or AppIds(usual_id(app.stored_as))
-                marks = frozenset((ids.id, *ids.former_ids, *ids.marks))
-                self._by_name[app.name] = App(ids.id, app, ids.former_ids, marks, self.is_open)
+                marks = frozenset((ids.id, *ids.marks))
+                self._by_name[app.name] = App(ids.id, app, marks, self.is_open)
         return self._by_name
 
     def note_in_use(self, app: App, provider: str | None = None) -> None:

@@ -1,7 +1,10 @@
 """What every feature of one process shares. It holds no durable state."""
 
+from typing import Any
+
 from ginrummy.platform.apps import Apps
 from ginrummy.platform.config import Settings
+from ginrummy.platform.jobs.queue import Handler, Queue
 from ginrummy.platform.redis.address import RedisAddress
 from ginrummy.platform.redis.claims import Claims
 from ginrummy.platform.redis.client import Redis
@@ -20,3 +23,6 @@ class Service:
         self.rates = Rates(self.redis)
         self.headroom = Headroom(self.redis, now, allows_eviction=settings.skip_redis_checks)
         self.apps = Apps(settings, self.redis)
+
+    def queue(self, name: str, handler: Handler, **options: Any) -> Queue:
+        return Queue(self.redis, self.now, name, {name: handler}, **options)

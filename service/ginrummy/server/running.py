@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
@@ -19,12 +20,12 @@ from ginrummy.platform.http.sharing import Turns
 from ginrummy.platform.http.spec.document import make_document
 from ginrummy.platform.http.spec.mobile import mobile_document
 from ginrummy.platform.http.waiting import WaitingRoom
+from ginrummy.platform.jobs.gauges import StoreGauges
+from ginrummy.platform.jobs.queue import Queue
+from ginrummy.platform.jobs.reconciler import Reconciler, Rule
+from ginrummy.platform.jobs.watcher import Watcher
 from ginrummy.platform.redis.address import RedisAddress
 from ginrummy.platform.redis.errors import StoreUnavailable
-from ginrummy.platform.redis.gauges import StoreGauges
-from ginrummy.platform.redis.patrol import Patrol
-from ginrummy.platform.redis.streams import WorkStream
-from ginrummy.platform.redis.watcher import Watcher, Work
 from ginrummy.platform.service import Service
 from ginrummy.platform.times import system_now
 from ginrummy.server.opening import Guard
@@ -64,12 +65,11 @@ class WebWorker(NamedTuple):
 
 def web_worker(service: Service, turns: Turns | None = None) -> WebWorker:
     """Without `turns`, requests are answered as they come."""
-    gate, _, features = wire(service)
-    work = [*_news_work(service, features), *(each for f in features for each in f.web_work)]
-    all_work = [*work, *(each for f in features for each in f.compute_work)]
-    gauges = StoreGauges(service.redis, service.now, all_work)
+    gate, *_, features = wire(service)
+    queues = _web_queues(service, features)
+    gauges = StoreGauges(service.redis, service.now, [*queues, *_compute_queues(features)])
     background = Background(
-        Watcher(service.subscriber, service.now, work, one_at_a_time=False),
+        Watcher(service.subscriber, service.now, queues, one_at_a_time=False),
         Guard(service),
         on_start=[each for f in features for each in f.on_start],
         loops=[each for f in features for each in f.loops],
@@ -84,10 +84,17 @@ def web_worker(service: Service, turns: Turns | None = None) -> WebWorker:
 
 def compute_worker(service: Service) -> Background:
     features = wire(service).features
-    patrol = Patrol(service.redis, service.now, [each for f in features for each in f.menders])
-    work = [patrol.work(), *(each for f in features for each in f.compute_work)]
-    watcher = Watcher(service.subscriber, service.now, work, one_at_a_time=True)
-    return Background(watcher, Guard(service), [patrol.start_if_new])
+    reconciler = reconciler_of(service, features)
+    queues = [reconciler.queue, *_compute_queues(features)]
+    watcher = Watcher(service.subscriber, service.now, queues, one_at_a_time=True)
+    return Background(watcher, Guard(service), [reconciler.start])
+
+
+def reconciler_of(service: Service, features: Sequence[Feature]) -> Reconciler:
+    """Besides the features' rules, it wakes each queue, in case a wake-up was lost."""
+    names = (each.name for each in (*_web_queues(service, features), *_compute_queues(features)))
+    wake = Rule("|".join(map(re.escape, names)), lambda key: service.redis.publish(key, 0))
+    return Reconciler(service.redis, service.now, [wake, *(r for f in features for r in f.rules)])
 
 
 @cache
@@ -106,16 +113,19 @@ def openapi_text(mobile: bool) -> str:
     )
 
 
-def _news_work(service: Service, features: Sequence[Feature]) -> list[Work]:
+def _web_queues(service: Service, features: Sequence[Feature]) -> list[Queue]:
+    queue = partial(Queue, service.redis, service.now, at_once=50)
     followers = [each for feature in features for each in feature.followers]
-    stream = partial(WorkStream, service.redis, service.now, lease_ms=1500, at_once=50)
-    of_turns = {each.group: each.read for each in followers if each.turns != "none"}
-    latest_only = {each.group for each in followers if each.turns == "latest"}
-    turns = stream(TURN_NEWS, of_turns, at_once=100, latest_only=latest_only, can_wait=True)
-    work = [stream(NEWS, {each.group: each.read for each in followers}).work(), turns.work()]
-    if readers := {group: read for f in features for group, read in f.notice_readers.items()}:
-        work.append(stream(NOTICES, readers).work())
-    return work
+    return [
+        queue(NEWS, {each.name: each.handle for each in followers}),
+        queue(TURN_NEWS, {f.name: f.handle for f in followers if f.wants_turns}, can_wait=True),
+        queue(NOTICES, {name: read for f in features for name, read in f.notice_readers.items()}),
+        *(each for feature in features for each in feature.web_jobs),
+    ]
+
+
+def _compute_queues(features: Sequence[Feature]) -> list[Queue]:
+    return [each for feature in features for each in feature.compute_jobs]
 
 
 def _until_it_returns(task: Callable[[], None]) -> None:

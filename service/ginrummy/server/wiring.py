@@ -19,6 +19,7 @@ from ginrummy.features.players.context import Players
 from ginrummy.features.players.erasing import Erasures
 from ginrummy.features.players.feature import id_token_checks, players_feature
 from ginrummy.features.players.figures import Figures
+from ginrummy.features.players.following import Following
 from ginrummy.features.players.games import GameLists
 from ginrummy.features.players.inbox import Inboxes
 from ginrummy.features.players.limits import Limits
@@ -42,6 +43,7 @@ from ginrummy.features.social.reports import Reports
 from ginrummy.features.social.routes import Social
 from ginrummy.features.social.store import Pairs
 from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.ends import Ends
 from ginrummy.features.tables.feature import tables_feature
 from ginrummy.features.tables.live.presence import Presence
 from ginrummy.features.tables.seating.offers import follow_rematch
@@ -60,6 +62,7 @@ from ginrummy.platform.service import Service
 class Wired(NamedTuple):
     gate: Gate
     tables: Tables
+    ends: Ends
     features: list[Feature]
 
 
@@ -67,14 +70,16 @@ def wire(service: Service) -> Wired:
     redis, now = service.redis, service.now
 
     # What is stored.
-    people, pairs, figures = PlayerStore(redis), Pairs(redis, now), Figures(redis, now)
+    people, pairs, figures = PlayerStore(redis), Pairs(redis), Figures(redis, now)
     archive = Archive(service, archived_seats := ArchivedSeats(redis, people))
     games, names = TableStore(redis, now, archive), Names(redis, now, service.apps, people)
     accounts, tournaments = Accounts(redis, now, people), TournamentStore(redis, now)
     ratings, queues = Ratings(service, people), Queues(redis, now)
-    presence, outboxes = Presence(redis, now), Outboxes(service, people, ratings.changes_of)
-    inboxes = Inboxes(service, people, games, pairs, presence)
-    lists = GameLists(service, people, games, inboxes, pairs, tournaments.name_of)
+    presence = Presence(redis, now)
+    outboxes = Outboxes(service, people, presence, ratings.changes_of)
+    inboxes = Inboxes(service, people, pairs, presence)
+    lists = GameLists(service, people, games, tournaments.name_of)
+    following = Following(service, people, inboxes, pairs)
 
     sessions = Sessions(service, people, accounts, figures)
     gate = Gate(service, sessions)
@@ -83,7 +88,7 @@ def wire(service: Service) -> Wired:
         games,
         presence,
         Limits(redis, now, people, pairs),
-        before_reply=[follow_rematch, lists.follow],
+        before_reply=[follow_rematch, following.follow],
         has_webhook=outboxes.has_webhook,
         on_waiting=queues.keep_listed,
     )
@@ -93,7 +98,7 @@ def wire(service: Service) -> Wired:
         Reports(service, people),
     )
     events = Tournaments(tables, tournaments, people, inboxes, ratings.rating_in)
-    reviews = Lines(redis, now, Reviews(tables))
+    reviews = Lines(service, Reviews(tables))
     features = [
         results_feature(results),
         webhooks_feature(service, outboxes, people, inboxes),
@@ -117,6 +122,7 @@ def wire(service: Service) -> Wired:
         names=names,
         figures=figures,
         lists=lists,
+        following=following,
         inboxes=inboxes,
         bots=OnlineBots(redis, now, people, presence),
         kept=kept,
@@ -131,11 +137,12 @@ def wire(service: Service) -> Wired:
     sanctions = Sanctions(players, tables, ratings, in_tournaments, archived_seats.forget)
     take_backs = [
         TakeBack(ratings.take_back),
-        TakeBack(partial(lists.take_back_statistics, tables), lists.has_taken_back),
+        TakeBack(partial(following.take_back_statistics, tables), following.has_taken_back),
         TakeBack(partial(outcomes.take_back, events)),
         TakeBack(results.mark_voided, results.is_marked_voided),
     ]
     admin = Admin(players, reports, reviews, sanctions, Voiding(tables, take_backs))
-    followers = [each for feature in features for each in feature.followers]
-    last = [admin_feature(admin), archive_feature(tables, archive, followers)]
-    return Wired(gate, tables, features + last)
+    features.append(admin_feature(admin))
+    ends = Ends(tables, [each for f in features for each in (*f.followers, *f.repairs)])
+    features += Feature(rules=[ends.rule()]), archive_feature(tables, archive, ends)
+    return Wired(gate, tables, ends, features)

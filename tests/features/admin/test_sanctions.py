@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from ginrummy.features.players.games import GameLists
+from ginrummy.features.players.following import Following
 from ginrummy.platform.redis.errors import StoreUnavailable
 from tests.harness.events import Event
 from tests.harness.in_process import at_once
@@ -185,7 +185,7 @@ def test_the_export_has_the_sanctions_that_stand(apps):
 
 def test_a_sanction_reaches_a_game_that_was_not_yet_in_the_players_list(apps):
     rude, other = apps.guest("Rude"), apps.guest()
-    with patch.object(GameLists, "_note", side_effect=StoreUnavailable):
+    with patch.object(Following, "_note", side_effect=StoreUnavailable):
         table = apps.shop.table(players=[{"player_id": each.id} for each in (rude, other)])
         sanction(apps, rude, name="Polite", banned_until="forever")
         apps.service.advance(60)

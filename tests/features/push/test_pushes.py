@@ -56,7 +56,7 @@ def test_each_notice_is_pushed_in_the_players_language_and_sent_as_a_webhook(stu
     studio.service.run_due_work()
     assert len(player.games()) == 2
     assert all_is_sent(studio)
-    inbox = player.get("/v1/players/me/inbox?all=true")["notices"]
+    inbox = player.get("/v1/players/me/inbox")["notices"]
     hooks = [each for each in studio.receiver.news("notice") if each["player_id"] == player.id]
     check_schema("NoticeData", hooks[0])
     assert sorted(hooks, key=lambda each: each["id"]) == [

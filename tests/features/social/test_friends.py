@@ -22,10 +22,10 @@ def test_asking_by_code_accepting_and_who_is_online(client, service):
         asked = north.call("PUT", f"{FRIENDS}/{code.lower()}")
         assert (asked["state"], asked["name"], asked["online"]) == ("sent", "South", None)
     assert (south.friends(), south.notices()) == ({north.id: "received"}, [])
-    [notice] = south.get("/v1/players/me/inbox?all=true")["notices"]
+    [notice] = south.get("/v1/players/me/inbox")["notices"]
     assert (notice["type"], notice["other"]["name"]) == ("friend_request", "North")
 
-    waiting = service.begin(north.get, "/v1/players/me/inbox?all=true&wait=30")
+    waiting = service.begin(north.get, "/v1/players/me/inbox?wait=30")
     assert south.befriend(north)["state"] == "friend"
     assert [each["type"] for each in waiting.get()["notices"]] == ["friend_added"]
     assert north.get(FRIENDS)["friends"][0]["online"] is True

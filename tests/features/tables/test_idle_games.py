@@ -28,7 +28,7 @@ def test_every_game_of_an_app_ends_before_it_expires(keyed, redis):
     service.advance(6 * DAY)
     rated.move(0, "pass")
     service.advance(6 * DAY)
-    idle = keys.of_game(rated.id).shard + keys.IDLE
+    idle = keys.of_game(rated.id).shard + keys.TIMERS
     service.run_due_work()
     assert redis.client.zscore(idle, rated.id) > service.clock.now  # put off by the move
     assert rated.view()["status"] == "playing"
@@ -64,11 +64,11 @@ def test_a_bots_lost_job_is_made_again(serve, redis):
     service = serve(GIN_COMPUTE_WORKERS=0)
     lone = Client(service.url).table(players=[{}, {"bot": "easy"}, {"bot": "easy"}])
     lone.move(0, "resign")
-    stream = keys.of_game(lone.id).shard + keys.BOT_JOBS
-    assert redis.client.delete(stream)
+    queue = keys.of_game(lone.id).shard + keys.BOT_JOBS
+    assert redis.client.delete(queue)
     service.advance(16)
     service.run_due_work()
-    assert redis.client.xlen(stream) == 1
+    assert redis.client.zcard(queue) == 1
 
 
 def test_bots_that_are_left_alone_get_a_bounded_number_of_moves(service, client):
@@ -90,16 +90,11 @@ def test_a_bots_lost_job_is_made_again_in_a_shard_that_is_never_idle(serve, redi
     service = serve(GIN_COMPUTE_WORKERS=0)
     lone = Client(service.url).table(players=[{}, {"bot": "easy"}, {"bot": "easy"}])
     lone.move(0, "resign")
-    stream = keys.of_game(lone.id).shard + keys.BOT_JOBS
+    queue = keys.of_game(lone.id).shard + keys.BOT_JOBS
 
-    def jobs():
-        return [fields[b"subject"].decode() for _, fields in redis.client.xrange(stream)]
-
-    def do_all_but_a_new_one():
-        redis.client.xadd(stream, {"subject": "other", "body": ""}, maxlen=1, approximate=False)
-
+    redis.client.zadd(queue, {"other": 1})
     service.advance(16), service.advance(16)
-    assert jobs() == [lone.id]  # one that only waits is not doubled
-    do_all_but_a_new_one()
+    assert redis.client.zrange(queue, 0, -1) == [b"other", lone.id.encode()]  # it is not doubled
+    redis.client.zrem(queue, lone.id)
     service.advance(16)
-    assert jobs() == ["other", lone.id]
+    assert redis.client.zrange(queue, 0, -1) == [b"other", lone.id.encode()]

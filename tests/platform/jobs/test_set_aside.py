@@ -8,9 +8,9 @@ import pytest
 from ginrummy.features.ratings.store import Pool
 from ginrummy.features.tables.storage import keys
 from ginrummy.platform.apps import key_of
+from ginrummy.platform.jobs.queue import BACK_OFF_MS
 from ginrummy.platform.redis.errors import StoreUnavailable
 from ginrummy.platform.redis.keys import prefix
-from ginrummy.platform.redis.streams import BACK_OFF_MS
 from tests.harness.apps import Apps
 from tests.harness.client import Client
 from tests.harness.events import Event

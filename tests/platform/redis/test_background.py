@@ -1,4 +1,4 @@
-"""Work streams, compute workers, and what an idle service costs."""
+"""The queues, compute workers, and what an idle service costs."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +13,6 @@ from tests.harness.processes import (
     Process,
     Service,
     SmallService,
-    TimeTravellingService,
     clean_environment,
     eventually,
     run_command,
@@ -39,25 +38,12 @@ def test_the_compute_worker_is_restarted_and_a_failing_job_blocks_nothing(own_re
         worker.kill()
         table = Client(service.url).table(**BOTS_LEFT)
         jobs = keys.prefix(table.id) + "jobs:bots"
-        own_redis.client.xadd(jobs, {"subject": table.id, "body": b"\xff not text"})
+        own_redis.client.set(keys.prefix(broken := "b" * 20) + broken, "not a game")
+        own_redis.client.zadd(jobs, {broken: 1})
         table.move(0, "resign")
         eventually(lambda: table.view()["status"] == "finished")
-        eventually(lambda: not own_redis.client.exists(jobs))
-        assert own_redis.client.zcard(f"{jobs}:failing") == 1
-
-
-def test_a_group_that_nobody_reads_holds_nothing_for_long(own_redis):
-    with TimeTravellingService(own_redis.url) as service:
-        table = Client(service.url).table()
-        news = keys.prefix(table.id) + "news"
-        own_redis.client.xgroup_create(news, "of a later release", "0", mkstream=True)
-        table.move(0, "resign")
-        eventually(lambda: len(own_redis.client.xinfo_groups(news)) > 1)
-        eventually(lambda: service.metric('gin_oldest_work_seconds{work="news"}') > 1)
-        assert own_redis.client.xlen(news) == 1
-        service.advance(11)
-        eventually(lambda: not own_redis.client.exists(news))
-        assert "of a later release" in service.output()
+        eventually(lambda: own_redis.client.zcard(jobs) == 1)
+        assert own_redis.client.zrange(jobs, 0, 0)[0].startswith(b"!bots ")
 
 
 def test_ending_many_games_of_one_pair_costs_the_same_for_each(own_redis):
@@ -105,7 +91,7 @@ def test_an_idle_service_is_quiet_and_keeps_a_dead_workers_deadline(own_redis):
         eventually(lambda: commands_in_two_seconds() <= 20)  # once it has looked at every shard
         with SmallService(own_redis.url) as doomed:
             table = Client(doomed.url).table(clock={"turn_seconds": 2, "on_timeout": "forfeit"})
-        # The sweep would come to this shard only once a minute.
+
         eventually(lambda: client.get(table.path)["status"] == "finished", 8)
 
 

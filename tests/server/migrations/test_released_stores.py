@@ -157,7 +157,7 @@ def test_a_failure_names_its_key_and_the_next_start_goes_on(redis, tmp_path):
     assert f"Migration 5 failed at the key '{foreign}'" in refusal(redis, saved)
     redis.client.delete(foreign)
     with opened(redis, saved) as service:
-        assert [line[:11] for line in service.said if line.startswith("Mig")] == ["Migration 5"]
+        assert next(line for line in service.said if line.startswith("Mig"))[:11] == "Migration 5"
         assert_is_whole(service, saved)
 
 
@@ -179,7 +179,7 @@ def test_redis_may_fail_between_any_two_steps(seed, redis, tmp_path):
             with (
                 patch.object(Pipeline, "send", unreliable),
                 patch("ginrummy.server.migrations.older_release.is_running", return_value=False),
-                patch("ginrummy.platform.redis.patrol.KEYS_A_STEP", 5),
+                patch("ginrummy.platform.redis.scan.KEYS_A_STEP", 5),
             ):
                 migrate(
                     Service(

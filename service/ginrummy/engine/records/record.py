@@ -97,8 +97,7 @@ def outline(
     if game.ending is None:
         raise ValueError("Only a finished game has a record.")
     return Record(
-        # The lowest format that holds the game, so that the most programs can check it.
-        format=1 if game.fits_format_1 else 2,
+        format=1 if game.has_the_old_hollywood_scoring else LATEST_FORMAT,
         game_id=game_id,
         seed=game.seed,
         shuffle_commitment=commitment(game.seed),

@@ -11,5 +11,5 @@ def admin_feature(admin: Admin) -> Feature:
         routes=[player_routes.routes.bind(admin), routes.routes.bind(admin)],
         repairs=[admin.voiding.repair()],
         other_keys=audit.KEYS,
-        web_work=[admin.sanctions.work(), admin.voiding.work()],
+        web_jobs=[admin.sanctions.jobs, admin.voiding.jobs],
     )

@@ -15,8 +15,6 @@ from ginrummy.features.tables.play import managing
 from ginrummy.platform.apps import App
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.redis.errors import StoreUnavailable
-from ginrummy.platform.redis.schedule import Due, Schedule
-from ginrummy.platform.redis.watcher import Work
 from ginrummy.platform.times import DAY, SECOND
 
 NAME_LOCKED_MS = 30 * DAY
@@ -35,7 +33,9 @@ class Sanctions:
     ) -> None:
         self._players, self._tables, self._ratings, self._now = players, tables, ratings, tables.now
         self._in_tournaments, self._forget_seat_names = in_tournaments, forget_seat_names
-        self._jobs = Schedule(tables.service.redis, tables.now, "sanctions", 10 * SECOND)
+        self.jobs = tables.service.queue(
+            "sanctions", lambda job: self._reconcile(job.subject), at_once=1
+        )
 
     def apply(
         self,
@@ -46,13 +46,13 @@ class Sanctions:
         unranked: bool | None,
     ) -> None:
         """None leaves a thing as it is. A `banned_until` of 0 lifts the ban."""
-        fields, job = dict[str, str](), self._jobs.entry(player.id)
+        fields: dict[str, str] = {}
         if name is not None:
             locked_until = str(self._now() + NAME_LOCKED_MS)
             fields |= {"name": name, "name_locked_until": locked_until, "renaming_after": ""}
         if unranked is not None:
             fields["unranked"] = str(int(unranked))
-        self._jobs.set_unless_sooner(job, self._now() + LOOK_AGAIN_MS)
+        self.jobs.add(player.id, self._now() + LOOK_AGAIN_MS)
         if banned_until is not None:
             fields["banned_until"] = str(banned_until)
             if banned_until:
@@ -62,20 +62,13 @@ class Sanctions:
         self._players.store.change(player.id, fields)
         with suppress(StoreUnavailable):
             self._players.sessions.announce_change(player.id)
-            if self._bring_into_line(player.id) == 0:
-                self._jobs.set_unless_sooner(job, self._now())
+            if again := self._reconcile(player.id):
+                self.jobs.add(player.id, again)
 
-    def work(self) -> Work:
-        def attend(due: Due) -> None:
-            again = self._bring_into_line(due.member.decode())
-            self._jobs.set_if_leased(due, self._now() if again == 0 else again)
-
-        return self._jobs.work(attend, at_once=1, sweep_ms=10 * SECOND)
-
-    def _bring_into_line(self, player_id: str) -> int | None:
-        """Return when to look again: 0 for at once, or None for never."""
+    def _reconcile(self, player_id: str) -> int | None:
+        """Return when to look again, if ever."""
         players, player = self._players, self._players.store.find(player_id)
-        if player is None or (app := players.service.apps.by_id(player.app_id)) is None:
+        if player is None or (app := players.service.apps.by_id(player.app)) is None:
             return None
         is_banned = player.banned_until > self._now()
         self._ratings.set_ranked(app, player, is_ranked=player.is_ranked(self._now()))
@@ -87,7 +80,7 @@ class Sanctions:
                     players.lists.positions(player_id, status, "", 1000),
                 )
         if player.renaming_after is not None and self._rename_in_more_games(app, player):
-            return 0
+            return self._now()
         return player.banned_until if is_banned and player.banned_until != FOREVER else None
 
     def _rename_in_more_games(self, app: App, player: Player) -> bool:

@@ -24,7 +24,7 @@ def search(players: Players, app: App, text: str, limit: int, cursor: str | None
     found = [
         found_player(player, now)
         for player in filter(None, map(known.get, ids))
-        if app.owns(player.app_id)
+        if app.owns(player.app)
         and (player.id in exact or folded(player.name).startswith(folded(text)))
     ]
     return FoundPlayers(found, cursor_of(rows[limit - 1]) if len(rows) > limit else None)

@@ -14,12 +14,8 @@ from ginrummy.features.tables.table import Table
 from ginrummy.messages import Message
 from ginrummy.platform.apps import App
 from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.redis.errors import retry_on_conflict
-from ginrummy.platform.redis.schedule import Due, Schedule
-from ginrummy.platform.redis.watcher import Work
-from ginrummy.platform.times import SECOND
-
-LEASE_MS = 5 * SECOND
 
 
 class TakeBack(NamedTuple):
@@ -32,7 +28,7 @@ class TakeBack(NamedTuple):
 class Voiding:
     def __init__(self, tables: Tables, take_backs: Sequence[TakeBack]) -> None:
         self._tables, self._take_backs = tables, take_backs
-        self._jobs = Schedule(tables.service.redis, tables.now, "voids", LEASE_MS)
+        self.jobs = tables.service.queue("voids", self._finish, at_once=1)
 
     def finished_game(self, app: App, game_id: str) -> Table:
         table = self._tables.store.find(game_id)
@@ -43,9 +39,10 @@ class Voiding:
         return table
 
     def void(self, game_id: str) -> None:
-        job = self._jobs.entry(game_id)
-        self._jobs.set_unless_sooner(job, self._tables.now() + LEASE_MS)
+        with self._tables.service.redis.transaction() as change:
+            job = self.jobs.add_leased(change, game_id)
         self._finish(job)
+        self.jobs.release(job, None)
 
     def repair(self) -> Follower:
         """A restore can take back a void that the game's file still has."""
@@ -55,20 +52,13 @@ class Voiding:
 
         return Follower("voids", lambda news: self.void(news.game_id), lacks)
 
-    def work(self) -> Work:
-        return self._jobs.work(self._finish, at_once=1, sweep_ms=10 * SECOND)
-
-    def _finish(self, job: Due) -> None:
-        tables, game_id = self._tables, job.member.decode()
-
-        def mark() -> None:
-            if not (table := tables.store.find(game_id)).voided:
-                commit(TableChange(tables, table), voided=True)
-
+    @retry_on_conflict
+    def _finish(self, job: Job) -> None:
+        tables = self._tables
         with suppress(GameNotFound):
-            table = tables.store.find(game_id)
+            table = tables.store.find(job.subject)
             news = last_news_of(table, tables.store.last_event_time(table))
             for take_back in self._take_backs:
                 take_back.undo(news)
-            retry_on_conflict(mark)
-        self._jobs.remove(job)
+            if not (table := tables.store.find(job.subject)).voided:
+                commit(TableChange(tables, table), voided=True)

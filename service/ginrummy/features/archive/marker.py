@@ -4,19 +4,19 @@ No file of a game has a change that came after that time. Redis gets the same ti
 Redis with an earlier one has been restored from a backup.
 """
 
+from functools import partial
+
 from ginrummy.features.archive import files
 from ginrummy.features.archive.shelf import ArchiveAway, Shelf
-from ginrummy.platform.greenlets import raise_first
+from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.redis import header, keys
 from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.errors import Unsuitable
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.errors import Unsuitable, retry_on_conflict
 from ginrummy.platform.times import Now
 
 ARCHIVED_TO = "archived-to"
 # The header's field, and its values. An archive from before there were markers is UNMARKED.
 FIELD, MARKED, UNMARKED = "archive", "marked", "unmarked"
-_ADVANCE = Script(__package__, "advance", even_if_full=True)
 
 
 class Marker:
@@ -46,8 +46,7 @@ class Marker:
     def advance(self, at_least: int = 0) -> None:
         assert self._shelf
         time = max(self._now(), at_least, self._written or 0, *self._seen.values())
-        calls = [([key], [time]) for key in keys.of_every_shard(ARCHIVED_TO)]
-        raise_first(self._redis.run_all(_ADVANCE, calls, durable=True))
+        parallel_map(partial(self._advance_shard, time), keys.of_every_shard(ARCHIVED_TO))
         if self._time() is None:
             self._shelf.make_private()
         self._shelf.put(self._name(), b"%d\n" % time)
@@ -63,10 +62,15 @@ class Marker:
             self._written = self._time() or int(self._has_games())
         is_ahead = False
         for shard, *_ in self._redis.shards_by_server():
-            time = int(self._redis.command("GET", shard + ARCHIVED_TO) or 0)
+            time = self._redis.number("GET", shard + ARCHIVED_TO)
             self._seen[shard] = max(self._seen.get(shard, 0), time)
             is_ahead |= time < max(self._seen[shard], self._written)
         return is_ahead
+
+    @retry_on_conflict
+    def _advance_shard(self, time: int, key: str) -> None:
+        with self._redis.transaction(even_if_full=True) as change:
+            change.write("SET", key, max(time, change.number("GET", key)))
 
     def _is_right(self) -> bool:
         if (state := header.get(self._redis, FIELD)) is None:

@@ -1,7 +1,6 @@
 """After Redis is restored from a backup: a game that the archive has as finished is finished."""
 
 import logging
-import re
 from contextlib import suppress
 
 from ginrummy.features.archive.marker import Marker
@@ -12,7 +11,7 @@ from ginrummy.features.tables.storage import keys
 from ginrummy.features.tables.storage.store import TableStore
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.http.problems import Refused
-from ginrummy.platform.redis import patrol
+from ginrummy.platform.redis import scan
 from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.service import Service
 
@@ -25,16 +24,18 @@ def catch_up(service: Service, marker: Marker) -> None:
     archive = Archive(service, ArchivedSeats(redis, PlayerStore(redis)))
     games = TableStore(redis, service.now, archive)
 
+    @retry_on_conflict
     def drop_if_outdated(game_id: str) -> bool:
         with suppress(Refused):  # it has gone, or is damaged and has been logged
-            return retry_on_conflict(lambda: games.drop_if_outdated(games.table(game_id)))
+            return games.drop_if_outdated(games.table(game_id))
         return False
 
     marker.check()
     count = 0
-    for names in patrol.walk(redis):
-        found = (re.fullmatch(keys.GAME, key.partition("}:")[2]) for key in names)
-        count += sum(parallel_map(drop_if_outdated, [match[1] for match in found if match]))
+    for names in scan.walk(redis):
+        count += sum(
+            parallel_map(drop_if_outdated, [id for _, id in scan.matches(keys.GAME, names)])
+        )
     marker.advance()
     log.warning(
         "Redis was compared with the archive, which had a later state of %d games. "

@@ -4,11 +4,11 @@ from functools import partial
 
 from ginrummy.features.feature import Feature
 from ginrummy.features.matchmaking.merging import merge
+from ginrummy.features.matchmaking.queues import MERGES
 from ginrummy.features.matchmaking.routes import routes
 from ginrummy.features.matchmaking.search import Matchmaking
-from ginrummy.platform.times import SECOND
 
 
 def matchmaking_feature(matchmaking: Matchmaking) -> Feature:
-    work = matchmaking.queues.merges.work(partial(merge, matchmaking), sweep_ms=10 * SECOND)
-    return Feature([routes.bind(matchmaking)], web_work=[work], other_keys="queue:.+|ticket:.+")
+    merges = matchmaking.tables.service.queue(MERGES, partial(merge, matchmaking))
+    return Feature([routes.bind(matchmaking)], web_jobs=[merges], other_keys="queue:.+|ticket:.+")

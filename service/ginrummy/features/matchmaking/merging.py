@@ -23,41 +23,41 @@ from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play.change import TableChange
 from ginrummy.features.tables.play.committing import commit
 from ginrummy.features.tables.table import QuickMatch, Seat, Table, default_name
+from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.redis.errors import retry_on_conflict
-from ginrummy.platform.redis.schedule import Due
 
 
-def merge(matchmaking: Matchmaking, due: Due) -> None:
-    tables, queues, merges = matchmaking.tables, matchmaking.queues, matchmaking.queues.merges
+def merge(matchmaking: Matchmaking, job: Job) -> int | None:
+    tables, queues = matchmaking.tables, matchmaking.queues
     try:
-        table = tables.store.table(due.member.decode())
+        table = tables.store.table(job.subject)
     except GameNotFound:
-        return merges.remove(due)
+        return None
     seated, terms = [n for n, seat in enumerate(table.seats) if seat.joined_at], table.quick_match
     if table.game.status != "waiting" or len(seated) > 1 or terms is None:
-        return merges.remove(due)
+        return None
 
     if (target_id := terms.moving_to) is None:
         if not tables.presence.is_present(table, seated[0]):
-            return merges.remove(due)  # it is scheduled again when they are heard from
+            return None  # it is scheduled again when they are heard from
         look = _unrated_match if terms.rating is None else _rated_match
         if (target_id := look(matchmaking, table, seated[0])) is None:
-            return merges.set(due, tables.now() + MERGE_EVERY_MS)
+            return tables.now() + MERGE_EVERY_MS
         table = _mark(tables, table, replace(terms, moving_to=target_id))
 
     seat = table.seats[seated[0]]
     if seat.name == default_name(seated[0]):
         seat = replace(seat, name="")  # it gets its new number's
-    if not retry_on_conflict(lambda: _sit_down(tables, target_id, seat, terms.bots_at)):
+    if not _sit_down(tables, target_id, seat, terms.bots_at):
         queues.unlist(terms.queue, target_id)
         queues.relist(_mark(tables, table, replace(terms, moving_to=None)))
-        return merges.set(due, tables.now() + MERGE_EVERY_MS)
+        return tables.now() + MERGE_EVERY_MS
     tables.service.claims.repoint(queues.ticket(terms.queue, seat.holder), table.id, target_id)
     leaving = TableChange(tables, table)
     leaving.take(endings.call_off(table.game, "abandoned"))
     commit(leaving, moved_to=target_id)
     queues.unlist(terms.queue, table.id)
-    return merges.remove(due)
+    return None
 
 
 def _rated_match(matchmaking: Matchmaking, table: Table, seat: int) -> str | None:
@@ -92,6 +92,7 @@ def _mark(tables: Tables, table: Table, terms: QuickMatch) -> Table:
     return commit(TableChange(tables, table), quick_match=terms, same_since_version=same_since)[0]
 
 
+@retry_on_conflict
 def _sit_down(tables: Tables, target_id: str, seat: Seat, bots_at: int | None) -> bool:
     try:
         target = tables.store.table(target_id)

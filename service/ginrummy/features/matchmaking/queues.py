@@ -1,25 +1,23 @@
 """Quick-match queues. A queue only says which game to try: taking a seat is that game's commit."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from ginrummy.features.tables.table import Table
 from ginrummy.platform.redis import keys
 from ginrummy.platform.redis.claims import CLAIM_SECONDS
 from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.schedule import Schedule
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.errors import retry_on_conflict
+from ginrummy.platform.redis.transaction import Reader, Transaction
 from ginrummy.platform.times import Now
 
 QUEUE_SECONDS = 300  # longer than presence, which renews it
-MERGE_EVERY_MS = 1000
+MERGES, MERGE_EVERY_MS = "widening", 1000  # the jobs of games that look for each other
 MOST_AVOIDED = 20  # games passed over for a block, and then the player waits in their own
 RATING_GAP_AT_FIRST = 150
 RATING_GAP_A_SECOND = 50
-
-_OLDEST, _NEAREST, _RELIST, _UNLIST = (
-    Script(__package__, name) for name in ("oldest", "nearest", "relist", "unlist")
-)
+NEAREST_READ = 20  # on each side of a rating
 
 
 class Listing(NamedTuple):
@@ -30,80 +28,94 @@ class Listing(NamedTuple):
 class Queues:
     def __init__(self, redis: Redis, now: Now) -> None:
         self._redis, self._now = redis, now
-        self.merges = Schedule(redis, now, "widening")  # games that look for each other
 
     def keep_listed(self, table: Table, seat: int) -> None:
         self.relist(table)
         if table.quick_match:
             ticket = self.ticket(table.quick_match.queue, table.seats[seat].holder)
-            self._redis.command("EXPIRE", ticket, CLAIM_SECONDS)
+            self._redis.write("EXPIRE", ticket, CLAIM_SECONDS, losable=True)
         self.merge_soon(table.id)
 
     def merge_soon(self, game_id: str) -> None:
-        self.merges.set_unless_sooner(self.merges.entry(game_id), self._now() + MERGE_EVERY_MS)
+        with self._redis.transaction() as change:
+            change.enqueue(MERGES, game_id, self._now() + MERGE_EVERY_MS)
 
+    @retry_on_conflict
     def choose(
         self, queue: str, candidate: str, now: int, rating: int | None, avoided: Sequence[str]
     ) -> Listing:
-        """The oldest game, or with a rating the nearest. If none will do, list `candidate`."""
+        """The oldest game, or with a rating the nearest.
+
+        If none will do, `candidate` is listed, so that simultaneous requests agree on one new game.
+        """
         if len(avoided) >= MOST_AVOIDED:
             return Listing(candidate, now)
-        if rating is None:
-            found = self._redis.run(
-                _OLDEST, _keys(queue)[:1], candidate, now, QUEUE_SECONDS, *avoided
-            )
-        else:
-            found = self._nearest(queue, candidate, now, rating, -1, avoided)
-        return Listing(found[0].decode(), int(found[1]))
+        with self._redis.transaction() as change:
+            if rating is None:
+                oldest = change.scores(_keys(queue)[0], 0, len(avoided))
+                listings = [Listing(id, int(since)) for id, since in oldest.items()]
+            else:
+                listings = _accepting(change, queue, now, rating)
+            if found := next((each for each in listings if each.game_id not in avoided), None):
+                return found
+            _list(change, queue, candidate, now, rating)
+        return Listing(candidate, now)
 
     def oldest(self, queue: str) -> list[str]:
-        found = self._redis.command("ZRANGE", _keys(queue)[0], 0, MOST_AVOIDED - 1)
-        return [game_id.decode() for game_id in found]
+        return self._redis.texts("ZRANGE", _keys(queue)[0], 0, MOST_AVOIDED - 1)
 
     def older_match(self, table: Table, now: int, avoided: Sequence[str]) -> str | None:
         """An older rated game that has waited long enough to accept this one's rating."""
         if (terms := table.quick_match) is None or terms.rating is None:
             return None
-        since = self._redis.command("ZSCORE", _keys(terms.queue)[0], table.id)
-        if since is None:
-            return None
-        found = self._nearest(
-            terms.queue, table.id, now, terms.rating, max(now - int(since), 0), avoided
-        )
-        return found[0].decode() if found else None
+        since = self._redis.read("ZSCORE", _keys(terms.queue)[0], table.id)
+        for other in _accepting(self._redis, terms.queue, now, terms.rating) if since else ():
+            # Only an older one, so that no two swap places.
+            if (other.since, other.game_id) < (
+                int(since),
+                table.id,
+            ) and other.game_id not in avoided:
+                return other.game_id
+        return None
 
     def relist(self, table: Table) -> None:
         if terms := table.quick_match:
-            rating = "" if terms.rating is None else terms.rating
-            names = _keys(terms.queue)
-            self._redis.run(_RELIST, names, table.id, table.created_at, QUEUE_SECONDS, rating)
+            with self._redis.transaction(losable=True) as change:
+                _list(change, terms.queue, table.id, table.created_at, terms.rating)
 
     def unlist(self, queue: str, game_id: str) -> None:
-        self._redis.run(_UNLIST, _keys(queue), game_id)
+        self._redis.write_together(*(("ZREM", key, game_id) for key in _keys(queue)))
 
     def ticket(self, queue: str, holder: str) -> str:
         """The key that remembers which game a player, or a seat's token, waits in."""
         return f"{keys.prefix(holder)}ticket:{queue}:{holder}"
 
     def game_on(self, ticket: str) -> str:
-        return str((self._redis.command("HGET", ticket, "game") or b"").decode())
+        return self._redis.text("HGET", ticket, "game") or ""
 
-    def _nearest(
-        self, queue: str, own: str, now: int, rating: int, waited: int, avoided: Sequence[str]
-    ) -> list[bytes]:
-        found = self._redis.call(
-            _NEAREST,
-            dict(zip(("queue", "by_rating"), _keys(queue), strict=True)),
-            candidate=own,
-            now=now,
-            seconds_kept=QUEUE_SECONDS,
-            rating=rating,
-            at_first=RATING_GAP_AT_FIRST,
-            widening=RATING_GAP_A_SECOND,
-            waited=waited,
-            avoided=" ".join(avoided),
-        )
-        return list(found or ())
+
+def _list(change: Transaction, queue: str, game_id: str, since: int, rating: int | None) -> None:
+    by_time, by_rating = _keys(queue)
+    change.write("ZADD", by_time, "NX", since, game_id)
+    change.write("EXPIRE", by_time, QUEUE_SECONDS)
+    if rating is not None:
+        change.write("ZADD", by_rating, rating, game_id)
+        change.write("EXPIRE", by_rating, QUEUE_SECONDS)
+
+
+def _accepting(reader: Reader, queue: str, now: int, rating: int) -> list[Listing]:
+    """The games that have waited long enough to accept this rating, the nearest first."""
+    (by_time, by_rating), some = _keys(queue), ("LIMIT", 0, NEAREST_READ)
+    near = reader.scores(by_rating, rating, "+inf", "BYSCORE", *some)
+    near |= reader.scores(by_rating, rating, "-inf", "BYSCORE", "REV", *some)
+    gaps = sorted(((id, abs(other - rating)) for id, other in near.items()), key=itemgetter(1))
+    times = reader.read_all([("ZSCORE", by_time, id) for id, _ in gaps])
+    return [
+        Listing(id, int(since))
+        for (id, gap), since in zip(gaps, times, strict=True)
+        if since
+        and gap <= RATING_GAP_AT_FIRST + RATING_GAP_A_SECOND * max(now - int(since), 0) / 1000
+    ]
 
 
 def _keys(queue: str) -> list[str]:

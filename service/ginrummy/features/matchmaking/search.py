@@ -6,9 +6,9 @@ A listed id may have no game yet, and then whoever gets there first opens it.
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 
-from msgspec import UNSET, Struct, UnsetType
+import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ginrummy.engine.events import PlayerLeft
@@ -36,7 +36,7 @@ from ginrummy.features.tables.table import (
 from ginrummy.platform.apps import App
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import Refused, invalid_field
-from ginrummy.platform.http.requests.idempotency import request_secrets, stable_json
+from ginrummy.platform.http.requests.idempotency import request_secrets
 from ginrummy.platform.http.requests.names import check_names
 from ginrummy.platform.redis.claims import Claim
 from ginrummy.platform.redis.errors import retry_on_conflict
@@ -54,9 +54,9 @@ class MatchRequest(Struct, frozen=True):
     entropy: str = ""
     clock: Clock | None = None
     bot_after_seconds: int | None = None
-    pool: str | UnsetType = UNSET
-    rated: bool | UnsetType = UNSET
-    metadata: dict[str, str] | UnsetType = UNSET
+    pool: str | None = None
+    rated: bool = False
+    metadata: dict[str, str] | None = None
 
 
 @dataclass
@@ -79,10 +79,10 @@ def find_match(
             raise invalid_field("rated", "player_token_required")
         check_rated_rules(request.rules, request.seats)
         matchmaking.tables.players.check_may_be_rated(app, caller.player.id)
-    terms = [app.id, request.rules, request.seats, request.clock]
-    terms += [request.pool or "", bool(request.rated)] if request.pool or request.rated else []
-    terms += ["automated"] if caller.player and caller.player.is_automated else []
-    queue = digest(stable_json(terms).decode())
+    terms = app.id, request.rules, request.seats, request.clock, request.pool, request.rated
+    queue = digest(
+        msgspec.json.encode([*terms, bool(caller.player and caller.player.is_automated)]).decode()
+    )
 
     with request_secrets(
         matchmaking.tables.service.claims, caller, key, "match", request
@@ -192,7 +192,7 @@ class _Search:
         may_open = True  # a repeat may have chosen this id a moment ago, and not opened it yet
         while True:
             if game_id:
-                if state := retry_on_conflict(partial(self._try_game, game_id, may_open=may_open)):
+                if state := self._try_game(game_id, may_open=may_open):
                     return state
                 if game_id not in self._avoided:  # others can still have that one
                     self._queues.unlist(self._queue, game_id)
@@ -204,6 +204,7 @@ class _Search:
                 game_id = self._tables.service.claims.repoint(pointer, tried, listing.game_id)
             may_open = game_id != listing.game_id or now - listing.since < HEARD_MS
 
+    @retry_on_conflict
     def _try_game(self, game_id: str, *, may_open: bool) -> TableWithSecrets | None:
         try:
             table = self._tables.store.table(game_id)
@@ -236,7 +237,7 @@ class _Search:
             may_be_repeated=True,
             clock=request.clock,
             owner=self._app.owner,
-            rated=bool(request.rated),
+            rated=request.rated,
             chosen_by=self._chosen_by(),
             quick_match=QuickMatch(self._queue, self._bots_at(), self._rating),
         )

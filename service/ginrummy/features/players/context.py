@@ -7,6 +7,7 @@ from ginrummy.features.feature import PersonalData
 from ginrummy.features.players.accounts import Accounts, Subject
 from ginrummy.features.players.erasing import Erasures
 from ginrummy.features.players.figures import Figures
+from ginrummy.features.players.following import Following
 from ginrummy.features.players.games import GameLists
 from ginrummy.features.players.inbox import Inboxes
 from ginrummy.features.players.names import Names
@@ -36,6 +37,7 @@ class Players:
     names: Names
     figures: Figures
     lists: GameLists
+    following: Following
     inboxes: Inboxes
     bots: OnlineBots
     kept: Sequence[PersonalData]  # by the other features

@@ -11,21 +11,25 @@ from ginrummy.features.players.context import Players
 from ginrummy.features.players.keys import PlayerKeys
 from ginrummy.features.players.routes import routes
 from ginrummy.features.tables.context import Tables
-from ginrummy.platform.redis.patrol import Mender
+from ginrummy.features.tables.storage.keys import TURNS
+from ginrummy.platform.jobs.reconciler import Rule
 from ginrummy.platform.service import Service
 
 
 def players_feature(players: Players, tables: Tables) -> Feature:
-    follow = partial(players.lists.follow, tables)
+    following = players.following
+    follow_turn = partial(following.follow_turn, tables)
+    turns = players.service.queue(TURNS, follow_turn, at_once=100, can_wait=True)
     return Feature(
         routes=[routes.bind(players), account_routes.routes.bind(players)],
-        followers=[Follower("players", follow, players.lists.lacks, turns="latest")],
-        menders=[
-            *players.erasures.menders(),
-            Mender("player:([^:]+)", players.names.mend_player),
-            Mender("app:([^:]+):names/guests", players.names.mend_guests),
+        followers=[Follower("players", partial(following.follow, tables), following.lacks)],
+        rules=[
+            *players.erasures.rules(),
+            Rule("player:([^:]+):(?:waiting|playing)", players.lists.reconcile),
+            Rule("player:([^:]+)", players.names.reconcile_player),
+            Rule("app:([^:]+):names/guests", players.names.reconcile_guests),
         ],
-        web_work=[players.erasures.work(), players.inboxes.reminder_work()],
+        web_jobs=[players.erasures.jobs, turns],
         # The erasure and the export deal with these themselves, before any other feature's.
         other_keys="|".join(
             [

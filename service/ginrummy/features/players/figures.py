@@ -10,10 +10,8 @@ from ginrummy.features.players.store import Player
 from ginrummy.platform.apps import App, key_of
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import StoreUnavailable
-from ginrummy.platform.redis.scripts import Script
 from ginrummy.platform.times import DAY, Now
 
-_FIRST_TODAY = Script(__package__, "first_today")
 _RETURNS = {0: "new_players", 1: "returned_after_1_day", 7: "returned_after_7_days"}
 
 
@@ -43,17 +41,20 @@ class Figures:
         today, first_day, key = self._now() // DAY, player.created_at // DAY, figures_key(app.id)
         if player.active_day >= today:
             return
+        own = of_player(player.id).player
+        only_if = (("HMGET", own, "name", "active_day"), [player.name, player.active_day or None])
+        mark = "HSET", own, "active_day", today
         with suppress(StoreUnavailable):
-            if self._redis.run(_FIRST_TODAY, [of_player(player.id).player], today):
-                self._redis.command("HINCRBY", key, f"{today}:active_players", 1)
+            if self._redis.write_together(mark, only_if=only_if, losable=True):
+                self._redis.write("HINCRBY", key, f"{today}:active_players", 1, losable=True)
                 if figure := _RETURNS.get(today - first_day):
-                    self._redis.command("HINCRBY", key, f"{first_day}:{figure}", 1)
+                    self._redis.write("HINCRBY", key, f"{first_day}:{figure}", 1, losable=True)
 
     def days(self, app: App, count: int) -> list[Day]:
         today, names = self._now() // DAY, Day.__struct_fields__[1:]
         days = range(today, today - count, -1)
         fields = [f"{day}:{name}" for day in days for name in names]
-        found = iter(self._redis.command("HMGET", figures_key(app.id), *fields))
+        found = iter(self._redis.read("HMGET", figures_key(app.id), *fields))
         return [
             Day(date(1970, 1, 1) + timedelta(day), *(int(next(found) or 0) for _ in names))
             for day in days

@@ -5,36 +5,24 @@ A stored notice is its number, type and time, and then the ids that it is about.
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from functools import cached_property
 from typing import cast
 
 from ginrummy.features.players.keys import of_player
 from ginrummy.features.players.limits import Relations
 from ginrummy.features.players.replies import Inbox, Notice, NoticeType, OtherPlayer
-from ginrummy.features.players.store import PlayerStore
+from ginrummy.features.players.store import Player, PlayerStore, changing, share_expiry
 from ginrummy.features.players.summary import Summary, summary_in
-from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.live.presence import HEARTBEAT_SECONDS, Presence
-from ginrummy.features.tables.storage.keys import REMINDERS
-from ginrummy.features.tables.storage.store import TableStore
-from ginrummy.platform.greenlets import raise_first
+from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.http.waiting import WaitingClient
-from ginrummy.platform.redis.keys import prefix
-from ginrummy.platform.redis.schedule import Due, Schedule
-from ginrummy.platform.redis.scripts import Script
-from ginrummy.platform.redis.watcher import Work
+from ginrummy.platform.redis.errors import retry_on_conflict
+from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.service import Service
-from ginrummy.platform.times import SECOND, moment
+from ginrummy.platform.times import moment
 
-NOTICES = "notices"  # the stream that webhooks and pushes are made from
+NOTICES = "notices"  # the queue that webhooks and pushes are made from
+MOST_NOTICES = 200  # and as many again from strangers, so that those cannot push the others out
 _OF_FRIENDS = ("friend_request", "friend_added")
-_WITHOUT_A_GAME = (*_OF_FRIENDS, "tournament_started")
-_ADD, _READ = Script(__package__, "add_notice", uses="notify"), Script(__package__, "read_inbox")
-
-
-def keys_for_notices(player_id: str) -> dict[str, str]:
-    return {**of_player(player_id)._asdict(), "stream": prefix(player_id) + NOTICES}
 
 
 class Inboxes:
@@ -42,50 +30,56 @@ class Inboxes:
         self,
         service: Service,
         players: PlayerStore,
-        games: TableStore,
         relations: Relations,
         presence: Presence,
     ) -> None:
         self._service, self._redis, self._presence = service, service.redis, presence
-        self._players, self._games, self._relations = players, games, relations
-        self._reminders = Schedule(service.redis, service.now, REMINDERS)
-
-    @cached_property
-    def followed_apps(self) -> str | None:
-        """The ids of the apps that want notices sent on, as notify.lua takes them."""
-        apps = self._service.apps.named().values()
-        ids = [
-            id for app in apps if app.settings.webhook_notices or app.settings.fcm for id in app.ids
-        ]
-        return f" {' '.join(filter(None, ids))} " if ids else None
+        self._players, self._relations = players, relations
 
     def add(self, player_ids: Iterable[str], type: NoticeType, at: int, about: str) -> None:
-        """Adding the same notice again changes nothing."""
-        calls = []
-        for names in map(keys_for_notices, player_ids):
-            if type in _WITHOUT_A_GAME:
-                names.update(
-                    inbox=names["other_inbox"], from_strangers=names["other_from_strangers"]
-                )
-            calls.append(
-                _ADD.bind(
-                    names,
-                    notice=f"{type} {at} {about}",
-                    is_strangers=type == "friend_request",
-                    followed_apps=self.followed_apps,
-                )
-            )
-        raise_first(self._redis.run_all(_ADD, calls, durable=True))
+        @retry_on_conflict
+        def add_one(player_id: str) -> None:
+            with changing(self._redis, player_id) as (change, player):
+                if player:
+                    notice = f"{type} {at} {about}"
+                    self.put(change, player, [notice], is_strangers=type == "friend_request")
+                    share_expiry(change, player_id)
 
-    def read(self, player_id: str, after: int, limit: int, *, all: bool) -> Inbox:
-        own = of_player(player_id)
-        names = [own.player, own.inbox, *[own.other_inbox] * all]
-        last, *inboxes = self._redis.run(_READ, names, after, limit)
-        rows = sorted(
-            (row for each in inboxes for row in each), key=lambda row: int(row.split()[0])
+        parallel_map(add_one, player_ids)
+
+    def put(
+        self, change: Transaction, player: Player, notices: Sequence[str], *, is_strangers: bool
+    ) -> None:
+        """Number the notices that the player does not have yet, and make room for them."""
+        own, app = of_player(player.id), self._service.apps.by_id(player.app)
+        # Each change to these changes the player's `last_notice`, which the transaction checks.
+        rows, numbers = self._redis.read_all(
+            [("ZRANGE", k, 0, -1) for k in (own.inbox, own.from_strangers)]
         )
-        notices = self.notices_of(player_id, rows[:limit])
-        return Inbox(notices, notices[-1].id if notices else min(after, int(last)))
+        known = {text: int(number) for number, _, text in (row.partition(b" ") for row in rows)}
+        strangers = set(map(int, numbers))
+        alike = [number for number in known.values() if (number in strangers) == is_strangers]
+        new = (notice for notice in notices if notice.encode() not in known)
+        for number, notice in enumerate(new, player.last_notice + 1):
+            alike.append(number)
+            change.write("HSET", own.player, "last_notice", number)
+            change.write("ZADD", own.inbox, number, f"{number} {notice}")
+            if is_strangers:
+                change.write("ZADD", own.from_strangers, number, number)
+            if app and (app.settings.webhook_notices or app.settings.fcm):
+                job = f"{player.id} {number} {notice}".encode()
+                change.enqueue(NOTICES, player.id, self._service.now(), job)
+            change.publish(own.inbox)
+        for number in alike[:-MOST_NOTICES]:
+            change.write("ZREMRANGEBYSCORE", own.inbox, number, number)
+            change.write("ZREM", own.from_strangers, number)
+
+    def read(self, player_id: str, after: int, limit: int) -> Inbox:
+        own, span = of_player(player_id), (f"({after}", "+inf", "BYSCORE", "LIMIT", 0, limit)
+        reads = ("HGET", own.player, "last_notice"), ("ZRANGE", own.inbox, *span)
+        last, rows = self._redis.read_all(reads)
+        notices = self.notices_of(player_id, rows)
+        return Inbox(notices, notices[-1].id if notices else min(after, int(last or 0)))
 
     def wait(
         self,
@@ -95,8 +89,6 @@ class Inboxes:
         limit: int,
         seconds: int,
         on_beat: Callable[[], None],
-        *,
-        all: bool,
     ) -> Inbox:
         give_up_at, inbox = time.monotonic() + seconds, Inbox([], after)
         channel = of_player(player_id).inbox
@@ -109,7 +101,7 @@ class Inboxes:
                 beat()
                 on_beat()
                 client.wait(min(give_up_at - time.monotonic(), HEARTBEAT_SECONDS))
-                inbox = self.read(player_id, after, limit, all=all)
+                inbox = self.read(player_id, after, limit)
         return inbox
 
     def notices_of(self, player_id: str, rows: Sequence[bytes]) -> list[Notice]:
@@ -152,16 +144,5 @@ class Inboxes:
 
     def _games_of(self, player_id: str, notices: Sequence[Notice]) -> list[Summary | None]:
         ids = [notice.rematch_id or notice.game_id or "" for notice in notices]
-        rows = self._redis.command("HMGET", of_player(player_id).games, *ids) if ids else []
+        rows = self._redis.read("HMGET", of_player(player_id).games, *ids) if ids else []
         return list(map(summary_in, rows))
-
-    def reminder_work(self) -> Work:
-        return self._reminders.work(self._remind, at_once=50, sweep_ms=30 * SECOND)
-
-    def _remind(self, due: Due) -> None:
-        """The player seemed to be watching, but a suspended phone leaves its socket open."""
-        with suppress(GameNotFound):
-            table = self._games.table(due.member.decode())
-            if (turn := table.game.turn) is not None and (player_id := table.seats[turn].player_id):
-                self.add([player_id], "your_turn", self._games.last_event_time(table), table.id)
-        self._reminders.set_if_leased(due, None)

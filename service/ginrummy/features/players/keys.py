@@ -22,8 +22,6 @@ class PlayerKeys(NamedTuple):
     opponents: str  # the latest people that the player has been dealt in with
     inbox: str
     from_strangers: str  # which notices in the inbox a stranger caused
-    other_inbox: str  # notices that have no game, which only some clients ask for
-    other_from_strangers: str
     issued: str  # the tokens that the app's key was given, by when
 
 

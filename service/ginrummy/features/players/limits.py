@@ -5,6 +5,7 @@ from typing import Protocol
 
 from ginrummy.features.players.keys import challenges_key, of_player
 from ginrummy.features.players.store import Player, PlayerStore
+from ginrummy.features.players.summary import summary_in
 from ginrummy.features.tables.table import Seat
 from ginrummy.messages import Message
 from ginrummy.platform.apps import App
@@ -12,14 +13,13 @@ from ginrummy.platform.http.callers import Identity
 from ginrummy.platform.http.gate import count_for_crowded
 from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.times import DAY, Now
 
 MOST_OPEN_GAMES = 200
 MOST_CHALLENGES_SENT = 50
 MOST_CHALLENGES_TO_ONE = 10  # that are open, or that came to nothing in the last day
 CROWDED_FROM = 200  # challenges to answer
-_CHALLENGE = Script(__package__, "challenge")
 
 
 class Relation(Protocol):
@@ -87,7 +87,7 @@ class Limits:
         for index, other_id in enumerate(invited):
             if not self._count_challenge(player_id, other_id, game_id):
                 for counted in invited[:index]:
-                    self._redis.command("ZREM", challenges_key(player_id, counted), game_id)
+                    self._redis.write("ZREM", challenges_key(player_id, counted), game_id)
                 raise _too_many(Message("too_many_to_one", limit=MOST_CHALLENGES_TO_ONE))
 
     def _check_accepts(self, other_id: str, player_id: str, *, is_rematch: bool) -> None:
@@ -96,28 +96,30 @@ class Limits:
         if other and other.challenges not in ("everyone", relation.are_friends and "friends"):
             raise Refused("not_accepting")
         theirs, is_known = of_player(other_id), is_rematch or relation.are_friends
-        if not is_known and not self._redis.command("ZSCORE", theirs.opponents, player_id):
+        if not is_known and not self._redis.read("ZSCORE", theirs.opponents, player_id):
             is_crowded = self._count(theirs.invited) >= CROWDED_FROM
             count_for_crowded("challenges", other_id, is_crowded=is_crowded)
 
     def _count(self, key: str) -> int:
-        return int(self._redis.command("ZCOUNT", key, self._now(), "+inf"))
+        return int(self._redis.read("ZCOUNT", key, self._now(), "+inf"))
 
+    @retry_on_conflict
     def _count_challenge(self, player_id: str, other_id: str, game_id: str) -> bool:
-        names = {
-            "challenges": challenges_key(player_id, other_id),
-            **of_player(player_id)._asdict(),
-        }
-        is_counted = self._redis.call(
-            _CHALLENGE,
-            names,
-            game=game_id,
-            now=self._now(),
-            counts_ms=DAY,
-            kept_ms=30 * DAY,
-            limit=MOST_CHALLENGES_TO_ONE,
-        )
-        return bool(is_counted)
+        """One counts while it is open, and for a day if it was declined, withdrawn or lapsed."""
+        own, key, now = of_player(player_id), challenges_key(player_id, other_id), self._now()
+        with self._redis.transaction(key) as change:
+            if game_id in (earlier := change.scores(key, 0, -1)):
+                return True
+            for id, at in list(earlier.items()):
+                game = summary_in(change.read("HGET", own.games, id))
+                is_old = now - at > DAY and not change.read("ZSCORE", own.offering, id)
+                if is_old or (game and game.status != "waiting" and not game.ended_undealt):
+                    change.write("ZREM", key, id)
+                    del earlier[id]
+            if has_room := len(earlier) < MOST_CHALLENGES_TO_ONE:
+                change.write("ZADD", key, now, game_id)
+                change.write("PEXPIRE", key, 30 * DAY)
+        return has_room
 
 
 def _too_many(message: Message) -> Refused:

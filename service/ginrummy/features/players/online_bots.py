@@ -11,13 +11,11 @@ from ginrummy.platform.http.callers import Identity
 from ginrummy.platform.http.requests.paging import cursor_of, position_of
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import StoreUnavailable
-from ginrummy.platform.redis.scripts import Script
 from ginrummy.platform.times import Now
 from ginrummy.platform.tokens import ID
 
 KEYS = "app:[^:]+:bots"
 MOST_LISTED = 2000
-_NOTE = Script(__package__, "note_bot")
 
 
 class OnlineBots:
@@ -26,16 +24,16 @@ class OnlineBots:
 
     def note_waiting(self, player: Identity) -> None:
         if player.is_automated:
-            with suppress(StoreUnavailable):
-                names = {"bots": key_of(player.app.id, "bots")}
-                self._redis.call(
-                    _NOTE, names, id=player.id, now=self._now(), counts_ms=CONNECTION_MS
-                )
+            bots, now = key_of(player.app.id, "bots"), self._now()
+            with suppress(StoreUnavailable), self._redis.transaction(losable=True) as change:
+                change.write("ZADD", bots, now, player.id)
+                change.write("ZREMRANGEBYSCORE", bots, "-inf", now - CONNECTION_MS)
+                change.write("PEXPIRE", bots, CONNECTION_MS)
 
     def page(self, app: App, limit: int, cursor: str | None) -> BotList:
         """By id, since the order of their heartbeats changes between two pages."""
         after, since = position_of(cursor, ID.pattern) or "", self._now() - CONNECTION_MS
-        heard = self._redis.command(
+        heard = self._redis.read(
             "ZRANGE", key_of(app.id, "bots"), since, "+inf", "BYSCORE", "LIMIT", 0, MOST_LISTED
         )
         later = sorted(id for id in map(bytes.decode, heard) if id > after)

@@ -19,7 +19,7 @@ def find_player(store: PlayerStore, player_id: str) -> tuple[App, Player]:
     if player_id == "me":
         player_id = calling_player().id
     player, asking = store.find(player_id), caller().app
-    app = gate().service.apps.by_id(player.app_id) if player else None
+    app = gate().service.apps.by_id(player.app) if player else None
     if player is None or app is None or (asking and asking.id != app.id):
         raise Refused("player_not_found")
     return app, player
@@ -53,7 +53,7 @@ def export_pieces(players: Players, app: App, player: Player) -> Iterator[bytes]
         "activity": [{"last_seen_at": moment(player.seen_at or player.created_at)}],
         "sanctions": _sanctions_of(player, players.service.now()),
         "games": players.lists.every_game(player.id),
-        "notices": players.inboxes.read(player.id, 0, 1000, all=True).notices,
+        "notices": players.inboxes.read(player.id, 0, 1000).notices,
         **{data.name: data.export(app, player.id) for data in players.kept},
     }
     piece = bytearray(

@@ -134,8 +134,8 @@ class BotList(Struct):
 class Notice(Struct, omit_defaults=True, kw_only=True):
     """With `rematch_offered`, `game_id` is the finished game and `rematch_id` the new one.
 
-    Every notice has a `game_id`, but for those that `?all=true` adds. `other` is the opponent or
-    friend, if there is one.
+    A notice about a friend or a tournament has no `game_id`. `other` is the opponent or friend, if
+    there is one.
     """
 
     id: int

@@ -20,11 +20,11 @@ class Leaks:
         self._redis = redis
 
     def add(self, app: App, since: int, until: int) -> None:
-        self._redis.command("ZADD", key_of(app.id, "leaks"), "GT", until, since, durable=True)
+        self._redis.write("ZADD", key_of(app.id, "leaks"), "GT", until, since)
 
     def spans(self, app_id: str | None) -> list[range]:
-        flat = self._redis.command("ZRANGE", key_of(app_id, "leaks"), 0, -1, "WITHSCORES")
-        return [range(int(a), int(b) + 1) for a, b in zip(flat[::2], flat[1::2], strict=True)]
+        leaks = self._redis.scores(key_of(app_id, "leaks"), 0, -1)
+        return [range(int(since), int(until) + 1) for since, until in leaks.items()]
 
 
 class IdentityBans:
@@ -35,26 +35,23 @@ class IdentityBans:
 
     def ban(self, app: App, player_id: str, identities: Mapping[str, str], until: int) -> None:
         salt, expiry = secrets.token_bytes(16), ("PX", max(until - self._now(), 1))
-        salt = (
-            self._redis.command("SET", key_of(app.id, "ban-salt"), salt, "NX", "GET", durable=True)
-            or salt
-        )
+        salt = self._redis.write("SET", key_of(app.id, "ban-salt"), salt, "NX", "GET") or salt
         for provider, subject in identities.items():
             key = _identity_key(app, salt, provider, subject)
-            self._redis.command("SET", key, digest(player_id), *expiry, durable=True)
-        self._redis.command("SET", _ban_key(app, digest(player_id)), until, *expiry, durable=True)
+            self._redis.write("SET", key, digest(player_id), *expiry)
+        self._redis.write("SET", _ban_key(app, digest(player_id)), until, *expiry)
 
     def lift(self, app: App, player_id: str) -> None:
-        self._redis.command("DEL", _ban_key(app, digest(player_id)), durable=True)
+        self._redis.write("DEL", _ban_key(app, digest(player_id)))
 
     def has_ban(self, app: App, player_id: str) -> bool:
-        return bool(self._redis.command("EXISTS", _ban_key(app, digest(player_id))))
+        return bool(self._redis.read("EXISTS", _ban_key(app, digest(player_id))))
 
     def refuse_if_banned(self, app: App, provider: str, subject: str) -> None:
-        if not (salt := self._redis.command("GET", key_of(app.id, "ban-salt"))):
+        if not (salt := self._redis.read("GET", key_of(app.id, "ban-salt"))):
             return
-        ban = self._redis.command("GET", _identity_key(app, salt, provider, subject))
-        if ban and int(self._redis.command("GET", _ban_key(app, ban.decode())) or 0) > self._now():
+        ban = self._redis.read("GET", _identity_key(app, salt, provider, subject))
+        if ban and self._redis.number("GET", _ban_key(app, ban.decode())) > self._now():
             raise Refused("player_banned")
 
 

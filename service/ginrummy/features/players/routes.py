@@ -76,7 +76,6 @@ class InboxQuerySchema(Query):
     after = QueryInteger(0, LARGEST_ID, load_default=0, about="The `last_notice_id` that you have.")
     limit = QueryInteger(1, 200, load_default=200, about="The most notices to return.")
     wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for a first notice.")
-    all = QueryBoolean(load_default=False, about="Add the notices that have no game.")
 
 
 @routes.operation(
@@ -198,7 +197,7 @@ def list_own_games(
 @routes.operation("GET", "/players/me/inbox", needs="player", errors=["too_many_streams"])
 @routes.query(InboxQuerySchema)
 @routes.reply(200, Inbox)
-def read_inbox(players: Players, after: int, limit: int, wait: int, all: bool) -> Response:
+def read_inbox(players: Players, after: int, limit: int, wait: int) -> Response:
     """Read or wait for notices
 
     One connection for all your games. Send `last_notice_id` back as `after`. The latest 200
@@ -206,11 +205,11 @@ def read_inbox(players: Players, after: int, limit: int, wait: int, all: bool) -
     watching that game, or after 30 seconds without your move.
     """
     player_id = calling_player().id
-    found = players.inboxes.read(player_id, after, limit, all=all)
+    found = players.inboxes.read(player_id, after, limit)
     if wait and not found.notices and found.last_notice_id == after:
         client = waiting_client(is_seated=True)
         on_beat = partial(players.bots.note_waiting, calling_player())
-        found = players.inboxes.wait(client, player_id, after, limit, wait, on_beat, all=all)
+        found = players.inboxes.wait(client, player_id, after, limit, wait, on_beat)
     return reply(found)
 
 

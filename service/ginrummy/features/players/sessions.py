@@ -12,7 +12,6 @@ from ginrummy.messages import Message
 from ginrummy.platform.http.callers import PLAYER_TOKEN_PREFIX, Identity
 from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.redis import keys
-from ginrummy.platform.redis.scripts import Script
 from ginrummy.platform.service import Service
 from ginrummy.platform.times import SECOND
 from ginrummy.platform.tokens import ID, RequestSecrets
@@ -22,7 +21,6 @@ TRUSTED_MS = 4 * SECOND  # so a token stops within 5 s, even if no worker hears 
 MOST_REMEMBERED = 20_000
 
 _CHANNEL = keys.of_every_shard("signed-out")[0]
-_PUBLISH = Script("ginrummy.platform.redis", "publish")
 
 
 def new_token(player_id: str, secrets: RequestSecrets) -> str:
@@ -74,7 +72,7 @@ class Sessions:
     def _read_identity(self, player_id: str, token: str) -> Identity:
         is_id, now = ID.fullmatch(player_id), self._service.now()
         player, issued_at = self._accounts.check_token(player_id, token) if is_id else (None, None)
-        if player is None or (app := self._service.apps.by_id(player.app_id)) is None:
+        if player is None or (app := self._service.apps.by_id(player.app)) is None:
             raise Refused("invalid_token", Message("not_a_player_token"))
         # Read afresh, since the age of what is remembered would be added to this answer's.
         if issued_at and any(issued_at in span for span in self.leaks.spans(app.id)):
@@ -111,7 +109,7 @@ class Sessions:
     def announce_change(self, player_id: str) -> None:
         """Have every worker check this player's tokens again. With "", everyone's."""
         self._hear(player_id.encode())
-        self._service.redis.run(_PUBLISH, [_CHANNEL], player_id)
+        self._service.redis.publish(_CHANNEL, player_id)
 
     def _hear(self, message: bytes | None) -> None:
         self._announcements += 1

@@ -57,13 +57,7 @@ def sign_in(players: Players, caller: Caller, request: SignInRequest, key: str |
     is_new_guest = is_new and (subject is None or subject.is_anonymous)
     if is_new_guest and caller.key_app is None:
         gate.count_against(service.settings.guest_limit, f"guests:{gate.network()}")
-    terms = (
-        "player",
-        app.id,
-        request.name,
-        subject and subject.id,
-        *["automated"] * request.automated,
-    )
+    terms = "player", app.id, request.name, subject and subject.id, request.automated
     with request_secrets(service.claims, caller, key, *terms) as secrets:
         if is_new_guest:
             service.headroom.reserve(secrets.id(), BYTES_A_GUEST)
@@ -152,7 +146,7 @@ def _sign_in_user(
 def _recover(players: Players, caller: Caller, code: str, key: str | None) -> Session:
     with gate.guessing():
         player = players.store.find(players.accounts.holder_of_recovery_code(code) or "")
-        app = players.service.apps.by_id(player.app_id) if player else None
+        app = players.service.apps.by_id(player.app) if player else None
         if player is None or app is None or (caller.app and caller.app.id != app.id):
             raise Refused("invalid_recovery_code")
         issued_at = player.recovery_issued_at

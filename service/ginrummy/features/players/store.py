@@ -1,6 +1,8 @@
 """Stored players."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
 from typing import Literal
 
 import msgspec
@@ -9,16 +11,15 @@ from msgspec import Struct
 from ginrummy.features.players.keys import of_player
 from ginrummy.platform.apps import App
 from ginrummy.platform.config.apps import DEFAULT_PROVIDER
-from ginrummy.platform.greenlets import raise_first
 from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.pipeline import Command
+from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.times import moment
 from ginrummy.platform.tokens import ID
 
 FOREVER = 253_402_300_799_000  # the end of the year 9999
 
 Challengers = Literal["everyone", "friends", "nobody"]
-_FIND, _CHANGE = Script(__package__, "find"), Script(__package__, "change")
 
 
 class Stats(Struct, frozen=True):
@@ -42,7 +43,6 @@ class Player(Struct, frozen=True):
     stats: Stats
     identities: dict[str, str]  # subjects by provider
     is_guest: bool
-    external_id: str | None = None
     avatar: str | None = None
     automated: bool = False
     language: str | None = None
@@ -50,6 +50,7 @@ class Player(Struct, frozen=True):
     friend_code: str | None = None
     seen_at: int = 0
     sign_outs: int = 0
+    last_notice: int = 0
     active_day: int = 0  # the latest on which the daily figures counted them
     rated_wins: int = 0
     cheap_wins: int = 0
@@ -57,11 +58,12 @@ class Player(Struct, frozen=True):
     unranked: bool = False
     name_locked_until: int = 0
     renaming_after: str | None = None  # how far a rename has got in their list of games
+    recovery: str | None = None  # the code's hash
     recovery_issued_at: int | None = None
 
     @property
-    def app_id(self) -> str:
-        return self.app
+    def external_id(self) -> str | None:
+        return self.identities.get(DEFAULT_PROVIDER)
 
     def is_ranked(self, now: int) -> bool:
         """Whether they may be on a board, or hold a place in a tournament."""
@@ -74,13 +76,8 @@ def ban_end(until: int, now: int) -> str | None:
     return "forever" if until == FOREVER else f"{moment(until):%Y-%m-%dT%H:%M:%SZ}"
 
 
-def identity_field(provider: str) -> str:
-    return "external_id" if provider == DEFAULT_PROVIDER else f"identity:{provider}"
-
-
 def identities_in(fields: Mapping[str, str]) -> dict[str, str]:
-    named = {n.removeprefix("identity:"): v for n, v in fields.items() if n.startswith("identity:")}
-    return named | ({DEFAULT_PROVIDER: fields["external_id"]} if "external_id" in fields else {})
+    return {n.removeprefix("identity:"): v for n, v in fields.items() if n.startswith("identity:")}
 
 
 def player_of(player_id: str, flat: list[bytes]) -> Player | None:
@@ -93,6 +90,33 @@ def player_of(player_id: str, flat: list[bytes]) -> Player | None:
     return msgspec.convert(fields | more, Player, strict=False)
 
 
+@contextmanager
+def changing(
+    redis: Redis, player_id: str, *reads: Command, even_if_full: bool = False
+) -> Iterator[tuple[Transaction, Player | None]]:
+    """A transaction on a player's keys, which depends on the player as they are now.
+
+    `reads` go in the same trip.
+    """
+    own = of_player(player_id).player
+    with redis.transaction(own, even_if_full=even_if_full) as change:
+        fields, *_ = change.read_all([("HGETALL", own), ("PEXPIRETIME", own), *reads])
+        yield change, player_of(player_id, fields)
+
+
+def share_expiry(change: Transaction, player_id: str) -> None:
+    """The keys of a guest that this transaction has used expire with the guest."""
+    own = of_player(player_id)
+    if (expires_at := change.read("PEXPIRETIME", own.player)) > 0:
+        for key in [each for each in own[1:] if each in change.keys]:
+            change.write("PEXPIREAT", key, expires_at)
+
+
+def keep_for_good(change: Transaction, player_id: str) -> None:
+    for key in of_player(player_id):
+        change.write("PERSIST", key)
+
+
 class PlayerStore:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
@@ -100,25 +124,33 @@ class PlayerStore:
     def find(self, player_id: str) -> Player | None:
         if not ID.fullmatch(player_id):
             return None
-        return player_of(player_id, self._redis.command("HGETALL", of_player(player_id).player))
+        return player_of(player_id, self._redis.read("HGETALL", of_player(player_id).player))
 
     def find_all(self, ids: Iterable[str | None]) -> dict[str | None, Player]:
         """Those that exist, by id."""
         wanted = sorted({id for id in ids if id})
-        rows = self._redis.run_all(_FIND, [([of_player(id).player], ()) for id in wanted])
-        return {each.id: each for each in map(player_of, wanted, raise_first(rows)) if each}
+        rows = self._redis.read_all([("HGETALL", of_player(id).player) for id in wanted])
+        return {each.id: each for each in map(player_of, wanted, rows) if each}
 
     def find_in(self, app: App, player_id: str) -> Player | None:
         player = self.find(player_id)
-        return player if player and app.owns(player.app_id) else None
+        return player if player and app.owns(player.app) else None
 
-    def change(self, player_id: str, fields: Mapping[str, str]) -> None:
-        flat = [part for pair in fields.items() for part in pair]
-        self._redis.run(_CHANGE, [of_player(player_id).player], "HSET", *flat, durable=True)
+    def change(
+        self, player_id: str, fields: Mapping[str, str | int], *, losable: bool = False
+    ) -> None:
+        self._if_there(player_id, "HSET", fields, losable=losable)
 
     def drop(self, player_id: str, field: str) -> None:
-        self._redis.command("HDEL", of_player(player_id).player, field, durable=True)
+        self._redis.write("HDEL", of_player(player_id).player, field)
 
     def set_once(self, player_id: str, field: str, value: str) -> bool:
-        names = [of_player(player_id).player]
-        return bool(self._redis.run(_CHANGE, names, "HSETNX", field, value, durable=True))
+        return self._if_there(player_id, "HSETNX", {field: value})
+
+    def _if_there(
+        self, player_id: str, name: str, fields: Mapping[str, str | int], **flags: bool
+    ) -> bool:
+        """So that it cannot bring back a player who is erased."""
+        own = of_player(player_id).player
+        write, only_if = (name, own, *chain(*fields.items())), (("HEXISTS", own, "name"), 1)
+        return any(self._redis.write_together(write, only_if=only_if, **flags))

@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 from ginrummy.features.players.store import Player
 from ginrummy.platform.apps import App, key_of
-from ginrummy.platform.redis.client import Redis
+from ginrummy.platform.redis.client import Redis, add_to_recent
 from ginrummy.platform.redis.keys import prefix
-from ginrummy.platform.redis.scripts import Script
 from ginrummy.platform.times import DAY, Now
 from ginrummy.platform.tokens import digest
 
 MOST_DEVICES = 10
 KEPT_MS = 270 * DAY  # after which FCM gives up on a device that it has not seen
 KEYS = "devices:.+|app:[^:]+:device:.+"
-_ADD, _DISOWN = Script(__package__, "add_device"), Script(__package__, "disown")
 
 
 class Devices:
@@ -21,33 +19,25 @@ class Devices:
         self._redis, self._now = redis, now
 
     def add(self, app: App, player: Player, token: str) -> None:
-        names = {"devices": _list_key(player.id)}
-        for old in self._redis.call(
-            _ADD,
-            names,
-            device=token,
-            now=self._now(),
-            most=MOST_DEVICES,
-            kept_ms=KEPT_MS,
-            durable=True,
-        ):
-            self.remove(app, player.id, old.decode())
+        add_to_recent(self._redis, _list_key(player.id), token, self._now(), KEPT_MS)
+        for old in self.listed(player.id)[:-MOST_DEVICES]:
+            self.remove(app, player.id, old)
         terms = _mark_of(player), "GET", "PX", KEPT_MS
-        before = self._redis.command("SET", _owner_key(app, token), *terms, durable=True)
+        before = self._redis.write("SET", _owner_key(app, token), *terms)
         if before and (earlier_owner := before.decode().split()[0]) != player.id:
-            self._redis.command("ZREM", _list_key(earlier_owner), token)
+            self._redis.write("ZREM", _list_key(earlier_owner), token)
 
     def remove(self, app: App, player_id: str, token: str) -> None:
-        self._redis.run(_DISOWN, [_owner_key(app, token)], player_id, durable=True)
-        self._redis.command("ZREM", _list_key(player_id), token, durable=True)
+        mark = self._redis.text("GET", key := _owner_key(app, token)) or ""
+        if mark.startswith(player_id):  # else it has become another player's
+            self._redis.write_together(("DEL", key), only_if=(("GET", key), mark))
+        self._redis.write("ZREM", _list_key(player_id), token)
 
     def listed(self, player_id: str) -> list[str]:
-        return [
-            each.decode() for each in self._redis.command("ZRANGE", _list_key(player_id), 0, -1)
-        ]
+        return self._redis.texts("ZRANGE", _list_key(player_id), 0, -1)
 
     def is_theirs(self, app: App, player: Player, token: str) -> bool:
-        return bool(self._redis.command("GET", _owner_key(app, token)) == _mark_of(player).encode())
+        return self._redis.text("GET", _owner_key(app, token)) == _mark_of(player)
 
     def export(self, app: App, player_id: str) -> Iterator[object]:
         return ({"token": token} for token in self.listed(player_id))

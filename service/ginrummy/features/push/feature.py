@@ -14,7 +14,7 @@ from ginrummy.platform.http.problems import invalid_field
 from ginrummy.platform.http.replies import no_content
 from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.routes import Routes
-from ginrummy.platform.times import DAY, SECOND
+from ginrummy.platform.times import DAY
 
 GIVE_UP_AFTER_MS = DAY
 _DEVICE = "/players/me/devices/<token>"
@@ -73,5 +73,5 @@ def push_feature(pushes: Pushes) -> Feature:
         notice_readers={"push": pushes.follow_notice} if senders else {},
         personal_data=[PersonalData("devices", KEYS, pushes.devices.export, pushes.devices.erase)],
         other_keys=outbox_of("[^:]+"),
-        web_work=[sender.work(10 * SECOND * len(senders)) for sender in senders],
+        web_jobs=senders,
     )

@@ -14,6 +14,7 @@ from ginrummy.features.webhooks.outbox import OutboxEntry, add_to
 from ginrummy.messages import ENGLISH, Message
 from ginrummy.platform import metrics
 from ginrummy.platform.apps import App
+from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.service import Service
 from ginrummy.platform.times import SECOND
 from ginrummy.platform.tokens import digest
@@ -52,26 +53,26 @@ class Pushes:
         self.service, self.players, self._inboxes = service, players, inboxes
         self.devices, self._tournament_name = Devices(service.redis, service.now), tournament_name
 
-    def follow_notice(self, player_id: str, row: bytes) -> None:
-        player = self.players.find(player_id)
-        app = self.service.apps.by_id(player.app_id) if player else None
+    def follow_notice(self, job: Job) -> None:
+        player = self.players.find(job.subject)
+        app = self.service.apps.by_id(player.app) if player else None
         if not (app and app.settings.fcm):
             return
-        _, type, at, *_ = row.decode().split()
-        waiting = (
-            _Waiting(type, player_id, digest(t), row.decode())
-            for t in self.devices.listed(player_id)
-        )
-        bodies = map(msgspec.json.encode, waiting)
-        if entries := [OutboxEntry(int(at), f"push_{digest(repr(b))[:24]}", b) for b in bodies]:
-            dropped = add_to(self.service, outbox_of(app.settings.stored_as), player_id, entries)
-            metrics.PUSHES.labels("dropped").inc(dropped)
+        (_, type, at, *_), outbox = job.body.decode().split(), outbox_of(app.settings.stored_as)
+        for token in self.devices.listed(job.subject):
+            body = msgspec.json.encode(
+                _Waiting(type, job.subject, digest(token), job.body.decode())
+            )
+            entry = OutboxEntry(int(at), f"push_{digest(repr(body))[:24]}", body)
+            metrics.PUSHES.labels("dropped").inc(
+                add_to(self.service.redis, outbox, job.subject, entry)
+            )
 
     def finish(self, entry: OutboxEntry) -> Push | None:
         """None if it is no longer wanted: after a sign-out, an erasure, a block or newer news."""
         waiting = msgspec.json.decode(entry.body, type=_Waiting)
         player = self.players.find(waiting.player_id)
-        app = self.service.apps.by_id(player.app_id) if player else None
+        app = self.service.apps.by_id(player.app) if player else None
         tokens = [
             t for t in self.devices.listed(waiting.player_id) if digest(t) == waiting.device_hash
         ]
@@ -97,7 +98,7 @@ class Pushes:
     def _is_outdated(self, player_id: str, notice: Notice, entry: OutboxEntry) -> bool:
         if notice.game_id is None or self.service.now() - entry.created_at < LATE_MS:
             return False
-        later = self._inboxes.read(player_id, notice.id, 200, all=False).notices
+        later = self._inboxes.read(player_id, notice.id, 200).notices
         return any(each.game_id == (notice.rematch_id or notice.game_id) for each in later)
 
     def _words_for(self, notice: Notice) -> Message:

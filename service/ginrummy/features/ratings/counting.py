@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
+
+import msgspec
 
 from ginrummy.engine.rules import PRESETS
 from ginrummy.features.news import News
+from ginrummy.features.players.keys import of_player
 from ginrummy.features.players.replies import Rating
 from ginrummy.features.players.store import Player, PlayerStore
 from ginrummy.features.ratings.rules import after_fair_game
@@ -14,7 +18,6 @@ from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.play import managing
 from ginrummy.platform.apps import App
 from ginrummy.platform.greenlets import parallel_map
-from ginrummy.platform.redis.locks import Locks
 from ginrummy.platform.service import Service
 from ginrummy.platform.times import DAY, SECOND, moment
 
@@ -33,7 +36,6 @@ class Ratings:
         self._redis, self._now, self._apps = service.redis, service.now, service.apps
         self.players, self.claims = players, service.claims
         self.seasons = Seasons(service.redis, service.now)
-        self._locks = Locks()
 
     def pool(self, app_id: str | None, name: str) -> Pool:
         return Pool(self._redis, app_id, name, self.seasons.current(app_id))
@@ -60,10 +62,9 @@ class Ratings:
         pool, app = self._pool_of(news), self._apps.by_id(news.owner)
         ceiling = app.settings.cheap_win_ceiling if app and news.end.is_cheap else 0
         rule = partial(after_fair_game, places=list(places.values()), ceiling=ceiling)
-        with self._locks.holding(*places):
-            changes = pool.counted_changes(news.game_id)
-            if changes is None and (not self._is_old(news) or self.lacks(news)):
-                changes = pool.rate(news.game_id, news.at, list(places), rule)
+        changes = pool.counted_changes(news.game_id)
+        if changes is None and (not self._is_old(news) or self.lacks(news)):
+            changes = pool.rate(news.game_id, news.at, list(places), rule)
         # The news of a game that is made again has no id for a player who is since erased.
         return (
             dict(zip(places, changes, strict=True))
@@ -79,17 +80,10 @@ class Ratings:
         places = _places_in(news)
         if not places or self._pool_of(news).counted_changes(news.game_id) is not None:
             return False
-        if not self._is_old(news):
-            return True
-        app = self._apps.by_id(news.owner)
-        pools = [self.pool(id, _pool_name_of(news)) for id in (app.ids if app else [news.owner])]
-        present = list(filter(None, self.players.find_all(places)))
-        return bool(present) and not any(
-            change.game_id == news.game_id
-            for pool in pools
-            for id in present
-            for change in pool.history_of(id)
-        )
+        pool, present = self._pool_of(news), self.players.find_all(places).values()
+        counted = {change.game_id for each in present for change in pool.history_of(each.id)}
+        counted |= {row["game_id"] for each in present for row in self._former_changes(each.id)}
+        return bool(present) and news.game_id not in counted
 
     def take_back(self, news: News) -> None:
         """Undo a game for those of its players who are not erased."""
@@ -107,20 +101,23 @@ class Ratings:
         parallel_map(lambda pool: pool.set_ranked(player.id, is_ranked=is_ranked), pools)
 
     def export(self, app: App, player_id: str) -> Iterator[object]:
-        for name, pool in (each for id in app.ids for each in self.pools(id).items()):
+        yield from self._former_changes(player_id)
+        for name, pool in self.pools(app.id).items():
             for change in pool.history_of(player_id):
                 yield {"pool": name, **change._asdict(), "at": moment(change.at)}
 
     def forget(self, app: App, player_id: str) -> None:
-        pools = [pool for id in app.ids for pool in self.pools(id).values()]
-        parallel_map(lambda pool: pool.forget(player_id), pools)
+        parallel_map(lambda pool: pool.forget(player_id), self.pools(app.id).values())
 
-    def mend(self, key: str, app_id: str, pool: str, player_id: str) -> None:
-        """A guest who has expired leaves the board. A rated player who is missing is listed."""
-        found = self.pool(app_id, pool)
+    def reconcile(self, key: str, app_id: str, pool: str, player_id: str) -> None:
+        """A guest who has expired leaves the board."""
         if self.players.find(player_id) is None:
-            return found.forget(player_id)
-        return found.relist(player_id)
+            self.pool(app_id, pool).forget(player_id)
+
+    def _former_changes(self, player_id: str) -> list[dict[str, Any]]:
+        """From an app that has since become part of this one. Migration 8 kept them."""
+        stored = self._redis.read("HGET", of_player(player_id).games, "former_ratings")
+        return msgspec.json.decode(stored or b"[]", type=list[dict[str, Any]])
 
     def _pools_of(self, app: App, player: Player) -> list[Pool]:
         pools = self.pools(app.id)

@@ -8,7 +8,7 @@ from ginrummy.features.ratings import season_routes
 from ginrummy.features.ratings.counting import HISTORY_KEY, Ratings
 from ginrummy.features.ratings.routes import routes
 from ginrummy.features.tables.context import Tables
-from ginrummy.platform.redis.patrol import Mender
+from ginrummy.platform.jobs.reconciler import Rule
 
 _KEYS = "app:[^:]+:ratings:[a-z_]+(/.+)?"
 
@@ -19,5 +19,5 @@ def ratings_feature(ratings: Ratings, tables: Tables) -> Feature:
         followers=[Follower("ratings", partial(ratings.follow, tables), ratings.lacks)],
         personal_data=[PersonalData("rating_changes", _KEYS, ratings.export, ratings.forget)],
         other_keys="app:[^:]+:seasons",
-        menders=[Mender(HISTORY_KEY, ratings.mend)],
+        rules=[Rule(HISTORY_KEY, ratings.reconcile)],
     )

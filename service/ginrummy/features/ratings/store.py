@@ -8,20 +8,14 @@ from typing import NamedTuple
 from ginrummy.features.ratings.model import SETTLED_GAMES, START, Skill
 from ginrummy.features.ratings.rules import after_seasons, without_game
 from ginrummy.platform.apps import key_of
-from ginrummy.platform.greenlets import parallel_map, raise_first
 from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.errors import Conflict, retry_on_conflict
-from ginrummy.platform.redis.pipeline import Argument
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.errors import retry_on_conflict
+from ginrummy.platform.redis.transaction import Reader, Transaction
 from ginrummy.platform.tokens import digest
 
 COUNTED_SECONDS = 7 * 86400
 ERASED_RATING_SECONDS = 86400
 
-_RATE, _RELIST, _CORRECT = (
-    Script(__package__, name, uses="boards") for name in ("rate", "relist", "correct")
-)
-_FORGET, _PAGE = Script(__package__, "forget", even_if_full=True), Script(__package__, "page")
 _SKILL = Layout(">ddI")
 _CHANGE = Layout(">20sQddd")
 
@@ -50,12 +44,10 @@ class Boards(NamedTuple):
 
 class _Stored(NamedTuple):
     season: int  # the player's latest
-    raw: bytes
+    skill: Skill | None
 
     def skill_in(self, season: int) -> Skill | None:
-        if not self.raw:
-            return None
-        return after_seasons(decode_skill(self.raw), max(season - self.season, 0))
+        return self.skill and after_seasons(self.skill, max(season - self.season, 0))
 
 
 class Pool:
@@ -65,86 +57,88 @@ class Pool:
         self._latest, self._unranked = f"{self._key}/latest", f"{self._key}/unranked"
 
     def boards(self, season: int) -> Boards:
-        skills = self._key if season == 1 else f"{self._key}/season:{season}"
+        skills = f"{self._key}/season:{season}"
         return Boards(skills, f"{skills}/board", f"{skills}/settled")
 
     def skill_of(self, player_id: str) -> Skill | None:
-        if self.season == 1:  # one trip is enough
-            return _Stored(1, self._redis.command("HGET", self._key, player_id)).skill_in(1)
-        return self._stored(player_id).skill_in(self.season)
+        return self._stored(self._redis, player_id).skill_in(self.season)
 
     def rating_of(self, player_id: str) -> int:
         return round(skill.rating if (skill := self.skill_of(player_id)) else START)
 
+    @retry_on_conflict
     def rate(
-        self,
-        game_id: str,
-        at: int,
-        player_ids: Sequence[str],
-        rule: Callable[[list[Skill]], list[Skill]],
+        self, game_id: str, at: int, ids: Sequence[str], rule: Callable[[list[Skill]], list[Skill]]
     ) -> list[float]:
         """Count a game, unless it has been counted. Return each player's change."""
-
-        def attempt() -> list[float]:
-            season = max(self.season, int(self._redis.command("HGET", self._latest, "season") or 1))
-            stored = parallel_map(self._stored_or_erased, player_ids)
-            before = [each.skill_in(season) or Skill() for each in stored]
-            after = rule(before)
-            names = [*self.boards(season), self._unranked, self._latest, self._mark(game_id)]
-            writes: list[Argument] = []
-            for id, was, old, new in zip(player_ids, stored, before, after, strict=True):
-                change = _CHANGE.pack(game_id.encode(), at, old.rating, new.rating, new.deviation)
-                names += (
-                    self._history(id),
-                    self._erased_rating_key(id),
-                    self.boards(was.season).skills,
+        with self._redis.transaction(*ids) as change:
+            counted, closed_before, *parting = change.read_all(
+                [
+                    ("GET", self._mark(game_id)),
+                    ("HGET", self._latest, "season"),
+                    *(("GET", self._erased_rating_key(id)) for id in ids),
+                    *(("HGET", self._latest, id) for id in ids),
+                    *(("ZSCORE", self._unranked, id) for id in ids),
+                ]
+            )
+            if counted is not None:
+                return list(map(float, counted.split()))
+            season, erased = (
+                max(self.season, int(closed_before or 1)),
+                dict(zip(ids, parting, strict=False)),
+            )
+            before = [
+                (
+                    decode_skill(erased[id])
+                    if erased[id]
+                    else self._stored(change, id).skill_in(season)
                 )
-                writes += id, was.season, was.raw, encode_skill(new), change
-            changes = " ".join(str(b.rating - a.rating) for a, b in zip(before, after, strict=True))
-            terms = season, changes, COUNTED_SECONDS, SETTLED_GAMES
-            if (kept := self._redis.run(_RATE, names, *terms, *writes, durable=True)) is None:
-                raise Conflict
-            return list(map(float, kept.split()))
-
-        return retry_on_conflict(attempt)
+                or Skill()
+                for id in ids
+            ]
+            games = list(zip(ids, before, rule(before), strict=True))
+            for id, old, new in (each for each in games if erased[each[0]] is None):
+                self._put(change, id, season, new)
+                change.write("HSET", self._latest, id, season, "season", season)
+                self._add_to_history(change, id, game_id, at, old, new)
+            changes = [new.rating - old.rating for _, old, new in games]
+            change.write(
+                "SET", self._mark(game_id), " ".join(map(str, changes)), "EX", COUNTED_SECONDS
+            )
+        return changes
 
     def never_rate(self, game_id: str) -> None:
         """Unless the game has been counted already."""
-        self._redis.command("SET", self._mark(game_id), "", "NX", "EX", COUNTED_SECONDS)
+        self._redis.write("SET", self._mark(game_id), "", "NX", "EX", COUNTED_SECONDS)
 
+    @retry_on_conflict
     def take_back(self, game_id: str, player_id: str, ended_in_season: int, at: int) -> None:
         """Undo a game for one player, once. A second entry in their history marks it as done."""
-
-        def attempt() -> None:
+        with self._redis.transaction(player_id) as change:
+            change.read("LLEN", self._history(player_id))  # so that all of it is checked
             history = list(self.history_of(player_id))[::-1]
             entries = Counter(each.game_id for each in history)
             if entries[game_id] != 1:
                 return
             standing = [each for each in history if entries[each.game_id] == 1]
             place = [each.game_id for each in standing].index(game_id)
-            before = self._skills_by_season(player_id)
+            before = self._skills_by_season(change, player_id)
             # A game is rated a moment after its end, which can be in the next season.
             rated_in = min((n for n, skill in before.items() if skill.games > place), default=1)
-            change = standing[place].rating - standing[place].before
-            after = without_game(before, max(rated_in, ended_in_season), change)
-            if not after:
+            gain = standing[place].rating - standing[place].before
+            if not (after := without_game(before, max(rated_in, ended_in_season), gain)):
                 return  # erased meanwhile
             old, new = (
                 after_seasons(s[max(s)], max(self.season - max(s), 0)) for s in (before, after)
             )
-            entry = _CHANGE.pack(game_id.encode(), at, old.rating, new.rating, new.deviation)
-            names = [self._history(player_id), self._latest, self._unranked]
-            names += (key for season in before for key in self.boards(season))
-            skills = (encode_skill(after[season]) if season in after else b"" for season in before)
-            terms = player_id, len(history), entry, max(after), SETTLED_GAMES
-            if not self._redis.run(_CORRECT, names, *terms, *skills, durable=True):
-                raise Conflict
-
-        retry_on_conflict(attempt)
+            self._add_to_history(change, player_id, game_id, at, old, new)
+            change.write("HSET", self._latest, player_id, max(after))
+            for season in before:
+                self._put(change, player_id, season, after.get(season))
 
     def counted_changes(self, game_id: str) -> list[float] | None:
         """None unless the game has been counted lately."""
-        kept = self._redis.command("GET", self._mark(game_id))
+        kept = self._redis.read("GET", self._mark(game_id))
         return None if kept is None else list(map(float, kept.split()))
 
     def history_of(self, player_id: str) -> Iterator[Change]:
@@ -157,9 +151,9 @@ class Pool:
     def changes(self, player_id: str, end: int | None, limit: int) -> tuple[list[Change], int]:
         """The changes before number `end`, the latest first, and how many are older still."""
         key = self._history(player_id)
-        end = self._redis.command("LLEN", key) if end is None else end
+        end = self._redis.read("LLEN", key) if end is None else end
         first = max(end - limit, 0)
-        rows = self._redis.command("LRANGE", key, first, end - 1) if end else []
+        rows = self._redis.read("LRANGE", key, first, end - 1) if end else []
         fields = map(_CHANGE.unpack, reversed(rows))
         return [Change(game_id.decode(), *rest) for game_id, *rest in fields], first if rows else 0
 
@@ -167,64 +161,100 @@ class Pool:
         self, season: int, first: int, limit: int, around: str | None, *, settled: bool
     ) -> BoardPage | None:
         boards = self.boards(season)
-        names = [boards.skills, boards.settled if settled else boards.board, self._latest]
-        found = self._redis.run(_PAGE, names, first, limit, around or "", self.season)
-        if found is None:
-            return None
-        first, size, above, ids, skills = found
-        entries: list[tuple[int, str, Skill]] = []
-        for place, (id, skill) in enumerate(
-            zip(ids, map(decode_skill, skills), strict=True), first
+        board = boards.settled if settled else boards.board
+        if season < self.season:
+            self._close_past_seasons()
+        if around:
+            if (rank := self._redis.read("ZREVRANK", board, around)) is None:
+                return None
+            first = max(0, rank - limit // 2)
+        if not (ratings := self._redis.scores(board, first, first + limit - 1, "REV")):
+            return BoardPage(first, 0, [])
+        best = max(ratings.values())
+        reads = (
+            ("ZCARD", board),
+            ("ZCOUNT", board, f"({best}", "+inf"),
+            ("HMGET", boards.skills, *ratings),
+        )
+        (size, above, skills), entries = self._redis.read_all(reads), []
+        for place, ((id, rating), skill) in enumerate(
+            zip(ratings.items(), skills, strict=True), first
         ):
-            if entries and skill.rating != entries[-1][2].rating:
-                above = place
-            entries.append((above + 1, id.decode(), skill))
+            if rating != best:
+                above, best = place, rating
+            if skill:  # a game may have been rated between the two reads
+                entries.append((above + 1, id, decode_skill(skill)._replace(rating=rating)))
         return BoardPage(first, size, entries)
 
+    @retry_on_conflict
     def set_ranked(self, player_id: str, *, is_ranked: bool) -> None:
-        if is_ranked:
-            self._redis.command("ZREM", self._unranked, player_id, durable=True)
-        else:
-            self._redis.command("ZADD", self._unranked, 0, player_id, durable=True)
-        self.relist(player_id)
+        with self._redis.transaction(player_id, even_if_full=True) as change:
+            mark = ("ZREM", self._unranked) if is_ranked else ("ZADD", self._unranked, 0)
+            change.write(*mark, player_id)
+            for season, skill in self._skills_by_season(change, player_id).items():
+                self._put(change, player_id, season, skill, is_ranked)
 
-    def relist(self, player_id: str) -> None:
-        """Put a player where they belong on the boards of every season."""
-        stored = self._stored(player_id)
-        seasons = range(1, stored.season + 1) if stored.raw else ()
-        calls = [([*self.boards(n), self._unranked], (player_id, SETTLED_GAMES)) for n in seasons]
-        raise_first(self._redis.run_all(_RELIST, calls, durable=True))
-
+    @retry_on_conflict
     def forget(self, player_id: str) -> None:
-        def attempt() -> None:
-            stored, erased = self._stored(player_id), self._erased_rating_key(player_id)
-            names = [self._history(player_id), erased, self._unranked, self._latest]
-            names += (key for n in range(1, stored.season + 1) for key in self.boards(n))
+        """Their last rating stays for a while under another name, for the games that they left.
+
+        That also keeps those games from putting them back on a board.
+        """
+        with self._redis.transaction(player_id, even_if_full=True) as change:
+            stored = self._stored(change, player_id)
+            for season in range(1, stored.season + 1):
+                self._put(change, player_id, season, None, is_ranked=False)
+            change.write("UNLINK", self._history(player_id))
+            change.write("HDEL", self._latest, player_id)
+            change.write("ZREM", self._unranked, player_id)
             last = encode_skill(skill) if (skill := stored.skill_in(self.season)) else b""
-            terms = player_id, stored.season, last, ERASED_RATING_SECONDS
-            if not self._redis.run(_FORGET, names, *terms, durable=True):
-                raise Conflict
+            change.write(
+                "SET", self._erased_rating_key(player_id), last, "NX", "EX", ERASED_RATING_SECONDS
+            )
 
-        retry_on_conflict(attempt)
+    @retry_on_conflict
+    def _close_past_seasons(self) -> None:
+        """Once a board has been read as a past one, no game that is on its way may change it."""
+        with self._redis.transaction(losable=True, even_if_full=True) as change:
+            if change.number("HGET", self._latest, "season") < self.season:
+                change.write("HSET", self._latest, "season", self.season)
 
-    def _stored(self, player_id: str) -> _Stored:
-        season = int(self._redis.command("HGET", self._latest, player_id) or 1)
-        return _Stored(
-            season, self._redis.command("HGET", self.boards(season).skills, player_id) or b""
+    def _put(
+        self,
+        change: Transaction,
+        id: str,
+        season: int,
+        skill: Skill | None,
+        is_ranked: bool | None = None,
+    ) -> None:
+        """Store a player's skill in one season, and put them where they belong on its boards."""
+        skills, board, settled = self.boards(season)
+        if is_ranked is None:
+            is_ranked = change.read("ZSCORE", self._unranked, id) is None
+        change.write(
+            *(("HSET", skills, id, encode_skill(skill)) if skill else ("HDEL", skills, id))
         )
+        for key, fewest_games in ((board, 1), (settled, SETTLED_GAMES)):
+            if skill and is_ranked and skill.games >= fewest_games:
+                change.write("ZADD", key, skill.rating, id)
+            else:
+                change.write("ZREM", key, id)
 
-    def _skills_by_season(self, player_id: str) -> dict[int, Skill]:
-        seasons = range(1, self._stored(player_id).season + 1)
-        stored = parallel_map(
-            lambda n: self._redis.command("HGET", self.boards(n).skills, player_id), seasons
-        )
+    def _add_to_history(
+        self, change: Transaction, player_id: str, game_id: str, at: int, old: Skill, new: Skill
+    ) -> None:
+        entry = _CHANGE.pack(game_id.encode(), at, old.rating, new.rating, new.deviation)
+        change.write("RPUSH", self._history(player_id), entry)
+
+    def _stored(self, reader: Reader, player_id: str) -> _Stored:
+        season = reader.number("HGET", self._latest, player_id) or 1
+        raw = reader.read("HGET", self.boards(season).skills, player_id)
+        return _Stored(season, raw and decode_skill(raw))
+
+    def _skills_by_season(self, change: Transaction, player_id: str) -> dict[int, Skill]:
+        seasons = range(1, self._stored(change, player_id).season + 1)
+        stored = change.read_all([("HGET", self.boards(n).skills, player_id) for n in seasons])
         return {n: decode_skill(raw) for n, raw in zip(seasons, stored, strict=True) if raw}
-
-    def _stored_or_erased(self, player_id: str) -> _Stored:
-        if (own := self._stored(player_id)).raw:
-            return own
-        last = self._redis.command("GET", self._erased_rating_key(player_id))
-        return _Stored(self.season, last) if last else own
 
     def _mark(self, game_id: str) -> str:
         return f"{self._key}/counted:{game_id}"

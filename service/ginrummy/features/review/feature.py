@@ -5,9 +5,9 @@ import time
 from flask import Response
 
 from ginrummy.features.feature import Feature
-from ginrummy.features.review.lines import Lines
+from ginrummy.features.review.lines import LINES, Lines
 from ginrummy.features.review.report import Review, ReviewProgress, review_of
-from ginrummy.features.review.store import JOBS, channel_of
+from ginrummy.features.review.store import channel_of
 from ginrummy.features.tables.errors import READ_REFUSALS
 from ginrummy.features.tables.reading import read_revealed
 from ginrummy.platform.http.callers import Caller
@@ -18,8 +18,6 @@ from ginrummy.platform.http.requests.fields import Query, QueryInteger
 from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.http.spec.document import reply_header
-from ginrummy.platform.redis.streams import WorkStream
-from ginrummy.platform.times import SECOND
 from ginrummy.platform.tokens import digest
 
 routes = Routes[Lines]("review", "What each move of a finished game cost.")
@@ -77,16 +75,4 @@ def answer(lines: Lines, asking: Caller, game_id: str, wait: int) -> Response:
 
 
 def review_feature(lines: Lines) -> Feature:
-    redis, now, reviews = (
-        lines.reviews.tables.service.redis,
-        lines.reviews.tables.now,
-        lines.reviews,
-    )
-    jobs = WorkStream(redis, now, JOBS, {"reviews": reviews.work_on}, lease_ms=5 * SECOND)
-    work = jobs.work(priority_delay_ms=3 * SECOND)
-    return Feature(
-        [routes.bind(lines)],
-        web_work=[lines.work()],
-        compute_work=[work],
-        other_keys="review-lines:.+",
-    )
+    return Feature([routes.bind(lines)], compute_jobs=[lines.jobs], other_keys=f"{LINES}:.+")

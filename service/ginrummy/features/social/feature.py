@@ -2,7 +2,7 @@
 
 from ginrummy.features.feature import Feature, PersonalData
 from ginrummy.features.social.routes import Social, routes
-from ginrummy.platform.redis.patrol import Mender
+from ginrummy.platform.jobs.reconciler import Rule
 
 
 def social_feature(social: Social) -> Feature:
@@ -16,9 +16,9 @@ def social_feature(social: Social) -> Feature:
                 "reports", "reports:.+|app:[^:]+:reports/.+", reports.export, reports.erase
             ),
         ],
-        menders=[
-            Mender("pair:([^:]+):([^:]+)", friends.mend_pair),
-            Mender("(?:friends|blocks|blocked_by):(.+)", friends.mend_lists),
+        rules=[
+            Rule("pair:([^:]+):([^:]+)", friends.reconcile_pair),
+            Rule("(?:friends|blocks|blocked_by):(.+)", friends.reconcile_lists),
         ],
-        web_work=[friends.work()],
+        web_jobs=[friends.copying],
     )

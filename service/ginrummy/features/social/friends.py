@@ -20,8 +20,6 @@ from ginrummy.platform.http.gate import count_against, count_for_crowded
 from ginrummy.platform.http.problems import Refused, declare_problems
 from ginrummy.platform.http.requests.paging import cursor_of, position_of
 from ginrummy.platform.redis.errors import retry_on_conflict
-from ginrummy.platform.redis.schedule import Due
-from ginrummy.platform.redis.watcher import Work
 from ginrummy.platform.times import SECOND, moment
 from ginrummy.platform.tokens import digest
 
@@ -40,6 +38,7 @@ class Friends:
     ) -> None:
         self._tables, self._now, self._pairs = tables, tables.now, pairs
         self._players, self._lists, self._inboxes = players, lists, inboxes
+        self.copying = tables.service.queue("pairs", lambda job: self.copy(*job.subject.split(":")))
 
     def ask(self, player_id: str, other: Player) -> Friend:
         def change(pair: Pair) -> Pair:
@@ -100,16 +99,13 @@ class Friends:
             while rows := self._pairs.rows(key, 0, 50):
                 parallel_map(partial(self.copy, player_id), [other_id for other_id, _ in rows])
 
-    def mend_lists(self, key: str, player_id: str) -> None:
+    def reconcile_lists(self, key: str, player_id: str) -> None:
         if self._players.find(player_id) is None:  # a guest who has expired
             self.erase(None, player_id)
 
-    def mend_pair(self, key: str, first_id: str, second_id: str) -> None:
+    def reconcile_pair(self, key: str, first_id: str, second_id: str) -> None:
         """A restore can leave a half missing."""
         self.copy(first_id, second_id, notify=False)
-
-    def work(self) -> Work:
-        return self._pairs.copying.work(self._finish, sweep_ms=30 * SECOND)
 
     def copy(self, first_id: str, second_id: str, *, notify: bool = True) -> None:
         """Bring both players' lists, inboxes and offers in line with their pair."""
@@ -131,18 +127,13 @@ class Friends:
         if pairs.between(first_id, second_id) != pair:  # so what was just copied may be old
             self.copy(first_id, second_id)
 
+    @retry_on_conflict
     def _change(self, player_id: str, other_id: str, change: Callable[[Pair], Pair]) -> Pair:
-        def attempt() -> tuple[Pair, Due]:
-            after = change(before := self._pairs.between(player_id, other_id))
-            return after, self._pairs.store(player_id, other_id, before, after)
-
-        pair, job = retry_on_conflict(attempt)
-        self._finish(job)  # if this fails, the job is done when it falls due
-        return pair
-
-    def _finish(self, job: Due) -> None:
-        self.copy(*job.member.decode().split()[:2])
-        self._pairs.copying.remove(job)
+        after = change(before := self._pairs.between(player_id, other_id))
+        job = self._pairs.store(player_id, other_id, before, after, self.copying)
+        self.copy(player_id, other_id)  # if this fails, the job is done when its lease runs out
+        self.copying.release(job, None)
+        return after
 
     def _page(
         self, key: str, limit: int, cursor: str | None

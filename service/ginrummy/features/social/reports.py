@@ -1,6 +1,7 @@
 """Reports about players, kept for the app's operator."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 
@@ -12,15 +13,16 @@ from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.http.callers import Identity
 from ginrummy.platform.http.gate import count_against
 from ginrummy.platform.http.requests.paging import cursor_of, position_of
+from ginrummy.platform.redis.client import add_to_recent
+from ginrummy.platform.redis.errors import Conflict
 from ginrummy.platform.redis.keys import prefix
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.service import Service
 from ginrummy.platform.times import DAY, moment
 from ginrummy.platform.tokens import ID, RequestSecrets, digest
 
 KEPT_MS = 180 * DAY
 BY_ONE_PLAYER = RateLimit(20, 86400)
-_ADD, _CLOSE = Script(__package__, "add_report"), Script(__package__, "close_report")
 _decode = msgspec.json.Decoder(Report).decode
 
 
@@ -41,57 +43,37 @@ class Reports:
         self._service.headroom.reserve(id, 1024 + 2 * len((text or "").encode(errors="replace")))
         count_against(BY_ONE_PLAYER, f"reports:{digest(by.id)}")
         for key in map(_index_key, (by.id, about.id)):  # first, so that an erasure finds it
-            self._redis.command("ZADD", key, now, id, durable=True)
-            self._redis.command("ZREMRANGEBYSCORE", key, "-inf", now - KEPT_MS)
-            self._redis.command("PEXPIRE", key, KEPT_MS)
+            add_to_recent(self._redis, key, id, now, KEPT_MS)
         report = Report(id, moment(now), by.id, about.id, about.name, reason, game_id, text)
-        names = {"report": _report_key(app, id), "list": _list_key(app)}
-        stored = self._redis.call(
-            _ADD,
-            names,
-            value=msgspec.json.encode(report),
-            position=f"{now:013d}:{id}",
-            kept_ms=KEPT_MS,
-            oldest=now - KEPT_MS,
-            durable=True,
-        )
+        with suppress(Conflict), self._redis.transaction() as change:
+            change.expect(0, "EXISTS", _report_key(app, id))
+            change.write("SET", _report_key(app, id), msgspec.json.encode(report), "PX", KEPT_MS)
+            self._list(change, app, report)
         if len(self._players.find_all((by.id, about.id))) < 2:  # erased in the meantime
             self._delete(app, id)
-        return _decode(stored)
+        return self.find(app, id) or report
 
     def close(self, app: App, id: str) -> Report | None:
         if (report := self.find(app, id)) is None:
             return None
         report.status = "closed"
-        names = {
-            "report": _report_key(app, id),
-            "open": _list_key(app),
-            "closed": _list_key(app, "closed"),
-        }
-        value, oldest = msgspec.json.encode(report), self._service.now() - KEPT_MS
-        self._redis.call(
-            _CLOSE,
-            names,
-            value=value,
-            position=_position(report),
-            kept_ms=KEPT_MS,
-            oldest=oldest,
-            durable=True,
-        )
+        with suppress(Conflict), self._redis.transaction() as change:
+            change.expect(1, "EXISTS", _report_key(app, id))
+            change.write("SET", _report_key(app, id), msgspec.json.encode(report), "KEEPTTL")
+            change.write("ZREM", _list_key(app), _position(report))
+            self._list(change, app, report)
         return report
 
     def about(self, app: App, player_id: str, limit: int) -> list[Report]:
         """Among the latest reports that the player has a part in."""
-        ids = self._redis.command("ZRANGE", _index_key(player_id), 0, limit - 1, "REV")
+        ids = self._redis.read("ZRANGE", _index_key(player_id), 0, limit - 1, "REV")
         found = parallel_map(lambda id: self.find(app, id.decode()), ids)
         return [each for each in found if each and each.player_id == player_id]
 
     def page(self, app: App, status: str, limit: int, cursor: str | None) -> ReportList:
         after = position_of(cursor, "[0-9]{13}:[a-z2-7]{20}")
         span = f"({after}" if after else "-", "+", "BYLEX", "LIMIT", 0, limit + 1
-        positions = [
-            each.decode() for each in self._redis.command("ZRANGE", _list_key(app, status), *span)
-        ]
+        positions = self._redis.texts("ZRANGE", _list_key(app, status), *span)
         found = parallel_map(lambda position: self.find(app, position[14:]), positions[:limit])
         following = cursor_of(positions[limit - 1]) if len(positions) > limit else None
         return ReportList([report for report in found if report], following)
@@ -110,19 +92,25 @@ class Reports:
     def erase(self, app: App, player_id: str) -> None:
         for id in self._ids_of(player_id):
             self._delete(app, id)
-        self._redis.command("UNLINK", _index_key(player_id))
+        self._redis.write("UNLINK", _index_key(player_id))
+
+    def _list(self, change: Transaction, app: App, report: Report) -> None:
+        key = _list_key(app, report.status)
+        change.write("ZADD", key, 0, _position(report))
+        change.write("ZREMRANGEBYLEX", key, "-", f"({self._service.now() - KEPT_MS}")
+        change.write("PEXPIRE", key, KEPT_MS)
 
     def _ids_of(self, player_id: str) -> list[str]:
-        return [id.decode() for id in self._redis.command("ZRANGE", _index_key(player_id), 0, -1)]
+        return self._redis.texts("ZRANGE", _index_key(player_id), 0, -1)
 
     def find(self, app: App, id: str) -> Report | None:
-        stored = ID.fullmatch(id) and self._redis.command("GET", _report_key(app, id))
+        stored = ID.fullmatch(id) and self._redis.read("GET", _report_key(app, id))
         return _decode(stored) if stored else None
 
     def _delete(self, app: App, id: str) -> None:
         if report := self.find(app, id):
-            self._redis.command("ZREM", _list_key(app, report.status), _position(report))
-            self._redis.command("DEL", _report_key(app, id), durable=True)
+            self._redis.write("ZREM", _list_key(app, report.status), _position(report))
+            self._redis.write("DEL", _report_key(app, id))
 
 
 def _position(report: Report) -> str:

@@ -53,12 +53,6 @@ class Tables:
         """
         self.service, self.settings, self.now = service, service.settings, service.now
         self.store, self.presence, self.players = store, presence, players
-        self.before_reply, self._has_webhook, self.on_waiting = (
-            before_reply,
-            has_webhook,
-            on_waiting,
-        )
+        self.before_reply, self.on_waiting = before_reply, on_waiting
+        self.has_webhook = has_webhook
         self.feeds = Feeds(store, service.subscriber, service.now, service.redis.is_cluster)
-
-    def has_turn_news(self, table: Table) -> bool:
-        return table.has_players or self._has_webhook(table.owner)

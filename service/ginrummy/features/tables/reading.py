@@ -22,28 +22,22 @@ from ginrummy.platform.redis.errors import StoreFull, retry_on_conflict
 from ginrummy.platform.times import moment
 
 
+@retry_on_conflict
 def read_game(
     tables: Tables, game_id: str, caller: Caller, after: int = 0, limit: int = 0
 ) -> TableWithSecrets:
     """The table, and up to `limit` events after the one numbered `after`."""
-
-    def attempt() -> TableWithSecrets:
-        table, _, log = tables.store.read_anywhere(game_id, after=after, limit=limit)
-        seat = viewer_of(table, caller, tables.now())
-        try:
-            table = with_current_offer(tables, table)
-            note_waiting(tables, table, seat)
-            if seat is not None and attendance.is_awaited(table, seat):
-                table = attendance.note_opened(tables, table, seat)
-        except StoreFull:
-            pass  # these only write, and reading must still work
-        tables.store.confirm(table)
-        return TableWithSecrets(table, seat, log, is_for_its_maker=is_owner(table, caller))
-
-    state = retry_on_conflict(attempt)
-    if after > (last := state.table.last_event_id):
-        raise invalid_field("after", "beyond_the_log", after=after, last=last)
-    return state
+    table, _, log = tables.store.read_anywhere(game_id, after=after, limit=limit)
+    seat = viewer_of(table, caller, tables.now())
+    with suppress(StoreFull):  # these only write, and reading must still work
+        table = with_current_offer(tables, table)
+        note_waiting(tables, table, seat)
+        if seat is not None and attendance.is_awaited(table, seat):
+            table = attendance.note_opened(tables, table, seat)
+    tables.store.confirm(table)
+    if after > table.last_event_id:
+        raise invalid_field("after", "beyond_the_log", after=after, last=table.last_event_id)
+    return TableWithSecrets(table, seat, log, is_for_its_maker=is_owner(table, caller))
 
 
 def note_waiting(tables: Tables, table: Table, seat: int | None) -> None:
@@ -68,27 +62,23 @@ def read_presence(tables: Tables, game_id: str, caller: Caller) -> list[bool]:
     return [bool(seat.bot) or tables.presence.is_connected(table.id, n) for n, seat in seats]
 
 
+@retry_on_conflict
 def read_scores(tables: Tables, game_id: str, caller: Caller) -> Scores:
-    def attempt() -> Scores:
-        table = read_game(tables, game_id, caller).table
-        return scores(table.game, tables.store.hand_results(table))
-
-    return retry_on_conflict(attempt)
+    table = read_game(tables, game_id, caller).table
+    return scores(table.game, tables.store.hand_results(table))
 
 
+@retry_on_conflict
 def read_hint(tables: Tables, game_id: str, caller: Caller) -> bots.Advice:
-    def attempt() -> bots.Advice:
-        table = tables.store.find(game_id)
-        seat = seat_of(table, caller)
-        if not table.hints:
-            raise Refused("hints_disabled")
-        engine.check_open(table.game)
-        if table.game.turn != seat:
-            raise IllegalMove("not_your_turn", Message("hint_out_of_turn"))
-        tables.store.confirm(table)
-        return bots.advise(*TableChange(tables, table).bot_input(seat, bots.ROSTER["expert"]))
-
-    return retry_on_conflict(attempt)
+    table = tables.store.find(game_id)
+    seat = seat_of(table, caller)
+    if not table.hints:
+        raise Refused("hints_disabled")
+    engine.check_open(table.game)
+    if table.game.turn != seat:
+        raise IllegalMove("not_your_turn", Message("hint_out_of_turn"))
+    tables.store.confirm(table)
+    return bots.advise(*TableChange(tables, table).bot_input(seat, bots.ROSTER["expert"]))
 
 
 def read_revealed(tables: Tables, game_id: str, caller: Caller) -> Table:
@@ -100,17 +90,12 @@ def read_revealed(tables: Tables, game_id: str, caller: Caller) -> Table:
     return table
 
 
+@retry_on_conflict
 def read_record(tables: Tables, game_id: str, caller: Caller) -> Iterator[bytes]:
     """The record's JSON in pieces. The log is read a page at a time, as the pieces are sent."""
-
-    def attempt() -> tuple[Table, record.Record]:
-        table = read_revealed(tables, game_id, caller)
-        players = [record.RecordedPlayer(seat.name, seat.bot) for seat in table.seats]
-        return table, record.outline(
-            table.id, table.game, players, tables.store.hand_results(table)
-        )
-
-    table, outline = retry_on_conflict(attempt)
+    table = read_revealed(tables, game_id, caller)
+    players = [record.RecordedPlayer(seat.name, seat.bot) for seat in table.seats]
+    outline = record.outline(table.id, table.game, players, tables.store.hand_results(table))
     facts = (logged.fact for logged in tables.store.whole_log(table))
     timed = ((logged.fact, moment(logged.at)) for logged in tables.store.whole_log(table))
     return record_pieces(outline, record.deals_in(facts), record.moves_in(timed, outline.players))

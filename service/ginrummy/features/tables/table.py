@@ -15,7 +15,7 @@ OfferStatus = Literal["offered", "started", "declined", "lapsed"]
 # Who brought these opponents together. "queue" is a quick match that is open to everyone.
 ChosenBy = Literal["app", "queue", "players"]
 
-BOT_PATIENCE_MS = 15 * SECOND  # and then the bot's job is looked for
+BOT_PATIENCE_MS = 15 * SECOND  # and then the bot's job is made again
 RATED_PATIENCE_MS = 7 * DAY  # for a move in a rated game with no clock
 OFFER_LOOK_MS = 10 * SECOND  # how often the maker of a live rematch offer is looked for
 OPENING_PATIENCE_MS = 5 * MINUTE  # for everyone to open a rematch that has a fast clock
@@ -90,6 +90,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     deal_event_id: int = 0  # where the current hand starts in the log
     expires_at: int | None = None
     clock: Clock | None = None
+    turn_began_at: int = 0
     turn_deadline: int | None = None
     hints: bool = False
     metadata: dict[str, str] = {}
@@ -101,7 +102,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     rematch_of: str | None = None
     outages_counted_to: int | None = None
     same_since_version: int | None = None  # later versions changed nothing that a seat can see
-    idle_at: int | None = None  # when `idle.attend` looks at it. Until its end, it cannot expire.
+    idle_at: int | None = None  # see `idle_limit`. While it is set, the game cannot expire.
     bots_alone_from: int | None = None  # the event after which no person was left
 
     call_off_at: int | None = None  # if the game is still waiting then
@@ -114,15 +115,22 @@ class Table(Struct, frozen=True, omit_defaults=True):
     packed: bool = False
     archived: bool = False  # this copy came from the archive; it is never stored as true
     voided: bool = False
-    chosen_by: ChosenBy | None = None  # a stored game can lack it
+    chosen_by: ChosenBy | None = None  # a contest's game has none, nor has an old one
     line: str | None = None  # where it waits for a compute worker, once only bots are left
 
     @property
     def due_at(self) -> int | None:
-        """When something next happens with no request."""
+        """When a clock runs out, or the wait for players ends."""
         if self.game.hand or self.game.ending:
             return self.turn_deadline or self.bot_deadline
         return (self.quick_match.bots_at if self.quick_match else None) or self.call_off_at
+
+    @property
+    def timer_at(self) -> int | None:
+        """When the game's timer fires. A game with a running clock is never idle."""
+        if self.game.hand:
+            return self.turn_deadline or self.bot_deadline or self.idle_at
+        return min(filter(None, (self.due_at, self.idle_at)), default=None)
 
     @property
     def bot_on_turn(self) -> str | None:

@@ -19,8 +19,9 @@ from ginrummy.features.tournaments.store import Saved
 from ginrummy.features.tournaments.tournament import OPEN_FOR_MS, Match, Note, Outcome, Tournament
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.jobs.job import Job
+from ginrummy.platform.jobs.queue import Queue
 from ginrummy.platform.redis.errors import Conflict, StoreUnavailable
-from ginrummy.platform.redis.schedule import Due, Schedule
 from ginrummy.platform.times import MINUTE, SECOND
 
 GAMES_A_STEP = 100
@@ -28,34 +29,32 @@ GAMES_A_STEP = 100
 ROUND_LOOK_MS, CONTEST_LOOK_MS = 15 * SECOND, MINUTE
 
 
-def take_a_step(tournaments: Tournaments, schedule: Schedule, due: Due) -> None:
+def take_a_step(tournaments: Tournaments, job: Job) -> int | None:
+    """A step that saves has asked for the next one."""
     store = tournaments.store
     try:
-        saved = store.read(due.member.decode())
+        saved = store.read(job.subject)
     except Refused:
-        return schedule.remove(due)
+        return None
     store.index(saved.tournament)
     match saved.tournament.stage:
         case "entries":
-            _start_when_due(tournaments, saved)
+            return _start_when_due(tournaments, saved)
         case "pairing":
             rounds.pair(tournaments, saved)
         case "dealing":
             _deal(tournaments, saved)
         case "playing" if (ends_at := saved.tournament.ends_at) is not None:
             if tournaments.service.now() < ends_at:
-                return store.reschedule(
-                    saved, min(ends_at, _look(tournaments, saved, CONTEST_LOOK_MS))
-                )
+                return min(ends_at, _look(tournaments, saved, CONTEST_LOOK_MS))
             store.save(saved, replace(saved.tournament, stage="closing", cursor=0))
         case "playing" if saved.tournament.ranked_changes == saved.changes:
-            store.reschedule(saved, _look(tournaments, saved, ROUND_LOOK_MS))
+            return _look(tournaments, saved, ROUND_LOOK_MS)
         case "playing":
             rounds.rank(tournaments, saved)
         case "closing":
             _close(tournaments, saved)
-        case "done":
-            store.reschedule(saved, None)
+
     return None
 
 
@@ -64,11 +63,11 @@ def started(tournament: Tournament) -> Tournament:
     return replace(tournament, status="running", stage=stage, round=1)
 
 
-def mend(tournaments: Tournaments, schedule: Schedule, key: str, id: str) -> None:
-    """See that a tournament which is not over has its director's timer."""
+def reconcile(tournaments: Tournaments, director: Queue, key: str, id: str) -> None:
+    """See that a tournament which is not over has its director's job."""
     with suppress(Refused):
         if tournaments.store.read(id).tournament.stage != "done":
-            schedule.set_unless_there(schedule.entry(id), tournaments.service.now())
+            director.add(id, tournaments.service.now())
 
 
 def _look(tournaments: Tournaments, saved: Saved, every_ms: int) -> int:
@@ -79,18 +78,19 @@ def _look(tournaments: Tournaments, saved: Saved, every_ms: int) -> int:
     return now + every_ms
 
 
-def _start_when_due(tournaments: Tournaments, saved: Saved) -> None:
+def _start_when_due(tournaments: Tournaments, saved: Saved) -> int | None:
     tournament = saved.tournament
     due_at = tournament.starts_at or tournament.created_at + OPEN_FOR_MS
     if tournaments.service.now() < due_at:
-        tournaments.store.reschedule(saved, due_at)
-    elif tournament.starts_at:
+        return due_at
+    if tournament.starts_at:
         tournaments.store.save(saved, started(tournament))
     else:
         note = Note("tournament.never_started")
         tournaments.store.save(
             saved, replace(tournament, status="cancelled", stage="done", note=note)
         )
+    return None
 
 
 def _is_archived(

@@ -8,8 +8,7 @@ from ginrummy.features.tournaments import director, entering, outcomes
 from ginrummy.features.tournaments.context import Tournaments
 from ginrummy.features.tournaments.routes import routes
 from ginrummy.features.tournaments.store import DIRECTOR
-from ginrummy.platform.redis.patrol import Mender
-from ginrummy.platform.redis.schedule import Schedule
+from ginrummy.platform.jobs.reconciler import Rule
 from ginrummy.platform.times import SECOND
 
 _PARTS = "numbers|entrants|withdrawn|outcomes|games|rows|standings|barred|attempts"
@@ -17,8 +16,8 @@ _KEYS = f"entries:.+|tournament:[^:]+(:({_PARTS}))?"
 
 
 def tournaments_feature(tournaments: Tournaments) -> Feature:
-    schedule = Schedule(tournaments.service.redis, tournaments.service.now, DIRECTOR, 5 * SECOND)
-    take_a_step = partial(director.take_a_step, tournaments, schedule)
+    take_a_step = partial(director.take_a_step, tournaments)
+    steps = tournaments.service.queue(DIRECTOR, take_a_step, at_once=1, delay_ms=SECOND)
     follow, lacks = partial(outcomes.follow, tournaments), partial(outcomes.lacks, tournaments)
     export, erase = (
         partial(entering.export_entries, tournaments),
@@ -29,6 +28,6 @@ def tournaments_feature(tournaments: Tournaments) -> Feature:
         followers=[Follower("tournaments", follow, lacks)],
         personal_data=[PersonalData("tournaments", _KEYS, export, erase)],
         other_keys="app:[^:]+:tournaments/.+",
-        menders=[Mender("tournament:([^:]+)", partial(director.mend, tournaments, schedule))],
-        compute_work=[schedule.work(take_a_step, at_once=1, priority_delay_ms=SECOND)],
+        rules=[Rule("tournament:([^:]+)", partial(director.reconcile, tournaments, steps))],
+        compute_jobs=[steps],
     )

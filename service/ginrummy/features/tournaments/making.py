@@ -101,6 +101,7 @@ def cancel(tournaments: Tournaments, app: App, caller: Caller, id: str) -> None:
     _as_maker(tournaments, app, caller, id, change)
 
 
+@retry_on_conflict
 def _as_maker(
     tournaments: Tournaments,
     app: App,
@@ -108,16 +109,13 @@ def _as_maker(
     id: str,
     change: Callable[[Tournament], Tournament],
 ) -> Tournament:
-    def attempt() -> Tournament:
-        saved = find(tournaments, app, id)
-        if not is_maker(saved.tournament, caller):
-            raise Refused("not_allowed", Message("not_the_maker"))
-        if (changed := change(saved.tournament)) != saved.tournament:
-            tournaments.store.save(saved, changed)
-            tournaments.store.index(changed)
-        return changed
-
-    return retry_on_conflict(attempt)
+    saved = find(tournaments, app, id)
+    if not is_maker(saved.tournament, caller):
+        raise Refused("not_allowed", Message("not_the_maker"))
+    if (changed := change(saved.tournament)) != saved.tournament:
+        tournaments.store.save(saved, changed)
+        tournaments.store.index(changed)
+    return changed
 
 
 def _new(

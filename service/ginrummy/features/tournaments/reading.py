@@ -95,8 +95,7 @@ def list_of(
         following: str | int = first + limit
     else:
         before = position_of(cursor, "[0-9]{13}:[a-z2-7]{20}")
-        listed = (each for id in app.ids for each in store.listed(id, status, before, limit + 1))
-        found = sorted(listed, reverse=True)
+        found = store.listed(app.id, status, before, limit + 1)
         following = found[:limit][-1] if found else ""
 
     ids = [position.rpartition(":")[2] for position in found[:limit]]

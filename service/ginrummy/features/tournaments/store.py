@@ -2,8 +2,10 @@
 
 import hmac
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple, get_args
+from functools import lru_cache, partial
+from itertools import chain
+from math import ceil
+from typing import NamedTuple, get_args
 
 import msgspec
 
@@ -18,26 +20,23 @@ from ginrummy.features.tournaments.tournament import (
     Tournament,
 )
 from ginrummy.platform.apps import key_of
-from ginrummy.platform.greenlets import raise_first
 from ginrummy.platform.http.problems import Refused
-from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.errors import Conflict
+from ginrummy.platform.redis.client import Redis, add_to_recent
+from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.redis.keys import prefix
-from ginrummy.platform.redis.pipeline import Argument
 from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.times import DAY, Now
 from ginrummy.platform.tokens import ID
 
 DIRECTOR = "tournaments"
 RANK_AGAIN_MS = 700  # so that a round's results are ranked a few at a time
 
-_RESCHEDULE, _INDEX, _SUMMARY = (
-    Script(__package__, name) for name in ("reschedule", "index", "summary")
-)
-_SAVE, _ENTER, _LEAVE, _RECORD, _STANDINGS, _BAR, _VOID = (
-    Script(__package__, name, uses="places")
-    for name in ("save", "enter", "leave", "record", "standings", "bar", "void")
-)
+# An entrant's score in `standings` gives their place. Those with none stand in order of entry.
+NO_PLACE = -(2**50)
+A_POINT = 2**24  # of a contest's margin. Below that, the score says who finished first.
+
+_ENTER = Script(__package__, "enter")
 _LISTS = ("all", *get_args(Status))
 _LISTED_MS = 500 * DAY  # longer than any tournament can wait, run and then be kept
 _encode, _decode = msgspec.json.encode, msgspec.json.decode
@@ -52,9 +51,8 @@ class _Keys(NamedTuple):
     games: str
     rows: str
     standings: str
-    barred: str  # see places.lua
+    barred: str  # the scores of those who have no place, in case they get it back
     attempts: str  # in a contest, until its end: a keyed hash of each entrant's identities
-    director: str
 
 
 @lru_cache(maxsize=1024)
@@ -62,8 +60,8 @@ def _keys(id: str) -> _Keys:
     if not ID.fullmatch(id):
         raise Refused("tournament_not_found")
     own = f"{prefix(id)}tournament:{id}"
-    names = (f"{own}:{name}" for name in _Keys._fields[1:-1])
-    return _Keys._make((own, *names, prefix(id) + DIRECTOR))
+    names = (f"{own}:{name}" for name in _Keys._fields[1:])
+    return _Keys._make((own, *names))
 
 
 class Saved(NamedTuple):
@@ -96,22 +94,30 @@ class TournamentStore:
 
     def read(self, id: str) -> Saved:
         fields = "state", "changes", "looked_at"
-        state, changes, looked_at = self._redis.command("HMGET", _keys(id).tournament, *fields)
+        state, changes, looked_at = self._redis.read("HMGET", _keys(id).tournament, *fields)
         if state is None:
             raise Refused("tournament_not_found")
         return Saved(_decode(state, type=Tournament), state, int(changes or 0), int(looked_at or 0))
 
     def summaries(self, ids: Sequence[str], player_id: str | None) -> list[Summary]:
         """Of those that have not expired, in one trip to each server."""
-        calls = [(_keys(id)[:2], [player_id or ""]) for id in ids]
+        reads = [
+            (
+                ("HGET", own.tournament, "state"),
+                ("HLEN", own.numbers),
+                ("HEXISTS", own.numbers, player_id or ""),
+            )
+            for own in map(_keys, ids)
+        ]
+        replies = iter(self._redis.read_all(list(chain(*reads))))
         return [
             Summary(_decode(state, type=Tournament), count, bool(has_entered))
-            for state, count, has_entered in raise_first(self._redis.run_all(_SUMMARY, calls))
+            for state, count, has_entered in zip(replies, replies, replies, strict=True)
             if state
         ]
 
     def name_of(self, id: str) -> str | None:
-        state = self._redis.command("HGET", _keys(id).tournament, "state")
+        state = self._redis.read("HGET", _keys(id).tournament, "state")
         return _decode(state, type=Tournament).name if state else None
 
     def save(
@@ -125,35 +131,31 @@ class TournamentStore:
         pause: bool = False,
     ) -> None:
         """Store all of it, or raise Conflict. The director looks next, with `pause` a bit later."""
-        writes: list[Argument] = []
-        for name, value in fields.items():
-            writes += "field", name, _encode(value)
-        for match in games:
-            writes += "game", "", _encode(match)
-        for place, (number, row) in enumerate(standings.items()):
-            writes += "row", number, _encode(row), "place", number, -place
-        if not self._redis.call(
-            _SAVE,
-            _keys(after.id)._asdict(),
-            *writes,
-            id=after.id,
-            expected=before.state if before else None,
-            state=_encode(after),
-            takes_entries=int(after.takes_entries),
-            due_at=self._now() + RANK_AGAIN_MS * pause,
-            expires_at=after.stage == "done" and self._now() + KEPT_MS,
-            durable=True,
-        ):
-            raise Conflict
-
-    def reschedule(self, saved: Saved, until: int | None) -> None:
-        id, soon = saved.tournament.id, self._now() + RANK_AGAIN_MS
-        self._call(
-            _RESCHEDULE, id, id=id, state=saved.state, changes=saved.changes, later=until, soon=soon
-        )
+        own, now = _keys(after.id), self._now()
+        with self._redis.transaction() as change:
+            change.expect(before and before.state, "HGET", own.tournament, "state")
+            for name, value in {
+                "state": after,
+                "takes_entries": int(after.takes_entries),
+                **fields,
+            }.items():
+                change.write("HSET", own.tournament, name, _encode(value))
+            for match in games:
+                change.write("RPUSH", own.games, _encode(match))
+            if standings:
+                change.read("HLEN", own.entrants)  # so that an erased player's row stays gone
+                entrants, barred = self.entrants(after.id), change.fields(own.barred)
+                for place, (number, row) in enumerate(standings.items()):
+                    if number in entrants:
+                        _set_line(change, own, number, row, -place, is_barred=str(number) in barred)
+            if after.stage == "done":
+                change.write("UNLINK", own.attempts)
+                for key in own:
+                    change.write("PEXPIREAT", key, now + KEPT_MS)
+            change.enqueue(DIRECTOR, after.id, now + RANK_AGAIN_MS * pause)
 
     def note_look(self, id: str) -> None:
-        self._redis.command("HSET", _keys(id).tournament, "looked_at", self._now())
+        self._redis.write("HSET", _keys(id).tournament, "looked_at", self._now())
 
     def enter(self, tournament: Tournament, player: Player) -> int:
         is_contest = tournament.format == "same_deals"
@@ -163,156 +165,199 @@ class TournamentStore:
             hmac.digest(tournament.secret.encode(), each.encode(), "sha256")[:12]
             for each in identities
         ]
-        number = self._redis.call(
-            _ENTER,
-            _keys(tournament.id)._asdict(),
-            *marks * is_contest,
-            player=player.id,
-            most=tournament.max_players,
-            row=row,
-            has_own_game=is_contest,
-            is_barred=not player.is_ranked(self._now()),
-            durable=True,
+        own = _keys(tournament.id)
+        names = (
+            own.tournament,
+            own.numbers,
+            own.entrants,
+            own.games,
+            own.rows,
+            own.standings,
+            own.attempts,
         )
-        return int(number)
+        terms = player.id, tournament.max_players, row, NO_PLACE, int(is_contest)
+        return int(self._redis.run(_ENTER, names, *terms, *marks * is_contest))
 
     def come_back(self, tournament: Tournament, number: int) -> None:
         """A no-show up to this round no longer keeps the entrant from being paired."""
         key = _keys(tournament.id).tournament
-        self._redis.command("HSET", key, f"back:{number}", tournament.round, durable=True)
+        self._redis.write("HSET", key, f"back:{number}", tournament.round)
 
     def paused(self, id: str, rows: Mapping[int, Row]) -> set[int]:
         missed = {number: row.missed_round for number, row in rows.items() if row.missed_round}
         fields = [f"back:{number}" for number in missed]
-        back = self._redis.command("HMGET", _keys(id).tournament, *fields) if fields else []
+        back = self._redis.read("HMGET", _keys(id).tournament, *fields) if fields else []
         return {each for each, at in zip(missed, back, strict=True) if int(at or 0) < missed[each]}
 
     def plan(self, id: str) -> Plan:
-        stored = self._redis.command("HGET", _keys(id).tournament, "plan")
+        stored = self._redis.read("HGET", _keys(id).tournament, "plan")
         return _decode(stored or b"[]", type=Plan)
 
+    @retry_on_conflict
     def leave(self, tournament: Tournament, player_id: str, *, erase: bool) -> int | None:
-        id, is_contest = tournament.id, tournament.format == "same_deals"
-        number = self._call(
-            _LEAVE,
-            id,
-            id=id,
-            player=player_id,
-            erase=erase,
-            is_contest=is_contest,
-            now=self._now(),
-        )
-        return None if number is None else int(number)
+        """Return their number. Before the start, or with `erase`, nothing of the entry stays."""
+        own, is_contest = _keys(tournament.id), tournament.format == "same_deals"
+        with self._redis.transaction() as change:
+            if not (number := change.number("HGET", own.numbers, player_id)):
+                return None
+            if erase or (change.number("HGET", own.tournament, "takes_entries") and not is_contest):
+                change.write("HDEL", own.numbers, player_id)
+                change.write("ZREM", own.standings, number)
+                for key in (own.entrants, own.rows, own.barred):
+                    change.write("HDEL", key, number)
+            elif not change.read("SISMEMBER", own.withdrawn, number):
+                change.write("SADD", own.withdrawn, number)
+                change.write("HINCRBY", own.tournament, "changes", 1)
+                change.enqueue(DIRECTOR, tournament.id, self._now())
+                if is_contest:
+                    _bar(change, own, number)
+        return number
 
+    @retry_on_conflict
     def set_barred(self, tournament: Tournament, player_id: str, *, is_barred: bool) -> None:
-        is_contest = tournament.format == "same_deals"
-        self._call(
-            _BAR, tournament.id, player=player_id, is_barred=is_barred, is_contest=is_contest
-        )
+        """Take a player's place, or give it back unless they have left a contest."""
+        own = _keys(tournament.id)
+        with self._redis.transaction() as change:
+            if (number := change.number("HGET", own.numbers, player_id)) and is_barred:
+                _bar(change, own, number)
+            elif (score := change.read("HGET", own.barred, number)) and not (
+                tournament.format == "same_deals"
+                and change.read("SISMEMBER", own.withdrawn, number)
+            ):
+                change.write("HDEL", own.barred, number)
+                change.write("ZADD", own.standings, score, number)
 
+    @retry_on_conflict
     def void(self, id: str, number: int) -> None:
-        self._call(_VOID, id, number=number, row=_encode(Row(points=None, played=1, is_out=True)))
+        """Take the points of a contest's game out of its player's line."""
+        with self._redis.transaction() as change:
+            row = Row(points=None, played=1, is_out=True)
+            _change_line(change, _keys(id), number, row, NO_PLACE - number)
 
+    @retry_on_conflict
     def record(
         self, id: str, game_id: str, outcome: Outcome, line: tuple[int, Row] | None = None
     ) -> None:
-        self._call(
-            _RECORD,
-            id,
-            id=id,
-            game=game_id,
-            outcome=_encode(outcome),
-            now=self._now(),
-            soon=self._now() + RANK_AGAIN_MS,
-            number=line[0] if line else None,
-            row=_encode(line[1]) if line else None,
-            margin=outcome.margin if outcome.is_complete else None,
-        )
-
-    def _call(self, script: Script, id: str, /, **named: Argument | None) -> Any:
-        return self._redis.call(script, _keys(id)._asdict(), durable=True, **named)
+        """Note how a game ended, once. In a contest that is its player's line in the standings."""
+        own = _keys(id)
+        with self._redis.transaction() as change:
+            reads = ("HEXISTS", own.tournament, "state"), ("HEXISTS", own.outcomes, game_id)
+            if change.read_all(reads) != [1, 0]:
+                return
+            change.write("HSET", own.outcomes, game_id, _encode(outcome))
+            change.write("HINCRBY", own.tournament, "changes", 1)
+            if line:
+                order = self._redis.write("HINCRBY", own.tournament, "changes", 1, losable=True)
+                score = (
+                    outcome.margin * A_POINT - order if outcome.is_complete else NO_PLACE - line[0]
+                )
+                _change_line(change, own, *line, score)
+            # Every game of a round would change these two, so they are not checked.
+            ended, dealt = self._redis.read_all([("HLEN", own.outcomes), ("LLEN", own.games)])
+            change.enqueue(DIRECTOR, id, self._now() + RANK_AGAIN_MS * (ended + 1 < dealt))
 
     def number_of(self, id: str, player_id: str) -> int | None:
-        number = self._redis.command("HGET", _keys(id).numbers, player_id)
-        return None if number is None else int(number)
+        return self._redis.number("HGET", _keys(id).numbers, player_id) or None
 
     def entrant_count(self, id: str) -> int:
-        return int(self._redis.command("HLEN", _keys(id).numbers))
+        return int(self._redis.read("HLEN", _keys(id).numbers))
 
     def entrants(self, id: str) -> dict[int, str]:
-        flat = self._redis.command("HGETALL", _keys(id).entrants)
-        return {int(number): player.decode() for number, player in _pairs(flat)}
+        return {int(number): id for number, id in self._redis.fields(_keys(id).entrants).items()}
 
     def player_ids(self, id: str, numbers: Sequence[int | None]) -> list[str | None]:
         wanted = [number or 0 for number in numbers]
-        found = self._redis.command("HMGET", _keys(id).entrants, *wanted) if wanted else []
+        found = self._redis.read("HMGET", _keys(id).entrants, *wanted) if wanted else []
         return [each and each.decode() for each in found]
 
     def withdrawn(self, id: str) -> set[int]:
-        return set(map(int, self._redis.command("SMEMBERS", _keys(id).withdrawn)))
+        return set(map(int, self._redis.read("SMEMBERS", _keys(id).withdrawn)))
 
     def seeds(self, id: str) -> list[int]:
-        stored = self._redis.command("HGET", _keys(id).tournament, "seeds")
+        stored = self._redis.read("HGET", _keys(id).tournament, "seeds")
         return _decode(stored or b"[]", type=list[int])
 
     def rounds(self, id: str, count: int) -> list[list[Match]]:
         names = [f"round:{number}" for number in range(1, count + 1)]
-        stored = self._redis.command("HMGET", _keys(id).tournament, *names) if names else []
+        stored = self._redis.read("HMGET", _keys(id).tournament, *names) if names else []
         return [_decode(each, type=list[Match]) for each in stored]
 
     def games(self, id: str, first: int, count: int) -> list[Match]:
         last = first + count - 1
-        rows = self._redis.command("LRANGE", _keys(id).games, first, last) if count > 0 else []
+        rows = self._redis.read("LRANGE", _keys(id).games, first, last) if count > 0 else []
         return [_decode(row, type=Match) for row in rows]
 
     def game_count(self, id: str) -> int:
-        return int(self._redis.command("LLEN", _keys(id).games))
+        return int(self._redis.read("LLEN", _keys(id).games))
 
     def outcome_count(self, id: str) -> int:
-        return int(self._redis.command("HLEN", _keys(id).outcomes))
+        return int(self._redis.read("HLEN", _keys(id).outcomes))
 
     def outcomes(self, id: str, game_ids: Sequence[str] | None = None) -> dict[str, Outcome]:
         """Those of some games, or of all."""
         key = _keys(id).outcomes
         if game_ids is None:
-            found = _pairs(self._redis.command("HGETALL", key))
+            found = _pairs(self._redis.read("HGETALL", key))
         else:
-            rows = self._redis.command("HMGET", key, *game_ids) if game_ids else []
+            rows = self._redis.read("HMGET", key, *game_ids) if game_ids else []
             found = zip(map(str.encode, game_ids), rows, strict=True)
         return {game.decode(): _decode(raw, type=Outcome) for game, raw in found if raw}
 
+    @retry_on_conflict
     def standings(
         self, tournament: Tournament, first: int, limit: int, around: str | None
     ) -> tuple[list[Line], int] | None:
-        """Some lines, and how many there are in all. None if `around` has no line."""
-        found = self._redis.call(
-            _STANDINGS,
-            _keys(tournament.id)._asdict(),
-            first=first,
-            limit=limit,
-            around=around,
-            is_contest=tournament.format == "same_deals",
+        """Some lines, and how many there are in all. None if `around` has no line.
+
+        A rank counts the lines that are better now, so ranks close up after an erasure or a bar.
+        """
+        own, redis = _keys(tournament.id), self._redis
+        with redis.transaction(losable=True) as page:  # only so that its rows fit its order
+            if around:
+                number = redis.number("HGET", own.numbers, around)
+                if (rank := page.read("ZREVRANK", own.standings, number)) is None:
+                    return None
+                first = max(0, rank - limit // 2)
+            if not (scores := page.scores(own.standings, first, first + limit - 1, "REV")):
+                return [], 0
+            stored, ids = page.read_all(
+                [("HMGET", key, *scores) for key in (own.rows, own.entrants)]
+            )
+        rows = [_decode(each, type=Row) for each in stored]
+        best = map(partial(_best_equal_score, tournament), scores.values(), rows)
+        size, backs, *counts = redis.read_all(
+            [
+                ("ZCARD", own.standings),
+                ("HMGET", own.tournament, *(f"back:{number}" for number in scores)),
+                *(("ZCOUNT", own.standings, f"({score}", "+inf") for score in best),
+                *(("SISMEMBER", own.withdrawn, number) for number in scores),
+            ]
         )
-        if not found:
-            return None
-        (first, size, stored), lines = found, []
-        can_pause = tournament.format == "swiss" and not tournament.is_over
-        for position, (number, id, raw, rank, placed, withdrawn, back) in enumerate(
-            stored, first + 1
-        ):
-            row = _decode(raw, type=Row)
-            flags = bool(placed), bool(withdrawn), can_pause and int(back) < row.missed_round
-            lines.append(Line(position, int(number), id.decode(), row, rank, *flags))
+        can_pause, lines = tournament.format == "swiss" and not tournament.is_over, []
+        for n, (key, score) in enumerate(scores.items()):
+            is_paused = can_pause and int(backs[n] or 0) < rows[n].missed_round
+            flags = score > NO_PLACE, bool(counts[len(rows) + n]), is_paused
+            lines.append(
+                Line(first + n + 1, int(key), ids[n].decode(), rows[n], counts[n] + 1, *flags)
+            )
         return lines, size
 
+    @retry_on_conflict
     def index(self, tournament: Tournament) -> None:
+        """List it under its status. A status never goes back, so a late caller changes nothing."""
         if tournament.is_unlisted:
             return
-        names = [key_of(tournament.owner, f"tournaments/{name}") for name in _LISTS]
+        lists = {name: key_of(tournament.owner, f"tournaments/{name}") for name in _LISTS}
         position, oldest = f"{tournament.created_at:013d}:{tournament.id}", self._now() - _LISTED_MS
-        self._redis.run(
-            _INDEX, names, position, _LISTS.index(tournament.status) + 1, oldest, durable=True
-        )
+        with self._redis.transaction() as change:
+            this_or_later = _LISTS[_LISTS.index(tournament.status) :]
+            if not any(
+                change.read_all([("ZSCORE", lists[name], position) for name in this_or_later])
+            ):
+                for name, key in lists.items():
+                    is_in = name in ("all", tournament.status)
+                    change.write(*(("ZADD", key, 0) if is_in else ("ZREM", key)), position)
+                    change.write("ZREMRANGEBYLEX", key, "-", f"({oldest}")
 
     def listed(
         self, app_id: str | None, status: Status | None, before: str | None, limit: int
@@ -320,23 +365,58 @@ class TournamentStore:
         """Positions in an app's list, the latest first. A position ends with the id."""
         key = key_of(app_id, f"tournaments/{status or 'all'}")
         start = f"({before}" if before else "+"
-        found = self._redis.command("ZRANGE", key, start, "-", "BYLEX", "REV", "LIMIT", 0, limit)
-        return [position.decode() for position in found]
+        return self._redis.texts("ZRANGE", key, start, "-", "BYLEX", "REV", "LIMIT", 0, limit)
 
     def note_entry(self, player_id: str, id: str) -> None:
         """The player has entered or made it."""
-        key, now = _entries_key(player_id), self._now()
-        self._redis.command("ZADD", key, now, id, durable=True)
-        self._redis.command("ZREMRANGEBYSCORE", key, "-inf", now - _LISTED_MS)
-        self._redis.command("PEXPIRE", key, _LISTED_MS)
+        add_to_recent(self._redis, _entries_key(player_id), id, self._now(), _LISTED_MS)
 
     def entries_of(self, player_id: str, first: int = 0, last: int = -1) -> list[str]:
         """The latest first."""
-        found = self._redis.command("ZRANGE", _entries_key(player_id), first, last, "REV")
-        return [id.decode() for id in found]
+        return self._redis.texts("ZRANGE", _entries_key(player_id), first, last, "REV")
 
     def forget_entry(self, player_id: str, id: str) -> None:
-        self._redis.command("ZREM", _entries_key(player_id), id)
+        self._redis.write("ZREM", _entries_key(player_id), id)
+
+
+def _set_line(
+    change: Transaction, own: _Keys, number: int, row: Row, score: int, *, is_barred: bool
+) -> None:
+    change.write("HSET", own.rows, number, _encode(row))
+    change.write(
+        *(
+            ("HSET", own.barred, number, score)
+            if is_barred
+            else ("ZADD", own.standings, score, number)
+        )
+    )
+
+
+def _change_line(change: Transaction, own: _Keys, number: int, row: Row, score: int) -> None:
+    """Unless its player has been erased."""
+    is_there, is_barred = change.read_all(
+        [("HEXISTS", key, number) for key in (own.rows, own.barred)]
+    )
+    if is_there:
+        _set_line(change, own, number, row, score, is_barred=is_barred)
+
+
+def _bar(change: Transaction, own: _Keys, number: int) -> None:
+    score, expires_at = change.read_all(
+        [("ZSCORE", own.standings, number), ("PEXPIRETIME", own.standings)]
+    )
+    change.write("HSETNX", own.barred, number, score)
+    change.write("ZADD", own.standings, NO_PLACE - number, number)
+    if expires_at > 0:
+        change.write("PEXPIREAT", own.barred, expires_at)
+
+
+def _best_equal_score(tournament: Tournament, score: float, row: Row) -> int:
+    if score <= NO_PLACE:
+        return NO_PLACE
+    if tournament.format == "same_deals":
+        return ceil(score / A_POINT) * A_POINT
+    return 1 - row.rank if row.rank else int(score)
 
 
 def _entries_key(player_id: str) -> str:

@@ -12,7 +12,7 @@ from ginrummy.features.webhooks.finishing import finish
 from ginrummy.features.webhooks.outbox import ENDS, HANDS, OTHERS, Outboxes
 from ginrummy.platform import metrics
 from ginrummy.platform.service import Service
-from ginrummy.platform.times import DAY, SECOND
+from ginrummy.platform.times import DAY
 
 GIVE_UP_AFTER_MS = 3 * DAY
 
@@ -30,10 +30,10 @@ def webhooks_feature(
             senders.append(Sender(service, outbox, poster, metrics.WEBHOOKS, GIVE_UP_AFTER_MS))
     wants_notices = any(app.webhook_notices for app in service.settings.apps)
     return Feature(
-        followers=[Follower("webhooks", outboxes.follow, turns="all" if senders else "none")],
+        followers=[Follower("webhooks", outboxes.follow, wants_turns=True)],
         notice_readers={"webhooks": outboxes.follow_notice} if wants_notices else {},
         other_keys=r"([^:]+:)?(hands\.|ends\.)?outbox|webhook-gone:.+",
-        web_work=[sender.work(2 * SECOND * len(senders)) for sender in senders],
+        web_jobs=senders,
         on_start=[sender.try_again_if_gone for sender in senders],
         webhooks={str(body.__struct_config__.tag): body for body in get_args(bodies.Body)},
     )

@@ -5,11 +5,8 @@ from msgspec.structs import asdict
 
 from ginrummy.features.players.inbox import Inboxes
 from ginrummy.features.players.store import PlayerStore
-from ginrummy.features.results.result import with_external_ids
 from ginrummy.features.webhooks import bodies
 from ginrummy.features.webhooks.outbox import WaitingNotice
-
-_decode = msgspec.json.Decoder(bodies.Body).decode
 
 
 def finish(players: PlayerStore, inboxes: Inboxes, body: bytes) -> bytes | None:
@@ -24,18 +21,14 @@ def finish(players: PlayerStore, inboxes: Inboxes, body: bytes) -> bytes | None:
 
 
 def _name_players(players: PlayerStore, body: bytes) -> bytes:
-    if b'"player_id":"' not in body:
-        return body
-    try:
-        message = _decode(body)
-    except msgspec.ValidationError:
-        return body  # a stored body that has its player_id in its metadata
-    data = message.data
-    if isinstance(data, bodies.GameEndedData):
-        with_external_ids(players, [data])
-    elif isinstance(data, bodies.TurnStartedData) and data.player_id:
-        if player := players.find(data.player_id):
-            data.external_id = player.external_id
+    """A turn has one seat, and the end of a game has several."""
+    message = msgspec.json.decode(body)
+    data = message.get("data", {})
+    seats = [seat for seat in data.get("players", [data]) if seat.get("player_id")]
+    known = players.find_all(seat["player_id"] for seat in seats)
+    for seat in seats:
+        if player := known.get(seat["player_id"]):
+            seat["external_id"] = player.external_id
         else:
-            data.player_id, data.seat_metadata = None, {}
-    return msgspec.json.encode(message)
+            seat |= {"player_id": None, "seat_metadata" if seat is data else "metadata": {}}
+    return msgspec.json.encode(message) if seats else body

@@ -1,6 +1,8 @@
 """Turning news into messages that wait to be sent."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -9,11 +11,14 @@ from msgspec.structs import asdict
 from ginrummy.features.news import News, RatingChanges
 from ginrummy.features.players.store import PlayerStore
 from ginrummy.features.results.result import result_of
+from ginrummy.features.tables.live.presence import Presence
 from ginrummy.features.webhooks import bodies
 from ginrummy.platform import metrics
 from ginrummy.platform.config import Webhook
+from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.redis import keys
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.client import Redis
+from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.service import Service
 from ginrummy.platform.times import moment, moment_or_none
 from ginrummy.platform.tokens import digest
@@ -22,8 +27,6 @@ OUTBOX_LIMIT = 2000
 # Each kind has an outbox of its own, so that turns crowd nothing else out. Ends are never dropped.
 OTHERS, HANDS, ENDS = "outbox", "hands.outbox", "ends.outbox"
 OUTBOX_OF = {"hand_ended": HANDS, "game_ended": ENDS}
-
-_ADD = Script(__package__, "add")
 
 
 class Endpoint(NamedTuple):
@@ -57,18 +60,33 @@ class WaitingNotice(msgspec.Struct, tag="notice"):
     row: str
 
 
-def add_to(service: Service, outbox: str, subject: str, entries: list[OutboxEntry]) -> int:
-    """Return how many messages a full outbox dropped."""
-    key, members = keys.prefix(subject) + outbox, map(OutboxEntry.encode, entries)
-    limit = "none" if outbox.endswith(ENDS) else str(OUTBOX_LIMIT)
-    return int(service.redis.run(_ADD, [key], limit, *members, durable=True))
+@retry_on_conflict
+def add_to(redis: Redis, outbox: str, subject: str, entry: OutboxEntry) -> bool:
+    """Return whether a full outbox dropped a message."""
+    key, is_full = keys.prefix(subject) + outbox, False
+    with redis.transaction() as change:
+        if change.read("ZSCORE", key, entry.encode()) is None:
+            if is_full := not outbox.endswith(ENDS) and redis.read("ZCARD", key) >= OUTBOX_LIMIT:
+                # It is sorted by the next try, so its oldest message is near one end or the other.
+                ends = change.read_all([("ZRANGE", key, 0, 0), ("ZRANGE", key, -1, -1)])
+                change.write("ZREM", key, min(chain(*ends), key=partial(_made_at, key)))
+            change.enqueue(outbox, subject, entry.created_at, entry.encode())
+    return is_full
+
+
+def _made_at(key: str, stored: bytes) -> int:
+    return int(text) if (text := Job(key, stored).subject).isdecimal() else 0
 
 
 class Outboxes:
     def __init__(
-        self, service: Service, players: PlayerStore, rating_changes: RatingChanges
+        self,
+        service: Service,
+        players: PlayerStore,
+        presence: Presence,
+        rating_changes: RatingChanges,
     ) -> None:
-        self._rating_changes = rating_changes
+        self._presence, self._rating_changes = presence, rating_changes
         self._service, self._players, settings = service, players, service.settings
         # By app name. Games of an app with no webhook of its own use the one under "".
         self.endpoints = {
@@ -95,19 +113,19 @@ class Outboxes:
         for body in self._bodies(news):
             entry = OutboxEntry(news.at, _id_of(news, body), msgspec.json.encode(body))
             outbox = endpoint.prefix + OUTBOX_OF.get(str(body.__struct_config__.tag), OTHERS)
-            dropped = add_to(self._service, outbox, news.game_id, [entry])
+            dropped = add_to(self._service.redis, outbox, news.game_id, entry)
             metrics.WEBHOOKS.labels("dropped").inc(dropped)
 
-    def follow_notice(self, player_id: str, row: bytes) -> None:
-        player = self._players.find(player_id)
-        app = self._service.apps.by_id(player.app_id) if player else None
+    def follow_notice(self, job: Job) -> None:
+        player, player_id, row = self._players.find(job.subject), job.subject, job.body
+        app = self._service.apps.by_id(player.app) if player else None
         if app and app.settings.webhook_notices and (endpoint := self.endpoint_of(app.id)):
             body = msgspec.json.encode(WaitingNotice(player_id, row.decode()))
             entry = OutboxEntry(
                 int(row.split()[2]), f"msg_{digest(f'{player_id} {row!r}')[:24]}", body
             )
             metrics.WEBHOOKS.labels("dropped").inc(
-                add_to(self._service, endpoint.prefix + OTHERS, player_id, [entry])
+                add_to(self._service.redis, endpoint.prefix + OTHERS, player_id, entry)
             )
 
     def _bodies(self, news: News) -> Iterator[bodies.Body]:
@@ -128,14 +146,14 @@ class Outboxes:
                 turn_deadline=moment_or_none(news.turn_deadline),
                 player_id=seat.player_id,
                 external_id=None,
-                watching=news.watching,
+                watching=self._presence.is_watching(news.game_id, news.turn),
                 seat_metadata=seat.metadata,
             )
             yield bodies.TurnStartedWebhook(at, turn)
 
 
 def _id_of(news: News, body: bodies.Body) -> str:
-    """The same if the news is read twice, or is made again by `gin-rummy check --repair`."""
+    """The same if the news is read twice, or is made again by the reconciler."""
     about: object = news.revision
     if isinstance(body.data, bodies.GameEndedData):
         about = "end"

@@ -1,6 +1,5 @@
 """The files that an app's settings name. A ValueError's text says what is wrong with one."""
 
-import json
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,15 +18,15 @@ class ServiceAccount(Struct, frozen=True):
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, -16 or -32, as editors save them."""
     try:
-        raw = path.read_bytes()
-        return raw.decode(json.detect_encoding(raw))
+        return path.read_text("utf-8-sig")
     except OSError as error:
         raise ValueError(f"cannot be read: {str(path)!r}: {error.strerror}") from None
     except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"is not valid UTF-8 at line {line} of {str(path)!r}") from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ValueError(
+            f"is not valid UTF-8 at line {line} of {str(path)!r}. Save it as UTF-8"
+        ) from None
 
 
 def read_words(path: Path) -> frozenset[str]:

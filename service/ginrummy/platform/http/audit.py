@@ -10,7 +10,7 @@ from ginrummy.platform.apps import App, key_of
 from ginrummy.platform.http.gate import calling_staff, gate
 from ginrummy.platform.http.requests.idempotency import idempotency_key
 from ginrummy.platform.http.requests.paging import cursor_of, position_of
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.times import DAY, Moment, moment
 from ginrummy.platform.tokens import digest
 
@@ -18,8 +18,6 @@ KEYS = "app:[^:]+:audit(/latest:.+)?"
 HEADERS = ["AuditedIdempotencyKey"]
 KEPT_MS = 730 * DAY
 REPEAT_SECONDS = 86400
-
-_ADD = Script(__package__, "audit")
 
 
 class AuditEntry(Struct):
@@ -46,23 +44,32 @@ def record(action: str, subject: str, reason: str, *, once: bool = False, **deta
     (app, name), service = calling_staff(), gate().service
     entry = AuditEntry(moment(service.now()), name, action, subject, reason, details)
     key = idempotency_key() or secrets.token_hex(8)
-    service.redis.call(
-        _ADD,
-        {"log": _key(app), "latest": key_of(app.id, f"audit/latest:{digest(subject)}")},
-        request="once" if once else digest(f"{name} {key} {request.path}"),
-        act=action if once else digest(f"{action} {reason} {details}"),
-        row=b"%s %s" % (secrets.token_hex(2).encode(), msgspec.json.encode(entry)),
-        now=service.now(),
-        kept_ms=KEPT_MS,
-        repeat_seconds=REPEAT_SECONDS,
-        durable=True,
-    )
+    asked = "once" if once else digest(f"{name} {key} {request.path}")
+    _add(app, entry, asked, action if once else digest(f"{action} {reason} {details}"))
+
+
+@retry_on_conflict
+def _add(app: App, entry: AuditEntry, asked: str, act: str) -> None:
+    """Only the latest request counts, so that an old key cannot hide a change that undoes it."""
+    log, latest = _key(app), key_of(app.id, f"audit/latest:{digest(entry.subject)}")
+    with gate().service.redis.transaction(log) as change:
+        if (known := change.fields(latest)).get("request") != asked:
+            change.write("DEL", latest)
+        elif act in known:
+            return
+        now, last = gate().service.now(), change.read("ZRANGE", log, -1, -1)
+        place = max(now, int(last[0][:13]) + 1 if last else 0)  # so that entries keep their order
+        row = f"{place:013d}{secrets.token_hex(2)} ".encode() + msgspec.json.encode(entry)
+        change.write("ZADD", log, 0, row)
+        change.write("ZREMRANGEBYLEX", log, "-", f"({now - KEPT_MS:013d}")
+        change.write("HSET", latest, "request", asked, act, "")
+        change.write("EXPIRE", latest, REPEAT_SECONDS)
 
 
 def page(app: App, limit: int, cursor: str | None) -> AuditLog:
     before = position_of(cursor, "[0-9a-f]{17}")
     span = f"({before}" if before else "+", "-", "BYLEX", "REV", "LIMIT", 0, limit + 1
-    rows = gate().service.redis.command("ZRANGE", _key(app), *span)
+    rows = gate().service.redis.read("ZRANGE", _key(app), *span)
     entries = [msgspec.json.decode(row[18:], type=AuditEntry) for row in rows[:limit]]
     return AuditLog(
         entries, cursor_of(rows[limit - 1][:17].decode()) if len(rows) > limit else None

@@ -11,8 +11,8 @@ from ginrummy.platform.http.gate import gate
 from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests.fields import Query, QueryBoolean
 from ginrummy.platform.http.routes import Routes
+from ginrummy.platform.jobs.gauges import StoreGauges
 from ginrummy.platform.redis.errors import StoreUnavailable
-from ginrummy.platform.redis.gauges import StoreGauges
 from ginrummy.platform.redis.health import UPGRADING, check_ready
 
 routes = Routes[StoreGauges]("health", "For load balancers and monitoring.", url_prefix="")

@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from ginrummy.platform.redis import keys
 from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.errors import retry_on_conflict
 
 CLAIM_SECONDS = 600
-
-_CLAIM, _REPOINT = Script(__package__, "claim"), Script(__package__, "repoint")
 
 
 class Claim(NamedTuple):
@@ -25,13 +23,23 @@ class Claims:
     def claim(self, name: str, fingerprint: str, salt: str) -> Claim:
         """Return the claim of the first request to use this name."""
         key = f"{keys.prefix(name)}claim:{name}"
-        fields = self._redis.run(_CLAIM, [key], fingerprint, salt, CLAIM_SECONDS, durable=True)
-        return Claim(key, *(field.decode() for field in fields))
+        fields = {"fingerprint": fingerprint, "salt": salt, "game": ""}
+        *_, first = self._redis.write_together(
+            *(("HSETNX", key, *field) for field in fields.items()),
+            ("EXPIRE", key, CLAIM_SECONDS, "NX"),
+            ("HMGET", key, *fields),
+        )
+        return Claim(key, *(field.decode() for field in first))
 
     def release(self, claim: Claim) -> None:
-        self._redis.command("DEL", claim.key)
+        self._redis.write("DEL", claim.key)
 
+    @retry_on_conflict
     def repoint(self, key: str, away_from: str, game_id: str) -> str:
         """Agree with any repeats of a request on which game to try next."""
-        agreed = self._redis.run(_REPOINT, [key], away_from, game_id, CLAIM_SECONDS, durable=True)
-        return str(agreed.decode())
+        with self._redis.transaction() as change:
+            if (current := change.text("HGET", key, "game")) is not None and current != away_from:
+                return current
+            change.write("HSET", key, "game", game_id)
+            change.write("EXPIRE", key, CLAIM_SECONDS, "NX")
+        return game_id

@@ -1,10 +1,10 @@
-"""Running commands and scripts on Redis. A failure is StoreUnavailable, or CommandFailed."""
+"""Reading and writing Redis. A failure is StoreUnavailable, or CommandFailed."""
 
 import logging
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from typing import Any
@@ -20,12 +20,14 @@ from ginrummy.platform.redis.address import RedisAddress
 from ginrummy.platform.redis.errors import (
     FAILURES,
     CommandFailed,
+    Conflict,
     StoreForbids,
     StoreFull,
     StoreUnavailable,
     is_withheld,
 )
 from ginrummy.platform.redis.info import fields_of
+from ginrummy.platform.redis.locks import Locks
 from ginrummy.platform.redis.pipeline import (
     INFO_OF_REPLICAS,
     Argument,
@@ -38,6 +40,7 @@ from ginrummy.platform.redis.pipeline import (
 from ginrummy.platform.redis.replicas import Replicas
 from ginrummy.platform.redis.scripts import Call, Script
 from ginrummy.platform.redis.topology import connect
+from ginrummy.platform.redis.transaction import Reader, Transaction
 from ginrummy.platform.redis.witnesses import Address, ClusterPeers, Sentinels, Witnesses
 
 REDIRECT_SECONDS = 1.5
@@ -54,12 +57,16 @@ _NOT_READY = re.compile(
 _all_durable = ContextVar("all_durable", default=False)
 _ignores_closure = ContextVar("ignores_closure", default=False)
 
+_TRANSACTION = {
+    full: Script(__package__, "transaction", even_if_full=full) for full in (False, True)
+}
+
 log = logging.getLogger(__name__)
 
 
 @contextmanager
 def durably() -> Iterator[None]:
-    """Within the block every call is durable, even one that only reads.
+    """Within the block every call waits for the replicas, even one that only reads.
 
     A second try can find its work done by a first that no replica has. A failover would undo both.
     """
@@ -80,8 +87,11 @@ def despite_closure() -> Iterator[None]:
         _ignores_closure.reset(before)
 
 
-class Redis:
-    """With `durable`, what a call read or wrote has reached the replicas when it returns."""
+class Redis(Reader):
+    """A write has reached the replicas when it returns, unless it is `losable`.
+
+    With `even_if_full` it may add to a Redis that has reached its memory limit.
+    """
 
     def __init__(self, address: RedisAddress, wait_replicas: int | None = 0) -> None:
         """Without a number of replicas, it finds out how many to wait for."""
@@ -94,82 +104,80 @@ class Redis:
         self._trips_at_once = max(1, min(TRIPS_AT_ONCE, allowed))
         self._pipelines: dict[tuple[redis.ConnectionPool, bool], Pipeline] = {}
         self._replicas: dict[redis.ConnectionPool, Replicas] = {}
+        self._locks = Locks()
         self._complained_at: dict[int, float] = {}  # by log level
 
-    def run(
-        self, script: Script, names: Sequence[str], *args: Argument, durable: bool = False
-    ) -> Any:
-        source = script.sharded if self.is_cluster else script.plain
-        try:
-            try:
-                call = (b"EVALSHA", source.sha, len(names), *names, *args)
-                return self._send(names[0], call, durable)
-            except exceptions.NoScriptError:
-                return self._send(names[0], (b"EVAL", source.text, *call[2:]), durable)
-        except FAILURES as error:
-            raise self._failure(error) from None
+    def read(self, *command: Argument) -> Any:
+        return self.send(str(command[1]), command)
 
-    def call(
-        self,
-        script: Script,
-        keys: Mapping[str, str],
-        /,
-        *rest: Argument,
-        durable: bool = False,
-        **named: Argument | None,
-    ) -> Any:
-        """Run a script with its keys and arguments by name."""
-        names, arguments = script.bind(keys, **named)
-        return self.run(script, names, *arguments, *rest, durable=durable)
+    def read_all(self, commands: Sequence[Command]) -> list[Any]:
+        return raise_first(self._send_all([(each[1], each) for each in commands], self.send))
 
-    def run_all(self, script: Script, calls: Sequence[Call], *, durable: bool = False) -> list[Any]:
-        """Each call's reply, or its failure in its place. The calls to one server go together."""
-        sha = (script.sharded if self.is_cluster else script.plain).sha
-        replies: list[Any] = [None] * len(calls)
-        by_server: dict[redis.ConnectionPool, dict[int, Command]] = {}
-        try:
-            for place, (names, args) in enumerate(calls):
-                commands = by_server.setdefault(self.topology.pool_for(names[0]), {})
-                commands[place] = (b"EVALSHA", sha, len(names), *names, *args)
-        except FAILURES as error:
-            return [self._failure(error)] * len(calls)
+    def read_together(self, *commands: Command) -> list[Any]:
+        """As they all stand at one moment. Their keys share a shard."""
+        return self.write_together(*commands, losable=True)
 
-        def send_to(pool: redis.ConnectionPool) -> None:
-            commands = by_server[pool]
-            try:
-                key = calls[next(iter(commands))][0][0]
-                found = self._pipeline_to(pool, durable).send(key, list(commands.values()))
-            except FAILURES as error:
-                found = [error] * len(commands)
-            for place, reply in zip(commands, found, strict=True):
-                replies[place] = recover(place, reply) if isinstance(reply, Exception) else reply
+    def write(self, *command: Argument, losable: bool = False) -> Any:
+        return self.send(str(command[1]), command, must_last=not losable)
 
-        def recover(place: int, error: Exception) -> Any:
-            if not isinstance(error, _DID_NOT_RUN):
-                return self._failure(error)
-            try:
-                return self.run(script, calls[place][0], *calls[place][1], durable=durable)
-            except (StoreUnavailable, CommandFailed) as failure:
-                return failure
+    def write_together(
+        self, *commands: Command, only_if: tuple[Command, object] | None = None, **flags: bool
+    ) -> list[Any]:
+        """The replies. There are none if the read in `only_if` does not give its reply."""
+        with suppress(Conflict), self.transaction(**flags) as change:
+            if only_if:
+                change.expect(only_if[1], *only_if[0])
+            for command in commands:
+                change.write(*command)
+        return change.replies
 
-        parallel_map(send_to, by_server)
-        return replies
+    @contextmanager
+    def transaction(
+        self, *contested: str, losable: bool = False, even_if_full: bool = False
+    ) -> Iterator[Transaction]:
+        """It is committed at the end of the block, which may raise Conflict.
 
-    def command(self, name: str, key: str, *args: Argument, durable: bool = False) -> Any:
-        """Run a command whose first argument is its key."""
-        return self.command_beside(key, (name, key, *args), durable)
+        This process's transactions that name the same `contested` thing take turns.
+        """
+        with self._locks.holding(*contested):
+            yield (change := self.begin())
+            if not change.is_a_plain_read:
+                [outcome] = raise_first(self.commit_all([change], losable, even_if_full))
+                if isinstance(outcome, int):
+                    raise Conflict
+                change.replies = outcome
+            elif not losable:  # it may have found its work done by a try that no replica has
+                self.wait_for_replicas(str(next(iter(change.keys))))
 
-    def command_beside(self, key: str, command: Command, durable: bool = False) -> Any:
+    def begin(self) -> Transaction:
+        return Transaction(self._read_for_a_transaction)
+
+    def commit_all(
+        self, changes: Sequence[Transaction], losable: bool = False, even_if_full: bool = False
+    ) -> list[Any]:
+        """For each: its replies, the number of the check that failed, or an exception."""
+        calls = [change.as_call() for change in changes]
+        return self._run_all(_TRANSACTION[even_if_full], calls, must_last=not losable)
+
+    def run(self, script: Script, names: Sequence[Argument], *args: Argument) -> Any:
+        return raise_first(self._run_all(script, [(names, args)], must_last=not script.losable))[0]
+
+    def publish(self, channel: str, message: Argument) -> None:
+        with self.transaction(losable=True) as change:
+            change.keys[channel] = None
+            change.publish(channel, message)
+
+    def send(self, key: str, command: Command, must_last: bool = False) -> Any:
         """Run any command on the server that holds `key`."""
         try:
-            return self._send(key, command, durable)
+            return self._send(key, command, must_last)
         except FAILURES as error:
             raise self._failure(error) from None
 
     def wait_for_replicas(self, key: str) -> None:
         """Until they have all that the primary of `key` has."""
         if self.has_replicas(key):
-            self.command_beside(key, (b"PING",), durable=True)
+            self.send(key, (b"PING",), must_last=True)
 
     def has_replicas(self, key: str) -> bool:
         """Whether a failover could undo what the primary of `key` has not waited for."""
@@ -185,7 +193,7 @@ class Redis:
     def info(self, key: str, *sections: str) -> dict[str, str]:
         """Of the primary that holds `key`. It is empty if the Redis user may not ask."""
         try:
-            return fields_of(self._send(key, (b"INFO", *sections), durable=False))
+            return fields_of(self._send(key, (b"INFO", *sections), must_last=False))
         except FAILURES as error:
             if is_withheld(error):
                 return {}
@@ -204,16 +212,68 @@ class Redis:
             groups.setdefault(self.server_of(shard), []).append(shard)
         return list(groups.values())
 
-    def _send(self, key: str, command: Command, durable: bool) -> Any:
+    def _read_for_a_transaction(self, commands: Sequence[Command]) -> list[Any]:
+        """Its commit waits for the replicas, so these need not."""
+        before = _all_durable.set(False)
+        try:
+            return self.read_all(commands)
+        finally:
+            _all_durable.reset(before)
+
+    def _run_all(self, script: Script, calls: Sequence[Call], must_last: bool) -> list[Any]:
+        def send_with_its_text(key: str, command: Command, must_last: bool) -> Any:
+            return self.send(key, ("EVAL", script.texts[self.is_cluster], *command[2:]), must_last)
+
+        sha = script.shas[self.is_cluster]
+        keyed = [(names[0], ("EVALSHA", sha, len(names), *names, *args)) for names, args in calls]
+        return self._send_all(keyed, send_with_its_text, must_last)
+
+    def _send_all(
+        self,
+        keyed: Sequence[tuple[Any, Command]],
+        resend: Callable[[str, Command, bool], Any],
+        must_last: bool = False,
+    ) -> list[Any]:
+        """Each reply, or its failure in its place. `resend` gets a command that did not run."""
+        replies: list[Any] = [None] * len(keyed)
+        by_server: dict[redis.ConnectionPool, list[int]] = {}
+        try:
+            for place, (key, _) in enumerate(keyed):
+                by_server.setdefault(self.topology.pool_for(key), []).append(place)
+        except FAILURES as error:
+            return [self._failure(error)] * len(keyed)
+
+        def send_to(pool: redis.ConnectionPool) -> None:
+            places = by_server[pool]
+            try:
+                commands = [keyed[place][1] for place in places]
+                found = self._pipeline_to(pool, must_last).send(keyed[places[0]][0], commands)
+            except FAILURES as error:
+                found = [error] * len(places)
+            for place, reply in zip(places, found, strict=True):
+                replies[place] = recover(place, reply) if isinstance(reply, Exception) else reply
+
+        def recover(place: int, error: Exception) -> Any:
+            if not isinstance(error, _DID_NOT_RUN):
+                return self._failure(error)
+            try:
+                return resend(*keyed[place], must_last)
+            except (StoreUnavailable, CommandFailed) as failure:
+                return failure
+
+        parallel_map(send_to, by_server)
+        return replies
+
+    def _send(self, key: str, command: Command, must_last: bool) -> Any:
         """Follow a cluster's redirections. Those commands did not run, so sending again is safe."""
         give_up_at = time.monotonic() + REDIRECT_SECONDS
         while True:
-            [reply] = self._pipeline_to(self.topology.pool_for(key), durable).send(key, [command])
+            [reply] = self._pipeline_to(self.topology.pool_for(key), must_last).send(key, [command])
             if not isinstance(reply, Exception):
                 return reply
             if type(reply) is exceptions.AskError:  # not MOVED, which is a subclass
                 importing = self._pipeline_to(
-                    self.topology.pool_at(reply.host, reply.port), durable
+                    self.topology.pool_at(reply.host, reply.port), must_last
                 )
                 _, reply = importing.send(key, [(b"ASKING",), command])
                 if not isinstance(reply, Exception):
@@ -224,12 +284,12 @@ class Redis:
             self.topology.mark_stale()
             gevent.sleep(0.02)
 
-    def _pipeline_to(self, pool: redis.ConnectionPool, durable: bool) -> Pipeline:
+    def _pipeline_to(self, pool: redis.ConnectionPool, must_last: bool) -> Pipeline:
+        """This alone decides whether a trip waits for the replicas."""
         if self.closed_because and not _ignores_closure.get():
             raise StoreUnavailable(self.closed_because)
-        return self._pipeline(
-            pool, self._quorums_of(pool) if durable or _all_durable.get() else None
-        )
+        waits = must_last or _all_durable.get()
+        return self._pipeline(pool, self._quorums_of(pool) if waits else None)
 
     def _pipeline(self, pool: redis.ConnectionPool, quorums: Quorums | None) -> Pipeline:
         if (pipeline := self._pipelines.get((pool, quorums is None))) is None:
@@ -284,3 +344,9 @@ class Redis:
         if time.monotonic() - self._complained_at.get(level, 0) > 1:
             self._complained_at[level] = time.monotonic()
             log.log(level, "%s (%s: %.200s)", what, type(error).__name__, error)
+
+
+def add_to_recent(redis: Redis, key: str, member: str, now: int, kept_ms: int) -> None:
+    """Add to a sorted set that forgets what is older than `kept_ms`."""
+    trim = "ZREMRANGEBYSCORE", key, "-inf", now - kept_ms
+    redis.write_together(("ZADD", key, now, member), trim, ("PEXPIRE", key, kept_ms))

@@ -2,13 +2,16 @@
 
 import zlib
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import suppress
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 import msgspec
 import redis
 
 from ginrummy.messages import Message
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 # What reading damaged data raises. Trying again cannot help.
@@ -64,10 +67,13 @@ def is_withheld(error: Exception) -> bool:
     return isinstance(error, redis.exceptions.NoPermissionError) or "unknown command" in str(error)
 
 
-def retry_on_conflict(attempt: Callable[[], T]) -> T:
+def retry_on_conflict(attempt: Callable[P, T]) -> Callable[P, T]:
     """Each conflict means that another request succeeded, so this does not go on for ever."""
-    while True:
-        try:
-            return attempt()
-        except Conflict:
-            continue
+
+    @wraps(attempt)
+    def until_it_holds(*args: P.args, **options: P.kwargs) -> T:
+        while True:
+            with suppress(Conflict):
+                return attempt(*args, **options)
+
+    return until_it_holds

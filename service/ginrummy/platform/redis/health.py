@@ -12,7 +12,7 @@ from ginrummy.platform.redis.info import replicas_in_touch
 from ginrummy.platform.redis.scripts import Script
 
 UPGRADING = "store_upgrading"  # why the store is closed, while a migration is sure to run
-_INSPECT = Script(__package__, "inspect")
+_INSPECT = Script(__package__, "inspect", losable=True)
 _ADVICE = "`gin-rummy redis-acl` prints the ACL that it needs."
 _OR_SKIP = "For a trial, GIN_SKIP_REDIS_CHECKS=1 starts anyway."
 
@@ -81,7 +81,7 @@ def check_ready(redis: Redis) -> None:
 
     def failure_of(shards: list[str]) -> tuple[StoreUnavailable, ...]:
         try:
-            redis.command("EXISTS", shards[0] + "timers")
+            redis.read("EXISTS", shards[0] + "timers")
         except StoreUnavailable as error:
             return (error,)
         return ()

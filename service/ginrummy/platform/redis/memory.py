@@ -21,7 +21,7 @@ HALF_LIFE_MS = 6 * HOUR
 TRUSTED_MS = 500
 MOST_UNREPORTED_BYTES = 16 * 1024
 MOST_REMEMBERED = 20_000
-_SPEND = Script(__package__, "spend")
+_SPEND = Script(__package__, "spend", losable=True)
 
 
 class Memory(NamedTuple):
@@ -84,16 +84,9 @@ class Headroom:
 
     def _report(self, address: str, wanted: int, share: float) -> int:
         """The address's total with `wanted`, which is counted only if that is within `share`."""
-        total = self._redis.call(
-            _SPEND,
-            {"account": f"{keys.prefix(address)}share:{address}"},
-            spent=self._unreported.pop(address, 0),
-            wanted=wanted,
-            share=share,
-            now=self._now(),
-            half_life_ms=HALF_LIFE_MS,
-        )
-        return int(total)
+        account = f"{keys.prefix(address)}share:{address}"
+        terms = self._unreported.pop(address, 0), wanted, share, self._now(), HALF_LIFE_MS
+        return int(self._redis.run(_SPEND, [account], *terms))
 
     def _memory_for(self, id: str) -> Memory:
         server = self._redis.server_of(key := keys.prefix(id))

@@ -11,10 +11,9 @@ import msgspec
 from msgspec.structs import replace
 
 from ginrummy.features.archive import marker
-from ginrummy.features.players.names import Names
-from ginrummy.features.players.store import PlayerStore, player_of
+from ginrummy.features.players.store import identities_in
 from ginrummy.features.tables.keeping import life_ms
-from ginrummy.platform.apps import IN_USE, OPEN_ID, AppIds, apps_in, check_all_named, usual_id
+from ginrummy.platform.apps import IN_USE, OPEN_ID, apps_in, check_all_named, usual_id
 from ginrummy.platform.config import Settings
 from ginrummy.platform.config.apps import DEFAULT_APP, DEFAULT_PROVIDER
 from ginrummy.platform.redis import keys
@@ -22,21 +21,28 @@ from ginrummy.platform.redis.errors import Unsuitable
 from ginrummy.platform.service import Service
 from ginrummy.platform.times import DAY
 from ginrummy.server.migrations.migration import Migration, Step
-from ginrummy.server.migrations.snapshots import GAME, SWAP_FIELD, snapshot_at
+from ginrummy.server.migrations.snapshots import GAME, snapshot_at
 
 OLD_REGISTRY = keys.of_every_shard("apps")[0]
 KEYLESS = "keyless"  # names the players of a time before there were keys, if those have others
 _HASH = re.compile("[0-9a-f]{32}")
+
+
+class AppIds(msgspec.Struct, omit_defaults=True):
+    id: str
+    former_ids: tuple[str, ...] = ()  # they have data of their own, until schema 8
+    marks: tuple[str, ...] = ()
+
 
 # A finding is a kind and an id. "games" and "data" say what is stored under that id. "in-use" is
 # for players or results, and can add a provider.
 
 
 def _survey_player(service: Service, key: str, player_id: str) -> Iterator[str]:
-    if player := player_of(player_id, service.redis.command("HGETALL", key)):
-        id = player.app or OPEN_ID
-        yield from (f"data {id}", f"in-use {id}")
-        yield from (f"in-use {id} {provider}" for provider in player.identities)
+    if "name" in (fields := service.redis.fields(key)):
+        id = fields["app"] or OPEN_ID
+        providers = *identities_in(fields), *[DEFAULT_PROVIDER] * ("external_id" in fields)
+        yield from (f"data {id}", f"in-use {id}", *(f"in-use {id} {each}" for each in providers))
 
 
 def _survey_game(service: Service, key: str, game_id: str) -> Iterator[str]:
@@ -53,18 +59,17 @@ def _survey_list(service: Service, key: str) -> Iterator[str]:
     if not service.settings.archive:
         return
     life = life_ms(service.settings)
-    for row in service.redis.command("HGETALL", key)[1::2]:
+    for row in service.redis.read("HGETALL", key)[1::2]:
         game = msgspec.json.decode(b"{" + (row.partition(b"{")[2] or b"}"))
         was_played = game.get("hand_number") and game.get("end_reason") not in (None, "deleted")
         is_recent = was_played and (not life or game["updated_at"] + life > service.now() + DAY)
-        if is_recent and not service.redis.command("EXISTS", keys.prefix(game["id"]) + game["id"]):
+        if is_recent and not service.redis.read("EXISTS", keys.prefix(game["id"]) + game["id"]):
             yield "archive -"
             return
 
 
 def _decide(service: Service, findings: set[str]) -> dict[str, str]:
-    texts = map(bytes.decode, service.redis.command("HGETALL", OLD_REGISTRY))
-    naming = _Naming(service.settings, dict(zip(texts, texts, strict=True)), findings)
+    naming = _Naming(service.settings, service.redis.fields(OLD_REGISTRY), findings)
     known, in_use = naming.name_every_app(), naming.in_use()
     check_all_named(service.settings, in_use)
     fields = {IN_USE + name: "" for name in in_use}
@@ -175,14 +180,9 @@ def _as_registered(registry: dict[str, str]) -> dict[str, AppIds]:
 
 
 def _rewrite_player(service: Service, key: str, player_id: str) -> None:
-    """A service without keys stored no app with its players, and kept no index of their names."""
-    redis = service.redis
-    if redis.command("HGET", key, "app") == b"":
-        redis.call(SWAP_FIELD, {"hash": key}, field="app", old="", new=OPEN_ID, is_kept=False)
-    if player := (players := PlayerStore(redis)).find(player_id):
-        app = service.apps.by_id(player.app)
-        names = Names(redis, service.now, service.apps, players)
-        names.put(app.id if app else player.app, player_id, player)
+    """A service without keys stored no app with its players."""
+    only_if = (("HGET", key, "app"), "")
+    service.redis.write_together(("HSET", key, "app", OPEN_ID), only_if=only_if, even_if_full=True)
 
 
 MIGRATION = Migration(

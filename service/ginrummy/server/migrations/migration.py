@@ -23,3 +23,10 @@ class Migration(NamedTuple):
     rewrite: Sequence[Step]
     survey: Sequence[Step] = ()
     decide: Callable[[Service, set[str]], Mapping[str, str]] = lambda *_: {}  # header fields
+
+
+def dropping(pattern: str) -> Step:
+    def drop(service: Service, key: str, *groups: str) -> None:
+        service.redis.write("UNLINK", key)
+
+    return Step(pattern, drop)

@@ -11,28 +11,25 @@ import gevent
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.redis import keys
 from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.schedule import Due, Schedule
 
 # Longer than a worker that gets no wake-ups takes to look at one more shard.
 QUIET_SECONDS, LOOK_SECONDS = 5, 0.25
 _OF_WEB_WORKERS, _OF_COMPUTE_WORKERS = "timers", "unpacked"
-_NO_GAME, _LONG_AGO = b"a" * 20, 1
+_NO_GAME = "a" * 20
 
 
 def is_running(redis: Redis, at_each_look: Callable[[], None]) -> bool:
-    schedule = Schedule(redis, lambda: _LONG_AGO, "bait")
     names = (*keys.of_every_shard(_OF_WEB_WORKERS), *keys.of_every_shard(_OF_COMPUTE_WORKERS))
-    bait = [Due(key, _NO_GAME) for key in names]
 
-    def is_untouched(due: Due) -> bool:
-        return bool(redis.command("ZSCORE", due.key, due.member) == b"%d" % _LONG_AGO)
+    def lay_bait(key: str) -> None:
+        redis.write_together(("ENQUEUE", key, _NO_GAME, 1), losable=True, even_if_full=True)
 
-    parallel_map(lambda due: schedule.set(due, _LONG_AGO), bait)
+    parallel_map(lay_bait, names)
     is_taken = False
     for _ in range(round(QUIET_SECONDS / LOOK_SECONDS)):
         gevent.sleep(LOOK_SECONDS)
         at_each_look()
-        if is_taken := not all(parallel_map(is_untouched, bait)):
+        if is_taken := set(redis.read_all([("ZSCORE", key, _NO_GAME) for key in names])) != {b"1"}:
             break
-    parallel_map(schedule.remove, bait)
+    parallel_map(lambda key: redis.write("ZREM", key, _NO_GAME), names)
     return is_taken

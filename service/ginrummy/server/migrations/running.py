@@ -1,7 +1,6 @@
 """Running the migrations: by one instance at a time, and on from where the last one stopped."""
 
 import os
-import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -13,28 +12,33 @@ import msgspec
 from msgspec import Struct
 
 from ginrummy.platform.greenlets import parallel_map
-from ginrummy.platform.redis import header, patrol
+from ginrummy.platform.redis import header, scan
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import Conflict, StoreUnavailable, Unsuitable
 from ginrummy.platform.redis.health import UPGRADING
-from ginrummy.platform.redis.scripts import Script
 from ginrummy.platform.service import Service
 from ginrummy.server.migrations import older_release
 from ginrummy.server.migrations.migration import Migration, Step
 
 # The module that leads to each schema. A store with no version has schema 2, or an earlier one.
-MODULES = {3: "m3_default_app", 4: "m4_keep_games", 5: "m5_split_outboxes"}
+MODULES = {
+    3: "m3_default_app",
+    4: "m4_keep_games",
+    5: "m5_split_outboxes",
+    6: "m6_one_queue",
+    7: "m7_games",
+    8: "m8_players",
+}
 SCHEMA, UNVERSIONED = max(MODULES), 2
 LEASE_MS, LOOK_SECONDS, REPORT_SECONDS = 5000, 0.2, 2
 _LEASE = f"{header.KEY}:lease"
-_HOLD = Script(__package__, "hold", even_if_full=True)
 
 Say = Callable[[str], None]
 
 
 class Progress(Struct):
     is_surveyed: bool = False
-    place: patrol.Place = patrol.Place()
+    place: scan.Place = scan.Place()
     servers: str = ""  # a SCAN's cursor means nothing to another server, or after a restart
     findings: set[str] = set()
 
@@ -76,9 +80,9 @@ class _Run:
         try:
             self._migrate(header.read(self._redis))
         except Unsuitable:
-            self._redis.command("DEL", _LEASE)
+            self._redis.write("DEL", _LEASE)
             raise
-        self._redis.command("DEL", _LEASE)
+        self._redis.write("DEL", _LEASE)
 
     def note_upgrading(self) -> None:
         if self._redis.closed_because:
@@ -131,9 +135,9 @@ class _Run:
         if not steps:
             return
         if progress.servers != (servers := self._servers()):
-            progress.place, progress.servers = patrol.Place(), servers
+            progress.place, progress.servers = scan.Place(), servers
         while True:
-            names, following = patrol.step(self._redis, progress.place)
+            names, following = scan.step(self._redis, progress.place)
             self._visit(number, steps, names, progress.findings)
             if following is None:
                 break
@@ -149,10 +153,10 @@ class _Run:
             self._walk(number, steps, progress, is_saved=is_saved)
 
     def _visit(self, number: int, steps: Sequence[Step], names: list[str], found: set[str]) -> None:
-        def visit(task: tuple[Step, str, re.Match[str]]) -> None:
-            step, key, match = task
+        def visit(task: tuple[Step, tuple[str, ...]]) -> None:
+            step, (key, *groups) = task
             try:
-                found.update(step.visit(self._service, key, *match.groups()) or ())
+                found.update(step.visit(self._service, key, *groups) or ())
             except StoreUnavailable:
                 raise
             except Exception as error:
@@ -161,13 +165,7 @@ class _Run:
                     "Restore that key from a backup, or delete it. The next start then goes on."
                 ) from None
 
-        tasks = (
-            (step, key, match)
-            for step in steps
-            for key in names
-            if (match := re.fullmatch(step.pattern, key.partition("}:")[2]))
-        )
-        parallel_map(visit, tasks)
+        parallel_map(visit, [(s, match) for s in steps for match in scan.matches(s.pattern, names)])
 
     def _servers(self) -> str:
         """Where Redis does not say which run it is in, no other process may use the cursor."""
@@ -177,14 +175,17 @@ class _Run:
         )
 
     def _hold(self, **fields: str) -> None:
-        flat = [part for pair in fields.items() for part in pair]
-        names, terms = [header.KEY, _LEASE], (self._holder, LEASE_MS)
-        if not self._redis.run(_HOLD, names, *terms, *flat, durable=True):
-            raise Conflict
+        """Take or renew the right to migrate, and then set fields of the header."""
+        with self._redis.transaction(even_if_full=True) as change:
+            if change.text("GET", _LEASE) not in (None, self._holder):
+                raise Conflict
+            change.write("SET", _LEASE, self._holder, "PX", LEASE_MS)
+            for field in fields.items():
+                change.write("HSET", header.KEY, *field)
 
 
 def _is_empty(redis: Redis, at_each_step: Callable[[], None]) -> bool:
-    for names in patrol.walk(redis):
+    for names in scan.walk(redis):
         if any(not (key.startswith(header.KEY) or key.endswith(":probe")) for key in names):
             return False
         at_each_step()

@@ -8,10 +8,8 @@ import msgspec
 
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import UNREADABLE
-from ginrummy.platform.redis.scripts import Script
 
 GAME = "([a-z2-7]{20})"
-SWAP_FIELD = Script(__package__, "swap_field", even_if_full=True)
 
 log = logging.getLogger(__name__)
 
@@ -21,13 +19,14 @@ class Snapshot(NamedTuple):
     table: dict[str, Any]
 
     def encode(self) -> bytes:
-        format, body = self.stored.partition(b":")[0], msgspec.json.encode(self.table)
-        return b"%s:%s" % (format, zlib.compress(body, 9) if format == b"2z" else body)
+        """In format 2, which can hold all that format 1 can."""
+        body = msgspec.json.encode(self.table)
+        return b"2z:" + zlib.compress(body, 9) if self.stored.startswith(b"2z") else b"2:" + body
 
 
 def snapshot_at(redis: Redis, key: str) -> Snapshot | None:
     """A damaged game is passed over. It stops nothing else, and is set aside when it is read."""
-    if (stored := redis.command("HGET", key, "snapshot")) is None:
+    if (stored := redis.read("HGET", key, "snapshot")) is None:
         return None
     format, _, body = stored.partition(b":")
     try:

@@ -85,7 +85,7 @@ class Client(Session):
         """Each notice after number `after`, once and in order, without end."""
         while True:
             page = self.call(
-                "GET", "players/me/inbox", patience=inf, after=after, wait=POLL_SECONDS, all=True
+                "GET", "players/me/inbox", patience=inf, after=after, wait=POLL_SECONDS
             )
             after = page["last_notice_id"]
             for each in page["notices"]:

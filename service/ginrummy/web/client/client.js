@@ -61,7 +61,7 @@ export class Client extends Session {
    */
   async *notices({ after = 0, signal = this.settings.signal } = {}) {
     for (;;) {
-      const options = { query: { after, all: true }, wait: POLL_SECONDS, patience: Infinity };
+      const options = { query: { after }, wait: POLL_SECONDS, patience: Infinity };
       /** @type {Reply["Inbox"]} */
       const page = await this.call("players/me/inbox", { ...options, signal });
       after = page.last_notice_id;

@@ -3,7 +3,7 @@
 /** @import { Site } from "./site.js" */
 import { randomHex, Refusal } from "../client/index.js";
 import { h } from "../common/dom.js";
-import { recall, remember, rememberForGame } from "../common/memory.js";
+import { recall, rememberForGame } from "../common/memory.js";
 import { giveUpSeat } from "../table/leaving.js";
 import { seatName } from "../table/words.js";
 import { isLesson, isOffer } from "./needs.js";
@@ -70,8 +70,9 @@ export function gameLists(site, signal) {
 
 /** Games that no player is tied to. @param {Site} site @param {AbortSignal} signal */
 async function gamesOfKeptTokens(site, signal) {
-  const ids = new Set([recall("unfinished"), ...Object.keys(recall("seats") ?? {})]);
-  const kept = [...ids].filter((id) => id && keptSeat(id).token).reverse();
+  const kept = Object.keys(recall("seats") ?? {})
+    .filter((id) => keptSeat(id).token)
+    .reverse();
   /** @type {Listed[]} */
   const games = [];
   for (const id of kept.slice(0, MOST_SEATS_READ)) {
@@ -94,7 +95,6 @@ async function gamesOfKeptTokens(site, signal) {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       rememberForGame("seats", id, null);
-      remember(`seat:${id}`, null);
     }
   }
   return games;

@@ -1,13 +1,12 @@
 // The tokens and invitations of seats that this browser keeps.
 /** @import { Reply } from "../types" */
 /** @import { Site } from "./site.js" */
-import { recall, recallForGame, rememberForGame } from "../common/memory.js";
+import { recallForGame, rememberForGame } from "../common/memory.js";
 
 /** @typedef {{token?: string, codes?: Reply["Credential"][]}} KeptSeat */
 
-/** A browser may hold a seat under a key of its own. @param {string} gameId @returns {KeptSeat} */
-export const keptSeat = (gameId) =>
-  recallForGame("seats", gameId) ?? recall(`seat:${gameId}`) ?? {};
+/** @param {string} gameId @returns {KeptSeat} */
+export const keptSeat = (gameId) => recallForGame("seats", gameId) ?? {};
 
 /** A player's token opens all their games, so only other tokens are kept.
  * @param {Site} site @param {string} gameId @param {KeptSeat} seat */

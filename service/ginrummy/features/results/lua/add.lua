@@ -1,10 +1,9 @@
+-- A hot key: every game of an app ends here, and only Redis knows the place that it gets.
 -- Add a game's result unless it is there, and drop what is older than the feed keeps.
 -- More arguments name the daily figures that it adds to.
 local feed, seen, rewritten, days = unpack(KEYS)
 local game, result, kept_ms = unpack(ARGV)
-if redis.call('ZSCORE', seen, game) then
-  return redis.call('PEXPIRE', seen, kept_ms)  -- a write, so that a WAIT covers the first try too
-end
+if redis.call('ZSCORE', seen, game) then return end
 local now = redis.call('TIME')[1] * 1000
 local oldest = string.format('%.0f', now - kept_ms)
 local id = redis.call('XADD', feed, 'MINID', '~', oldest, '*', 'result', result)

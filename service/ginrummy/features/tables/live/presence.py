@@ -10,7 +10,6 @@ from ginrummy.platform.http.waiting import WaitingClient
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import StoreUnavailable
 from ginrummy.platform.redis.keys import prefix
-from ginrummy.platform.redis.scripts import Script
 from ginrummy.platform.times import SECOND, Now
 
 HEARD_MS = 30 * SECOND
@@ -19,7 +18,6 @@ CONNECTION_MS = 20 * SECOND  # renewed at each heartbeat, so a dead worker's con
 BETWEEN_POLLS_MS = 2 * SECOND
 RECONNECT_MS = 10 * SECOND
 
-_NOTE = Script(__package__, "presence")
 _Place = tuple[str, str]  # the keys for when it was heard from, and for its connections
 
 
@@ -59,12 +57,12 @@ class Presence:
         return self.is_connected(table.id, seat, table.seats[seat].joined_at or 0)
 
     def is_connected(self, game_id: str, seat: int, heard_at: int = 0) -> bool:
-        heard = self._redis.command("GET", _seat(game_id, seat)[0])
+        heard = self._redis.read("GET", _seat(game_id, seat)[0])
         heard_at = heard_at if heard is None else int(heard)
         return self._now() - heard_at < HEARD_MS or self.is_watching(game_id, seat)
 
     def may_be_reconnecting(self, game_id: str, seat: int) -> bool:
-        heard = int(self._redis.command("GET", _seat(game_id, seat)[0]) or 0)
+        heard = self._redis.number("GET", _seat(game_id, seat)[0])
         return heard < 0 and self._now() + heard < RECONNECT_MS
 
     def is_watching(self, game_id: str, seat: int) -> bool:
@@ -74,11 +72,18 @@ class Presence:
         return self._has_a_connection(_inbox(player_id))
 
     def _has_a_connection(self, place: _Place) -> bool:
-        return bool(self._redis.command("ZCOUNT", place[1], self._now() + 1, "+inf"))
+        return bool(self._redis.read("ZCOUNT", place[1], self._now() + 1, "+inf"))
 
     def _note(self, place: _Place, heard_at: int | None, connection: str, counts_ms: int) -> None:
-        now, heard = self._now(), b"" if heard_at is None else heard_at
-        self._redis.run(_NOTE, place, now, heard, connection, now + counts_ms)
+        """`heard_at` is negative for a hang-up. A connection's score is when it lapses."""
+        (heard, watching), now = place, self._now()
+        with self._redis.transaction(losable=True) as change:
+            if heard_at is not None:
+                change.write("SET", heard, heard_at, "PX", HEARD_MS)
+            if connection:
+                change.write("ZADD", watching, now + counts_ms, connection)
+                change.write("ZREMRANGEBYSCORE", watching, "-inf", now)
+                change.write("PEXPIRE", watching, HEARD_MS)
 
 
 def _seat(game_id: str, seat: int) -> _Place:

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ginrummy.engine.events import Discarded, Passed, SecretDeal
+from ginrummy.engine.game import begins_a_turn
 from ginrummy.features.news import News
 from ginrummy.features.tables import keeping
 from ginrummy.features.tables.context import Tables
@@ -23,7 +23,6 @@ from ginrummy.platform.times import SECOND
 
 MASTER_PATIENCE_MS = 3 * SECOND
 
-_STARTS_A_TURN = frozenset((SecretDeal, Passed, Discarded))
 
 log = logging.getLogger(__name__)
 
@@ -60,33 +59,34 @@ def commit_all(tables: Tables, commits: Sequence[Commit]) -> list[Exception | No
 
 def prepare(change: TableChange, move_key: MoveKey | None, fields: dict[str, Any]) -> Commit:
     tables, before, now = change.tables, change.before, change.now
-    new_turn = not _STARTS_A_TURN.isdisjoint(map(type, change.facts))
+    new_turn = begins_a_turn(before.game, change.game)
     after = _next_table(change, fields, new_turn=new_turn)
     first_id = before.last_event_id + 1
     logged = [Logged(id, fact, now) for id, fact in enumerate(change.facts, first_id)]
-    stored = Commit(before, after, logged, now, move_key)
+    stored = Commit(before, after, logged, now, move_key, None, new_turn)
     if after.game.ending and not before.game.ending:
         stored.pack_at, has_news = now + tables.settings.pack_after * SECOND, True
         if keeping.goes_to_the_archive(tables.settings, after):
             stored.archive_at = now + tables.settings.archive_after * SECOND
     elif before.game.hand or before.game.ending:
-        has_news = new_turn and tables.has_turn_news(after)
+        has_news = new_turn and tables.has_webhook(after.owner)
     else:
-        has_news = bool(after.rematch_of) or any(map(tables.has_turn_news, (before, after)))
+        has_players = before.has_players or after.has_players
+        has_news = has_players or bool(after.rematch_of) or tables.has_webhook(after.owner)
     if has_news:
         stored.news = news_of(before, after, change.facts, now, new_turn=new_turn)
     return stored
 
 
 def notify_before_reply(tables: Tables, news: News) -> None:
-    """The change is stored, so nothing here may fail it: the stream makes up for a failure."""
+    """The change is stored, so nothing here may fail it: the news queue makes up for a failure."""
     for follow in tables.before_reply:
         try:
             follow(tables, news)
         except StoreUnavailable:
             pass
         except Exception:
-            log.exception("News of game %s is left to the stream.", news.game_id)
+            log.exception("News of game %s is left to its job.", news.game_id)
 
 
 def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) -> Table:
@@ -129,6 +129,7 @@ def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) 
             before.deal_event_id if deal_index is None else before.last_event_id + 1 + deal_index
         ),
         expires_at=expires_at,
+        turn_began_at=now if new_turn else before.turn_began_at,
         turn_deadline=turn_deadline,
         bot_deadline=bot_deadline,
     )

@@ -8,18 +8,17 @@ from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play import lines
 from ginrummy.features.tables.play.change import TableChange
 from ginrummy.features.tables.play.committing import commit
-from ginrummy.platform.redis.errors import Conflict
-from ginrummy.platform.redis.schedule import Due, Schedule
+from ginrummy.platform.jobs.job import Job
 
 FACTS_A_JOB = 60  # tens of milliseconds, and then other jobs get their turn
 MOST_FACTS_ALONE = 1500  # and then a game that every person has left is abandoned
 
 
-def play_bots(tables: Tables, game_id: str, revision: bytes) -> None:
-    """Each commit that leaves a bot on turn makes a job, so one for an older revision is done."""
-    with suppress(GameNotFound, Conflict):
-        table = tables.store.table(game_id)
-        if table.revision != revision.decode() or not table.bot_on_turn:
+def play_bots(tables: Tables, job: Job) -> None:
+    """Each commit that leaves a bot on turn makes the job again."""
+    with suppress(GameNotFound):
+        table = tables.store.table(job.subject)
+        if not table.bot_on_turn:
             return
         if table.has_only_bots_left and not lines.is_at_the_front(tables, table):
             return
@@ -35,10 +34,9 @@ def play_bots(tables: Tables, game_id: str, revision: bytes) -> None:
                 change.take(endings.call_off(change.game, "abandoned"))
         commit(change, bots_alone_from=alone_from)
         if table.line and change.game.ending:
-            lines.leave(tables, table.line, game_id)
+            lines.leave(tables, table.line, table.id)
 
 
-def pack_game(tables: Tables, unpacked: Schedule, due: Due) -> None:
+def pack_game(tables: Tables, job: Job) -> None:
     with suppress(GameNotFound):
-        tables.store.pack(tables.store.table(due.member.decode()))
-    unpacked.remove(due)
+        tables.store.pack(tables.store.table(job.subject))

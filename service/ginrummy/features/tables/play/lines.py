@@ -7,15 +7,12 @@ from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.storage import keys
 from ginrummy.features.tables.table import Table
 from ginrummy.platform import parties
-from ginrummy.platform.redis import streams
 from ginrummy.platform.redis.keys import prefix
-from ginrummy.platform.redis.scripts import Script
 from ginrummy.platform.times import HOUR
 
 KEYS = "bot-line:.+"
 FRONT, FRONT_FOR_AN_APP = 1, 8
 _OF_AN_APP = "app-"
-_LINE_UP = Script(__package__, "line_up")
 
 
 def current_line() -> str | None:
@@ -25,16 +22,14 @@ def current_line() -> str | None:
 
 
 def is_at_the_front(tables: Tables, table: Table) -> bool:
-    """A game that is not waits with no job. Its idle timer brings it here again now and then."""
+    """A game that is not waits with no job. Its timer brings it here again now and then."""
     if table.line is None:
         return True
-    front = tables.service.redis.call(
-        _LINE_UP,
-        {"line": _key(table.line)},
-        game=table.id,
-        now=tables.now(),
-        front=_front_of(table.line),
-        kept_ms=HOUR,
+    line = _key(table.line)
+    *_, front = tables.service.redis.write_together(
+        ("ZADD", line, "NX", tables.now(), table.id),
+        ("PEXPIRE", line, HOUR),
+        ("ZRANGE", line, 0, _front_of(table.line) - 1),
     )
     if table.id.encode() in front:
         return True
@@ -47,11 +42,12 @@ def is_at_the_front(tables: Tables, table: Table) -> bool:
 def leave(tables: Tables, line: str, game_id: str) -> None:
     """Start the game that then comes to the front."""
     redis, last = tables.service.redis, _front_of(line) - 1
-    while redis.command("ZREM", _key(line), game_id):
-        if not (following := redis.command("ZRANGE", _key(line), last, last)):
+    while redis.write("ZREM", _key(line), game_id):
+        if not (following := redis.read("ZRANGE", _key(line), last, last)):
             return
-        if table := _still_playing(tables, game_id := following[0].decode()):
-            streams.append(redis, keys.BOT_JOBS, table.id, table.revision.encode())
+        if _still_playing(tables, game_id := following[0].decode()):
+            with redis.transaction() as change:
+                change.enqueue(keys.BOT_JOBS, game_id, tables.now())
             return
 
 

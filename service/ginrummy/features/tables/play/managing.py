@@ -7,7 +7,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from ginrummy.engine import endings
-from ginrummy.features.news import encode_news
 from ginrummy.features.tables.access import check_owner, refuse_if_sealed
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.errors import GameNotFound
@@ -23,43 +22,38 @@ from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.tokens import digest
 
 
+@retry_on_conflict
 def delete_game(tables: Tables, caller: Caller, game_id: str) -> None:
-    def attempt() -> None:
-        table = tables.store.find(game_id)
-        check_owner(table, caller)
-        if table.game.ending:
-            return tables.store.delete(table)
-        news = replace(
-            news_of(table, table, (), tables.now(), new_turn=False),
-            version=table.version + 1,
-            status="finished",
-            turn=None,
-            end=end_of(table, "deleted", None),
-        )
-        tables.store.delete(table, encode_news(news))
-        return notify_before_reply(tables, news)
-
-    retry_on_conflict(attempt)
+    table = tables.store.find(game_id)
+    check_owner(table, caller)
+    if table.game.ending:
+        return tables.store.delete(table)
+    news = replace(
+        news_of(table, table, (), tables.now(), new_turn=False),
+        version=table.version + 1,
+        status="finished",
+        turn=None,
+        end=end_of(table, "deleted", None),
+    )
+    tables.store.delete(table, news)
+    return notify_before_reply(tables, news)
 
 
+@retry_on_conflict
 def abort_game(tables: Tables, game_id: str, caller: Caller | None = None) -> TableWithSecrets:
     """End a game with no winner. Without a caller, it is the service's own doing."""
-
-    def attempt() -> TableWithSecrets:
-        table = tables.store.find(game_id)
-        if caller:
-            check_owner(table, caller)
-            refuse_if_sealed(table, tables.now())
-        if table.game.ending:
-            if table.game.ending.reason != "aborted":
-                raise Refused("game_finished")
-            tables.store.confirm(table)
-            return TableWithSecrets(table, None, replayed=True)
-        change = TableChange(tables, table)
-        change.take(endings.call_off(change.game, "aborted"))
-        return TableWithSecrets(commit(change)[0], None)
-
-    return retry_on_conflict(attempt)
+    table = tables.store.find(game_id)
+    if caller:
+        check_owner(table, caller)
+        refuse_if_sealed(table, tables.now())
+    if table.game.ending:
+        if table.game.ending.reason != "aborted":
+            raise Refused("game_finished")
+        tables.store.confirm(table)
+        return TableWithSecrets(table, None, replayed=True)
+    change = TableChange(tables, table)
+    change.take(endings.call_off(change.game, "aborted"))
+    return TableWithSecrets(commit(change)[0], None)
 
 
 def replace_token(
@@ -83,14 +77,14 @@ def replace_token(
             commit(change)
             return None
 
-        retry_on_conflict(attempt)
+        retry_on_conflict(attempt)()
         return secrets.token()
 
 
+@retry_on_conflict
 def resign_player(tables: Tables, game_id: str, player_id: str) -> None:
     """Do nothing if the player is already out, or the game is over or gone."""
-
-    def attempt() -> None:
+    with suppress(GameNotFound):
         table = tables.store.table(game_id)
         for number in () if table.game.ending else table.game.active_seats:
             if table.seats[number].player_id == player_id:
@@ -98,14 +92,11 @@ def resign_player(tables: Tables, game_id: str, player_id: str) -> None:
                 resign_or_leave(change, number)
                 commit(change, even_if_full=True)
 
-    with suppress(GameNotFound):
-        retry_on_conflict(attempt)
 
-
+@retry_on_conflict
 def part_players(tables: Tables, game_id: str, player_id: str, other_id: str) -> None:
     """The first leaves a game that is still an offer between the two, or a quick match."""
-
-    def attempt() -> None:
+    with suppress(GameNotFound):
         table = tables.store.table(game_id)
         seats = {seat.player_id: number for number, seat in enumerate(table.seats)}
         if table.game.status == "waiting" and {player_id, other_id} <= seats.keys():
@@ -115,14 +106,12 @@ def part_players(tables: Tables, game_id: str, player_id: str, other_id: str) ->
                 resign_or_leave(change, seats[player_id])
                 commit(change)
 
-    with suppress(GameNotFound):
-        retry_on_conflict(attempt)
 
-
+@retry_on_conflict
 def erase_player(tables: Tables, game_id: str, player_id: str) -> None:
     """The player resigns, and then their seat loses all that says whose it was."""
-
-    def attempt() -> None:
+    resign_player(tables, game_id, player_id)
+    with suppress(GameNotFound):
         table = tables.store.table(game_id)
         if all(seat.player_id != player_id for seat in table.seats):
             tables.store.confirm(table)  # an earlier try may not have reached the replicas
@@ -131,10 +120,6 @@ def erase_player(tables: Tables, game_id: str, player_id: str) -> None:
                 change = TableChange(tables, table)
                 change.set_seat(number, erased_seat(number, seat))
                 commit(change, even_if_full=True)
-
-    resign_player(tables, game_id, player_id)
-    with suppress(GameNotFound):
-        retry_on_conflict(attempt)
 
 
 def show_rating_changes(tables: Tables, game_id: str, changes: Mapping[str, float]) -> None:
@@ -153,16 +138,13 @@ def rename_player(tables: Tables, game_id: str, player_id: str, name: str) -> No
     _change_seats(tables, partial(tables.store.table, game_id), changed)
 
 
+@retry_on_conflict
 def _change_seats(
     tables: Tables, read: Callable[[], Table], changed: Callable[[Seat], Seat]
 ) -> None:
     """No move that is on its way is refused for this."""
-
-    def attempt() -> None:
+    with suppress(GameNotFound):
         change = TableChange(tables, table := read())
         change.seats = tuple(map(changed, table.seats))
         if change.seats != table.seats:
             commit(change, same_since_version=table.same_since_version or table.version)
-
-    with suppress(GameNotFound):
-        retry_on_conflict(attempt)

@@ -76,7 +76,7 @@ def make_moves(tables: Tables, moves: Sequence[SentMove]) -> list[Outcome]:
 
     def reload_and_move(place: int) -> None:
         try:
-            outcomes[place] = retry_on_conflict(lambda: _move_in_stored_game(tables, moves[place]))
+            outcomes[place] = _move_in_stored_game(tables, moves[place])
         except Exception as error:
             outcomes[place] = error
 
@@ -96,6 +96,7 @@ def _bytes_added(moved: TableWithSecrets) -> int:
     return BYTES_AN_EVENT * len(moved.log) - freed
 
 
+@retry_on_conflict
 def _move_in_stored_game(tables: Tables, sent: SentMove) -> TableWithSecrets:
     table, receipt, _ = tables.store.read_anywhere(sent.game_id, sent.key.name if sent.key else b"")
     if receipt is None or sent.key is None:

@@ -75,6 +75,11 @@ def last_news_of(table: Table, ended_at: int) -> News:
     return news_of(before, table, facts, ended_at, new_turn=False)
 
 
+def turn_news_of(table: Table) -> News:
+    """The news of the turn that a game is in, made from the game."""
+    return news_of(table, table, (), table.turn_began_at, new_turn=True)
+
+
 def end_of(table: Table, reason: ResultReason, winner: int | None) -> End:
     game, totals = table.game, table.game.sheet.totals
 

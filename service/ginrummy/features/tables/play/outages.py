@@ -1,29 +1,29 @@
 """Time in which the service could take no move. It does not count against a clock.
 
-While any clock runs, each worker writes a pulse to each Redis primary once a second. A stopped
-service, or a Redis that is away, full or read-only, leaves a gap between two pulses.
+While a game has a timer, each worker writes a pulse to each Redis primary. A stopped service, or a
+Redis that is away, full or read-only, leaves a gap between two pulses.
 """
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 import gevent
 
 from ginrummy.platform.greenlets import parallel_map
+from ginrummy.platform.jobs.queue import Queue
 from ginrummy.platform.redis import keys
 from ginrummy.platform.redis.client import Redis
-from ginrummy.platform.redis.errors import StoreUnavailable
-from ginrummy.platform.redis.scripts import Script
-from ginrummy.platform.redis.watcher import Work
-from ginrummy.platform.times import SECOND, Now
+from ginrummy.platform.redis.errors import StoreUnavailable, retry_on_conflict
+from ginrummy.platform.times import MINUTE, SECOND, Now
 
-PULSE_MS = SECOND
+# The pulse is quick while a timer is near, and otherwise slow, so that an idle service is quiet.
+QUICK_MS, SLOW_MS, NEAR_MS = SECOND, 30 * SECOND, 11 * MINUTE
+MOST_KEPT = 200
 SHORTEST_OUTAGE_MS = 2 * SECOND
 GRACE_MS = 30 * SECOND
 
 Outage = tuple[int, int]
-
-_PULSE = Script(__package__, "pulse")
 
 
 def deadline_after(outages: Iterable[Outage], deadline: int, turn_ms: int, since: int) -> int:
@@ -42,26 +42,35 @@ class Outages:
     def of_game(self, game_id: str) -> list[Outage]:
         """The recent outages of the game's primary, oldest first, with one that ends just now."""
         shard = keys.prefix(game_id)
-        [shards] = [each for each in self._redis.shards_by_server() if shard in each]
-        rows = [row.split() for row in self._pulse(shards[0], wants_outages=True)]
+        [first] = [each[0] for each in self._redis.shards_by_server() if shard in each]
+        self._pulse(first, QUICK_MS)
+        rows = map(str.split, self._redis.texts("LRANGE", first + "outages", 0, -1))
         return [(int(start), int(end)) for start, end in rows]
 
-    def keep_pulsing(self, clocks: Work) -> None:
-        def pulse(shards: list[str]) -> None:
+    def keep_pulsing(self, timers: Queue) -> None:
+        def pulse(next_in_ms: int, shards: list[str]) -> None:
             with suppress(StoreUnavailable):
-                self._pulse(shards[0], wants_outages=False)
+                self._pulse(shards[0], next_in_ms)
 
+        pulsed_at = 0
         while True:
             now = self._now()
-            if not (busy := {keys.prefix_of(key) for key, at in clocks.due.items() if at > now}):
-                gevent.sleep(0.1)
-                continue
-            servers = [each for each in self._redis.shards_by_server() if busy.intersection(each)]
-            gevent.spawn(parallel_map, pulse, servers)  # so that one that hangs delays no other
-            gevent.sleep(PULSE_MS / 1000)
+            if coming := [at for at in timers.due.values() if at > now]:
+                every_ms = QUICK_MS if min(coming) < now + NEAR_MS else SLOW_MS
+                if now >= pulsed_at + every_ms:
+                    pulsed_at, servers = now, self._redis.shards_by_server()
+                    # In a greenlet, so that a server that hangs delays no other.
+                    gevent.spawn(parallel_map, partial(pulse, every_ms), servers)
+            gevent.sleep(0.1)
 
-    def _pulse(self, shard: str, *, wants_outages: bool) -> list[bytes]:
-        self._redis.wait_for_replicas(shard)  # without them, a primary takes no move either
-        names = [shard + "pulse", shard + "outages"]
-        arguments = self._now(), SHORTEST_OUTAGE_MS, "yes" * wants_outages
-        return self._redis.run(_PULSE, names, *arguments) or []
+    @retry_on_conflict
+    def _pulse(self, shard: str, next_in_ms: int) -> None:
+        """It waits for the replicas, because without them a primary takes no move either."""
+        pulse, outages = shard + "pulse", shard + "outages"
+        with self._redis.transaction(pulse) as change:
+            last, promised_ms = map(int, (change.text("GET", pulse) or "0 0").split())
+            # Another machine's clock may be ahead.
+            change.write("SET", pulse, f"{max(last, now := self._now())} {next_in_ms}")
+            if now - last > promised_ms - QUICK_MS + SHORTEST_OUTAGE_MS:
+                change.write("RPUSH", outages, f"{last} {now}")
+                change.write("LTRIM", outages, -MOST_KEPT, -1)

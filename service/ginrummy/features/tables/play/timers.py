@@ -1,18 +1,30 @@
-"""What happens when a table falls due: a clock runs out, bots fill it, or it is called off."""
+"""A game's timer: its clock runs out, bots fill it, or it has been idle for too long."""
+
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from ginrummy.engine import endings
 from ginrummy.engine.events import TimedOut
+from ginrummy.engine.game import begins_a_turn
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play import attendance
 from ginrummy.features.tables.play.change import TableChange
 from ginrummy.features.tables.play.committing import commit
 from ginrummy.features.tables.play.outages import Outages, deadline_after
-from ginrummy.features.tables.table import Clock, Seat, default_name
+from ginrummy.features.tables.storage import keys
+from ginrummy.features.tables.storage.commit import jobs_for
+from ginrummy.features.tables.table import (
+    BOT_PATIENCE_MS,
+    OFFER_LOOK_MS,
+    Clock,
+    Seat,
+    clock_runs,
+    default_name,
+)
 from ginrummy.platform import metrics
-from ginrummy.platform.redis.schedule import Due, Schedule
+from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.times import SECOND
 
 TIMEOUTS_TO_FORFEIT = 3
@@ -20,17 +32,19 @@ STAND_IN = "medium"
 MASTER_STAND_IN = "expert"
 
 
-def fire(tables: Tables, timers: Schedule, outages: Outages, due: Due) -> None:
+def fire(tables: Tables, outages: Outages, job: Job) -> int | None:
     """Several workers may get here. The compare-and-set is what makes a timer fire once."""
     try:
-        table = tables.store.table(due.member.decode())
+        table = tables.store.table(job.subject)
     except GameNotFound:
-        return timers.remove(due)
+        return None
     change, seat = TableChange(tables, table), table.game.turn
+    if table.timer_at is None or table.timer_at > change.now:
+        return table.timer_at
     if table.due_at is None or table.due_at > change.now:
-        return timers.set_if_leased(due, table.due_at)
+        return _look_at_idle_game(change)
     if table.is_changing_tables:
-        return None  # the lease brings it back
+        return change.now + SECOND
     if seat is None:
         _end_the_wait(change)
     elif table.bot_on_turn:
@@ -41,6 +55,33 @@ def fire(tables: Tables, timers: Schedule, outages: Outages, due: Due) -> None:
         _time_out(change, seat, table.clock)
         commit(change)
         metrics.TIMEOUTS.inc()
+    return None  # the commit has set the next one
+
+
+def reconcile(tables: Tables, key: str, game_id: str) -> None:
+    with suppress(GameNotFound):
+        if at := (table := tables.store.table(game_id)).timer_at:
+            tables.store.keep_until_due(table, keys.TIMERS, at)
+
+
+def _look_at_idle_game(change: TableChange) -> int | None:
+    tables, table, now, seat = change.tables, change.before, change.now, change.game.turn
+    has_time_left = now < (table.expires_at or now + 1)
+    if table.bot_on_turn and has_time_left:
+        with tables.service.redis.transaction() as again:
+            again.enqueue(jobs_for(table), table.id, now)
+        return now + BOT_PATIENCE_MS
+    # A stray rematch is ended, which puts it in the lists, where an erasure finds it.
+    if table.is_live_offer and has_time_left and not table.is_stray_rematch:
+        has_lapsed = attendance.lapse_if_maker_has_gone(tables, table)
+        return None if has_lapsed else min(now + OFFER_LOOK_MS, table.due_at or now + OFFER_LOOK_MS)
+    has_begun = table.clock is None or clock_runs(table.clock, table.seats)
+    is_for_stakes = has_begun and (table.rated or table.tournament_id)
+    if seat is not None and not table.bot_on_turn and is_for_stakes:
+        attendance.forfeit(change, seat)
+    else:
+        change.take(endings.call_off(change.game, "abandoned"))
+    commit(change)
     return None
 
 
@@ -86,6 +127,6 @@ def _time_out(change: TableChange, number: int, clock: Clock) -> None:
 
 
 def _finish_turn(change: TableChange, level: str, seat: int) -> None:
-    change.play_as(level, seat)
-    if change.game.turn == seat and change.game.hand and change.game.hand.phase == "discard":
+    before = change.game
+    while not (change.game.ending or begins_a_turn(before, change.game)):
         change.play_as(level, seat)

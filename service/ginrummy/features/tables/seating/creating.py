@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ginrummy.engine import lessons
@@ -36,8 +36,8 @@ class SeatRequest(Struct, frozen=True):
     bot: str | None = None
     open: bool = False
     entropy: str = ""
-    player_id: str | UnsetType = UNSET
-    short_code: bool | UnsetType = UNSET
+    player_id: str | None = None
+    short_code: bool = False
 
 
 class GameRequest(Struct, frozen=True):
@@ -48,10 +48,10 @@ class GameRequest(Struct, frozen=True):
     metadata: dict[str, str] = {}
     clock: Clock | None = None
     hints: bool | None = None
-    private: bool | UnsetType = UNSET
-    rated: bool | UnsetType = UNSET
-    join_seconds: int | UnsetType = UNSET
-    practice: PracticeRequest | UnsetType = UNSET
+    private: bool = False
+    rated: bool = False
+    join_seconds: int | None = None
+    practice: PracticeRequest | None = None
 
 
 class NewGame(NamedTuple):
@@ -109,7 +109,7 @@ def create_game(
                 hints=people == 1 if request.hints is None else request.hints,
                 metadata=request.metadata,
                 owner=app.owner,
-                private=bool(request.private),
+                private=request.private,
                 rated=is_rated,
                 chosen_by="app" if caller.key_app else "players",
                 call_off_at=tables.now() + wait * SECOND if wait else None,

@@ -15,7 +15,7 @@ def short_code_for(redis: Redis, now: int, secrets: RequestSecrets, seat: int) -
     target = f"{secrets.id()} {seat} "
     for code in (secrets.short_code(seat, attempt) for attempt in count()):
         terms = f"{target}{now + DAY}", "NX", "GET", "PX", DAY
-        known = redis.command("SET", _key_of(code), *terms, durable=True)
+        known = redis.write("SET", _key_of(code), *terms)
         if known is None or known.decode().startswith(target):
             break
     return code
@@ -23,7 +23,7 @@ def short_code_for(redis: Redis, now: int, secrets: RequestSecrets, seat: int) -
 
 def seat_behind(redis: Redis, now: int, code: str) -> tuple[str, int]:
     """The game's id and the seat's number."""
-    found = (redis.command("GET", _key_of(as_written(code))) or b"").decode().split()
+    found = (redis.text("GET", _key_of(as_written(code))) or "").split()
     if not found or int(found[2]) < now:
         raise Refused("invitation_not_found")
     return found[0], int(found[1])

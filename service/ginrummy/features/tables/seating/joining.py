@@ -77,7 +77,7 @@ def join_game(
                 return sit_down(tables, table, number, seat)
             return sit_down(tables, table, number, replace(seat, token_hash=digest(token)))
 
-        return retry_on_conflict(attempt), token
+        return retry_on_conflict(attempt)(), token
 
 
 def taken_by(tables: Tables, player: Identity, seat: Seat, name: str | None) -> Seat:

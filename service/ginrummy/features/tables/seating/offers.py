@@ -1,7 +1,7 @@
 """Keeping a finished game's view of its rematch up to date.
 
 The two games may be on different cluster slots, so the rematch changes first, and its state is
-then copied here: at once by whoever changed it, and again from the news stream.
+then copied here: at once by whoever changed it, and again from the news.
 """
 
 from contextlib import suppress
@@ -38,7 +38,8 @@ def with_current_offer(tables: Tables, table: Table) -> Table:
     return table if offer == known else commit(TableChange(tables, table), offer=offer)[0]
 
 
+@retry_on_conflict
 def follow_rematch(tables: Tables, news: News) -> None:
     if (original := news.rematch_of) and news.is_milestone:
         with suppress(GameNotFound):
-            retry_on_conflict(lambda: with_current_offer(tables, tables.store.table(original)))
+            with_current_offer(tables, tables.store.table(original))

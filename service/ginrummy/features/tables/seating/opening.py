@@ -76,14 +76,11 @@ def _reserve_room(tables: Tables, table: Table) -> None:
         raise
 
 
+@retry_on_conflict
 def replay(
     tables: Tables, game_id: str, seat: int | None, *, anywhere: bool = False
 ) -> TableWithSecrets:
     """The answer to a request that has been here before."""
-
-    def attempt() -> TableWithSecrets:
-        table = tables.store.find(game_id) if anywhere else tables.store.table(game_id)
-        tables.store.confirm(table)
-        return TableWithSecrets(table, seat, replayed=True)
-
-    return retry_on_conflict(attempt)
+    table = tables.store.find(game_id) if anywhere else tables.store.table(game_id)
+    tables.store.confirm(table)
+    return TableWithSecrets(table, seat, replayed=True)

@@ -29,6 +29,7 @@ class RematchRequest(Struct, frozen=True):
     expires_in: int | None = None
 
 
+@retry_on_conflict
 def ask_for_rematch(
     tables: Tables,
     caller: Caller,
@@ -38,30 +39,26 @@ def ask_for_rematch(
     check_may_offer: Callable[[], object],
 ) -> TableWithSecrets:
     """Accept the offer that stands, or make one. `check_may_offer` raises if the caller may not."""
-
-    def attempt() -> TableWithSecrets:
-        table = tables.store.find(game_id)
-        number = seat_of(table, caller)
-        request_hash = key and digest(f"{number}:{key}")
-        table = with_current_offer(tables, table)
-        offer = table.offer
-        if offer and key and offer.request_hash == request_hash and offer.status != "offered":
-            return replay(tables, offer.id, number, anywhere=True)
-        rematch = None
-        if offer and offer.status in ("offered", "started"):
-            with suppress(GameNotFound):
-                rematch = tables.store.find(offer.id)
-        if rematch is None:
-            check_may_offer()
-            rematch = _offer(tables, caller, table, request, request_hash)
-        if (seat := rematch.seats[number]).joined_at:
-            return replay(tables, rematch.id, seat_of(rematch, caller), anywhere=True)
-        seat_of(rematch, caller)  # the app may have replaced a token in either game
-        if attendance.lapse_if_maker_has_gone(tables, rematch):
-            raise Conflict  # so this request becomes a new offer
-        return sit_down(tables, rematch, number, replace(seat, entropy=request.entropy))
-
-    return retry_on_conflict(attempt)
+    table = tables.store.find(game_id)
+    number = seat_of(table, caller)
+    request_hash = key and digest(f"{number}:{key}")
+    table = with_current_offer(tables, table)
+    offer = table.offer
+    if offer and key and offer.request_hash == request_hash and offer.status != "offered":
+        return replay(tables, offer.id, number, anywhere=True)
+    rematch = None
+    if offer and offer.status in ("offered", "started"):
+        with suppress(GameNotFound):
+            rematch = tables.store.find(offer.id)
+    if rematch is None:
+        check_may_offer()
+        rematch = _offer(tables, caller, table, request, request_hash)
+    if (seat := rematch.seats[number]).joined_at:
+        return replay(tables, rematch.id, seat_of(rematch, caller), anywhere=True)
+    seat_of(rematch, caller)  # the app may have replaced a token in either game
+    if attendance.lapse_if_maker_has_gone(tables, rematch):
+        raise Conflict  # so this request becomes a new offer
+    return sit_down(tables, rematch, number, replace(seat, entropy=request.entropy))
 
 
 def _offer(

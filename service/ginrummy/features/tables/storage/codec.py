@@ -39,16 +39,15 @@ def encode_deals(table: Table) -> bytes:
     return _encode(table.game.deals)
 
 
-def decode_table(snapshot: bytes, deals: bytes | None, rematch_of: bytes | None = None) -> Table:
+def decode_table(snapshot: bytes, deals: bytes | None) -> Table:
     format, _, body = snapshot.partition(b":")
-    if format not in (b"1", b"2", b"2z"):
+    if format not in (b"2", b"2z"):
         if not re.fullmatch(rb"[1-9][0-9]?[a-z]?", format) or not body:
             raise ValueError("This is no snapshot.")
         # Temporary during a rolling upgrade, so the client is told to retry.
         raise StoreUnavailable("later_format")
     table = _decode_table(zlib.decompress(body) if format == b"2z" else body)
-    if rematch_of:
-        table = replace(table, rematch_of=rematch_of.decode())
+
     return replace(table, game=replace(table.game, deals=_decode_deals(deals))) if deals else table
 
 

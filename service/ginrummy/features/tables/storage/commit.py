@@ -1,19 +1,17 @@
-"""One change to a game, and how commit.lua is called with it."""
-
-from math import inf
+"""One change to a game, and the transaction that stores it with all that follows from it."""
 
 from msgspec import Struct
 
 from ginrummy.engine.events import HandEnded
-from ginrummy.features.news import News, encode_news
+from ginrummy.features.news import News, as_job
 from ginrummy.features.tables.storage import codec, keys
 from ginrummy.features.tables.table import Logged, MoveKey, Receipt, Table
 from ginrummy.platform.redis.pipeline import Argument
-from ginrummy.platform.redis.scripts import Call, Script
+from ginrummy.platform.redis.transaction import Transaction
+from ginrummy.platform.times import MINUTE
 
-REMIND_AFTER_MS = 30_000
-COMMIT = Script(__package__, "commit")
-COMMIT_EVEN_IF_FULL = Script(__package__, "commit", even_if_full=True)
+OPENED_MS = 15 * MINUTE  # longer than a request can be repeated
+ID_WAS_USED = 2  # the number of that check, for a new game
 
 
 class Commit(Struct):
@@ -25,6 +23,7 @@ class Commit(Struct):
     now: int
     move_key: MoveKey | None = None
     news: News | None = None
+    begins_a_turn: bool = False
     pack_at: int | None = None
     archive_at: int | None = None
     may_be_repeated: bool = False  # a new game whose id a repeat of its request would use again
@@ -32,56 +31,67 @@ class Commit(Struct):
 
 
 def jobs_for(table: Table) -> str:
-    """The stream for the bot on turn. It is more urgent if a person waits for that move."""
+    """The queue for the bot on turn. It is more urgent if a person waits for that move."""
     return keys.BOT_JOBS if table.has_only_bots_left else keys.MASTER_JOBS
 
 
-def call_for(commit: Commit) -> Call:
-    """The keys and the arguments of commit.lua."""
+def fill(change: Transaction, commit: Commit, *, is_cluster: bool) -> None:
+    """It reads nothing, so a move in a cached game takes one trip."""
     before, after, key = commit.before, commit.after, commit.move_key
     own = keys.of_game(after.id)
-    receipt = key and Receipt(before.last_event_id, len(commit.log), key.fingerprint)
-    names, writes = COMMIT.bind(
-        {"game": own.game, "log": own.log, "receipts": own.receipts},
-        id=after.id,
-        expected=before.revision,
-        revision=after.revision,
-        snapshot=codec.encode_table(after),
-        expires_at=None if after.idle_at else after.expires_at,
-        receipt_name=key.name if key else None,
-        receipt=codec.encode_receipt(receipt) if receipt else None,
-    )
-
-    def in_shard(what: bytes, name: str, value: Argument) -> None:
-        names.append(own.shard + name)
-        writes.extend((what, value))
-
+    change.expect(before.revision or None, "HGET", own.game, "revision")
     # A quick match is named by tickets for as long as it waits, and a while after that.
     if commit.may_be_repeated or (before.quick_match and before.game.status == "waiting"):
-        in_shard(b"opened", "opened", commit.now)
+        _note_opened(change, commit, own.shard + "opened")
+    fields: list[Argument] = ["revision", after.revision, "snapshot", codec.encode_table(after)]
     if not before.revision and after.game.deals:
-        writes += b"deals", codec.encode_deals(after)
+        fields += "deals", codec.encode_deals(after)
+    rows = []
     for logged in commit.log:
-        writes += b"fact", codec.encode_fact(logged.fact, logged.at - after.created_at)
+        rows.append(codec.encode_fact(logged.fact, logged.at - after.created_at))
         if isinstance(logged.fact, HandEnded):
-            writes += b"hand:%d" % logged.fact.result.number, logged.id
-    if (due_at := after.due_at) != before.due_at or (due_at and not before.revision):
-        in_shard(b"schedule", keys.TIMERS, due_at or b"")
-    # A timer that fires too early is set again then, so most moves leave this one alone.
-    if (after.idle_at or inf) < (before.idle_at or inf) or (before.idle_at and not after.idle_at):
-        in_shard(b"schedule", keys.IDLE, after.idle_at or b"")
+            fields += f"hand:{logged.fact.result.number}", logged.id
+    change.write("HSET", own.game, *fields)
+    if rows:
+        change.write("RPUSH", own.log, *rows)
+    if key:
+        receipt = Receipt(before.last_event_id, len(rows), key.fingerprint)
+        change.expect(0, "HEXISTS", own.receipts, key.name)
+        change.write("HSET", own.receipts, key.name, codec.encode_receipt(receipt))
+    if after.expires_at and not after.idle_at:
+        for name in own.own:
+            change.write("PEXPIREAT", name, after.expires_at)
+    elif before.expires_at and not before.idle_at:
+        for name in own.own:
+            change.write("PERSIST", name)
+    _enqueue_what_follows(change, commit)
+    change.publish(keys.channel(after.id, is_cluster=is_cluster), after.revision)
+
+
+def _note_opened(change: Transaction, commit: Commit, opened: str) -> None:
+    if not commit.before.revision:
+        change.expect(None, "ZSCORE", opened, commit.after.id)
+    change.write("ZADD", opened, commit.now, commit.after.id)
+    change.write("ZREMRANGEBYSCORE", opened, "-inf", commit.now - OPENED_MS)
+    change.write("PEXPIRE", opened, OPENED_MS)
+
+
+def _enqueue_what_follows(change: Transaction, commit: Commit) -> None:
+    before, after, now = commit.before, commit.after, commit.now
+    was_at = before.timer_at if before.revision else None
+    if (at := after.timer_at) is None:
+        if was_at:
+            change.dequeue(keys.TIMERS, after.id)
+    elif not (was_at and now < was_at <= at):  # a timer that is too early sets itself again
+        change.enqueue(keys.TIMERS, after.id, at)
     if commit.pack_at:
-        in_shard(b"schedule", keys.UNPACKED, commit.pack_at)
+        change.enqueue(keys.UNPACKED, after.id, commit.pack_at)
     if commit.archive_at:
-        in_shard(b"schedule", keys.ARCHIVING, commit.archive_at)
+        change.enqueue(keys.ARCHIVING, after.id, commit.archive_at)
     if after.bot_on_turn:
-        in_shard(b"append", jobs_for(after), after.revision)
+        change.enqueue(jobs_for(after), after.id, now)
+    if commit.begins_a_turn and after.has_players:
+        change.enqueue(keys.TURNS, after.id, now)
     if commit.news:
-        is_of_a_turn = before.game.hand and not after.game.ending
-        if commit.news.turn_began:
-            names.append(own.presence(commit.news.turn or 0)[1])
-            writes += b"watched_after", commit.now + 1
-            if after.seats[commit.news.turn or 0].player_id:
-                in_shard(b"remind", keys.REMINDERS, commit.now + REMIND_AFTER_MS)
-        in_shard(b"news", keys.TURN_NEWS if is_of_a_turn else keys.NEWS, encode_news(commit.news))
-    return names, writes
+        queue = keys.TURN_NEWS if before.game.hand and not after.game.ending else keys.NEWS
+        change.enqueue(queue, after.id, now, as_job(commit.news))

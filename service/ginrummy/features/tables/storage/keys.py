@@ -7,12 +7,12 @@ from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.platform.redis.keys import prefix
 from ginrummy.platform.tokens import ID
 
-TIMERS, IDLE, UNPACKED, NEWS = "timers", "idle", "unpacked", "news"
-ARCHIVING = "archiving"
 DELETED_GAMES = "deleted-games"  # those that a player's list would look for in the archive
-TURN_NEWS = "turns:news"  # most news is of turns, which most followers do not want
-REMINDERS = "reminders"  # turns that began while their player was watching
+# The queues that a commit can add to.
+TIMERS, UNPACKED, ARCHIVING = "timers", "unpacked", "archiving"
 BOT_JOBS, MASTER_JOBS = "jobs:bots", "jobs:master"
+NEWS, TURN_NEWS = "news", "turns:news"
+TURNS = "turns"  # games of players in which a turn has begun; several turns make one job
 GAME = f"({ID.pattern})"  # a game's own key, after its shard
 
 

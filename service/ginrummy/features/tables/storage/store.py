@@ -2,7 +2,8 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -10,9 +11,10 @@ from msgspec.structs import replace
 from ginrummy.engine.events import HandEnded
 from ginrummy.engine.rules import MAX_SEATS
 from ginrummy.engine.state import HandResult
+from ginrummy.features.news import News, as_job
 from ginrummy.features.tables.errors import GameNotFound, GameUnreadable
 from ginrummy.features.tables.storage import codec, keys, packing
-from ginrummy.features.tables.storage.commit import COMMIT, COMMIT_EVEN_IF_FULL, Commit, call_for
+from ginrummy.features.tables.storage.commit import ID_WAS_USED, Commit, fill
 from ginrummy.features.tables.storage.whole import (
     ArchivedGame,
     GameArchive,
@@ -21,12 +23,15 @@ from ginrummy.features.tables.storage.whole import (
     result_rows_in,
 )
 from ginrummy.features.tables.table import Logged, Receipt, Table
-from ginrummy.platform.greenlets import let_others_run, parallel_map, raise_first
-from ginrummy.platform.redis import set_aside
+from ginrummy.platform.greenlets import let_others_run, parallel_map
+from ginrummy.platform.jobs import dead_letters
+from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import UNREADABLE, Conflict, StoreFull, StoreUnavailable
+from ginrummy.platform.redis.keys import prefix
 from ginrummy.platform.redis.pipeline import Argument
 from ginrummy.platform.redis.scripts import Script
+from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.times import Now
 
 CACHE_SIZE = 4096
@@ -34,15 +39,9 @@ PAGE = 500
 MOST_EVENTS_PACKED = 5000  # reading any of a packed log unpacks all of it
 MOST_FILES_KEPT = 16
 BACK_FOR_MS = 60_000  # after which a game that was brought back is archived again
-_RESULTS_A_TRIP = 50
 
-_READ, _RESULTS = Script(__package__, "read"), Script(__package__, "results")
-_OPENED, _BRING_BACK = Script(__package__, "opened"), Script(__package__, "bring_back")
-_IS_GONE, _NOT_IN_REDIS, _DELETED = Script(__package__, "is_gone"), 1, 2
-_LET_GO = Script(__package__, "let_go", even_if_full=True)
-_TOUCH, _DELETE, _PACK, _KEEP = (
-    Script(__package__, name, even_if_full=True) for name in ("touch", "delete", "pack", "keep")
-)
+
+_READ = Script(__package__, "read", losable=True)
 
 
 class Stored(NamedTuple):
@@ -137,51 +136,55 @@ class TableStore:
         if table.archived:
             rows = self._file_of(table).result_rows()
         elif table.packed:
-            if (packed := self._redis.command("HGET", names.game, "archive")) is None:
+            if (packed := self._redis.read("HGET", names.game, "packed_log")) is None:
                 raise Conflict
             rows = result_rows_in(packing.unpack(packed).rows())
         else:
-            rows = []
-            for first in range(1, count + 1, _RESULTS_A_TRIP):
-                last = min(first + _RESULTS_A_TRIP - 1, count)
-                if (found := self._redis.run(_RESULTS, names.own[:2], first, last)) is None:
-                    raise Conflict
-                rows += found
+            ids = self._redis.read_all(
+                [("HGET", names.game, f"hand:{n + 1}") for n in range(count)]
+            )
+            rows = self._redis.read_all([("LINDEX", names.log, int(id) - 1) for id in ids if id])
+            if len(rows) < count or None in rows:
+                raise Conflict
         facts = (codec.decode_fact(row)[0] for row in rows)
         return [fact.result for fact in facts if isinstance(fact, HandEnded)]
 
     def commit_all(self, commits: Sequence[Commit]) -> list[Exception | None]:
         """Each is stored whole, or has its failure: after a Conflict, nothing of it is stored."""
-        for commit in commits:
+        changes = [self._redis.begin() for _ in commits]
+        for change, commit in zip(changes, commits, strict=True):
             if commit.before.archived:
                 self.bring_back(self._file_of(commit.before).whole()._replace(table=commit.before))
-        script = COMMIT_EVEN_IF_FULL if commits and commits[0].even_if_full else COMMIT
-        outcomes = self._redis.run_all(script, list(map(call_for, commits)), durable=True)
+            fill(change, commit, is_cluster=self._redis.is_cluster)
+        outcomes = self._redis.commit_all(changes, False, bool(commits) and commits[0].even_if_full)
         return list(map(self._settle, commits, outcomes))
 
     def confirm(self, table: Table) -> None:
         """Wait until the replicas have this state, so that no failover can undo what is shown."""
-        if table.archived:
-            return
-        names = [keys.of_game(table.id).game]
-        if self._replicated.get(table.id) != table.revision and self._redis.has_replicas(*names):
-            if not self._redis.run(_TOUCH, names, table.revision, durable=True):
-                raise Conflict
+        key = keys.of_game(table.id).game
+        is_known = table.archived or self._replicated.get(table.id) == table.revision
+        if not is_known and self._redis.has_replicas(key):
+            with self._unless_changed(table) as change:
+                change.write("HSET", key, "revision", table.revision)  # a full Redis waits only so
             self._note_replicated(table)
 
-    def keep_until_due(self, table: Table, schedule: str, due_at: int) -> None:
-        """Replace a game's expiry by an entry in a schedule, unless it has one there."""
+    def keep_until_due(self, table: Table, queue: str, due_at: int) -> None:
+        """See that a game has its job, and does not expire before that."""
         own = keys.of_game(table.id)
-        names = [*own.own, own.shard + schedule]
-        if not self._redis.run(_KEEP, names, table.id, table.revision, due_at):
-            raise Conflict
+        with self._unless_changed(table) as change:
+            if not change.read("ZSCORE", own.shard + queue, table.id):
+                change.enqueue(queue, table.id, due_at)
+            for name in own.own if table.idle_at or table.game.ending else ():
+                change.write("PERSIST", name)
 
     def mark_opened(self, table: Table, seat: int) -> None:
-        self._redis.run(_OPENED, [keys.of_game(table.id).game], f"opened:{seat}")
+        key = keys.of_game(table.id).game
+        mark = "HSET", key, f"opened:{seat}", ""
+        self._redis.write_together(mark, only_if=(("EXISTS", key), 1), losable=True)
 
     def opened_seats(self, table: Table) -> list[int]:
         fields = [f"opened:{seat}" for seat in range(len(table.seats))]
-        marks = self._redis.command("HMGET", keys.of_game(table.id).game, *fields)
+        marks = self._redis.read("HMGET", keys.of_game(table.id).game, *fields)
         return [seat for seat, mark in enumerate(marks) if mark is not None]
 
     def last_event_time(self, table: Table) -> int:
@@ -189,37 +192,37 @@ class TableStore:
             return table.created_at
         return next(self.whole_log(table, table.last_event_id - 1)).at
 
-    def delete(self, table: Table, news: bytes | None = None) -> None:
-        own = keys.of_game(table.id)
-        names = keys.TIMERS, keys.IDLE, keys.UNPACKED, keys.NEWS, keys.ARCHIVING, keys.DELETED_GAMES
-        shared = [*(own.shard + name for name in names), own.deleted]
-        presence = [key for seat in range(MAX_SEATS) for key in own.presence(seat)]
-        deleted_at: Argument = self._now() if self.archive.is_set and table.has_history else b""
-        arguments = (
-            table.id,
-            "" if table.archived else table.revision,
-            news or b"",
-            deleted_at,
-            "yes" * table.has_players,
-        )
-        if not self._redis.run(_DELETE, [*shared, *own.own, *presence], *arguments, durable=True):
-            raise Conflict
+    def delete(self, table: Table, news: News | None = None) -> None:
+        own, now = keys.of_game(table.id), self._now()
+        with self._unless_changed(table) as change:
+            for name in chain(own.own, *map(own.presence, range(MAX_SEATS))):
+                change.write("DEL", name)
+            change.dequeue(keys.TIMERS, table.id)
+            change.dequeue(keys.UNPACKED, table.id)
+            if news:
+                change.enqueue(keys.NEWS, table.id, now, as_job(news))
+            if self.archive.is_set and table.has_history:  # it may have a copy, and must remove it
+                change.write("SET", own.deleted, now)
+                change.enqueue(keys.ARCHIVING, table.id, now)
+                if table.has_players:
+                    change.write("SADD", own.shard + keys.DELETED_GAMES, table.id)
+            change.publish(
+                keys.channel(table.id, is_cluster=self._redis.is_cluster)
+            )  # ends streams
         self._forget(table.id)
 
     def deleted_at(self, game_id: str) -> int:
-        return int(self._redis.command("GET", keys.of_game(game_id).deleted) or 0)
+        return self._redis.number("GET", keys.of_game(game_id).deleted)
 
     def whole(self, game_id: str) -> WholeGame:
         """A finished game in Redis. Raise Conflict if it changes while it is read."""
-        flat = self._redis.command("HGETALL", keys.of_game(game_id).game)
+        flat = self._redis.read("HGETALL", keys.of_game(game_id).game)
         fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
         if not fields:
             raise Conflict
-        table = codec.decode_table(
-            fields["snapshot"], fields.get("deals"), fields.get("rematch_of")
-        )
+        table = codec.decode_table(fields["snapshot"], fields.get("deals"))
         if table.packed:
-            history = packing.unpack(fields["archive"])
+            history = packing.unpack(fields["packed_log"])
             rows, receipts = history.rows(), history.receipts()
         else:
             rows, receipts = self._unpacked_history(table)
@@ -231,64 +234,71 @@ class TableStore:
             table, rows, {n[: packing.NAME_BYTES]: r for n, r in receipts.items()}, review
         )
 
-    def let_go(self, table: Table, review_at: bytes | None) -> bool:
-        """Remove a game that the archive has. Return False if it or its review has changed."""
+    def let_go(self, table: Table, review_at: bytes | None) -> None:
+        """Remove a game that the archive has. Raise Conflict if it or its review has changed."""
         own = keys.of_game(table.id)
-        names = [*own.own, own.shard + keys.ARCHIVING, own.shard + keys.UNPACKED]
-        terms = table.id, table.revision[:16], review_at or b""
-        return bool(self._redis.run(_LET_GO, names, *terms, durable=True))
+        with self._redis.transaction(even_if_full=True) as change:
+            revision, reviewed_at = change.read("HMGET", own.game, "revision", "review:at")
+            if (revision or b"").decode()[:16] != table.revision[:16] or reviewed_at != review_at:
+                raise Conflict
+            for name in own.own:
+                change.write("DEL", name)
+            change.dequeue(keys.ARCHIVING, table.id)
+            change.dequeue(keys.UNPACKED, table.id)
+        self._forget(table.id)
 
     def drop_if_outdated(self, table: Table) -> bool:
         """Let the archive's copy stand, if a restore has left an earlier one in Redis."""
         if not ((game := self.archive.find(table.id)) and is_outdated(table, game.table)):
             return False
-        review_at = self._redis.command("HGET", keys.of_game(table.id).game, "review:at")
-        if not self.let_go(table, review_at):
-            raise Conflict
-        self._forget(table.id)
+        self.let_go(table, self._redis.read("HGET", keys.of_game(table.id).game, "review:at"))
         return True
 
     def gone_among(self, is_kept: Mapping[str, bool]) -> set[str]:
         """Of these finished games, by id. One that was to be kept is not looked for as a file."""
-        ids, files = list(is_kept), self.archive
-        calls = [
-            ([(own := keys.of_game(id)).game, own.shard + keys.DELETED_GAMES], [id]) for id in ids
-        ]
-        places = dict(zip(ids, raise_first(self._redis.run_all(_IS_GONE, calls)), strict=True))
-        absent = [id for id in ids if places[id] == _NOT_IN_REDIS]
-        unsure = [id for id in absent if not (files.is_set and is_kept[id])]
 
-        def may_be_archived(game_id: str) -> bool:
+        def is_gone(game_id: str) -> bool:
+            if self._redis.read("SISMEMBER", prefix(game_id) + keys.DELETED_GAMES, game_id):
+                return True
             with suppress(StoreUnavailable):
-                return files.is_set and files.holds(game_id)
-            return True
+                return not (
+                    self.archive.is_set and (is_kept[game_id] or self.archive.holds(game_id))
+                )
+            return False
 
-        found = dict(zip(unsure, parallel_map(may_be_archived, unsure), strict=True))
-        return {id for id in ids if places[id] == _DELETED or not found.get(id, True)}
+        found = self._redis.read_all([("EXISTS", keys.of_game(id).game) for id in is_kept])
+        absent = [id for id, is_in_redis in zip(is_kept, found, strict=True) if not is_in_redis]
+        return set(compress(absent, parallel_map(is_gone, absent)))
 
     def bring_back(self, game: WholeGame) -> None:
+        """Put an archived game in Redis for a while, so that it can change."""
         table, own = replace(game.table, archived=False), keys.of_game(game.table.id)
         fields = game.review | {
             "revision": table.revision.encode(),
             "snapshot": codec.encode_table(table),
             "deals": codec.encode_deals(table),
-            "archive": packing.pack(game.rows, game.receipts),
+            "packed_log": packing.pack(game.rows, game.receipts),
         }
-        names, due_at = (
-            [own.game, own.deleted, own.shard + keys.ARCHIVING],
-            self._now() + BACK_FOR_MS,
-        )
-        flat: list[Argument] = [
-            part for name, value in fields.items() for part in (name.encode(), value)
-        ]
-        self._redis.run(_BRING_BACK, names, table.id, due_at, *flat, durable=True)
+        with suppress(Conflict), self._redis.transaction() as change:
+            change.expect(0, "EXISTS", own.game)
+            change.expect(0, "EXISTS", own.deleted)
+            change.set_fields(own.game, fields)
+            change.enqueue(keys.ARCHIVING, table.id, self._now() + BACK_FOR_MS)
+
+    @contextmanager
+    def _unless_changed(self, table: Table) -> Iterator[Transaction]:
+        """None of these writes makes a game larger."""
+        with self._redis.transaction(even_if_full=True) as change:
+            revision = None if table.archived else table.revision
+            change.expect(revision, "HGET", keys.of_game(table.id).game, "revision")
+            yield change
 
     def _decoded(self, game_id: str, stored: list[Any]) -> Table:
         try:
             return codec.decode_table(*stored)
         except UNREADABLE as error:
-            timers = [keys.of_game(game_id).shard + name for name in (keys.TIMERS, keys.IDLE)]
-            set_aside.add(self._redis, timers, "game", game_id, game_id.encode(), error)
+            timer = Job(prefix(game_id) + keys.TIMERS, game_id.encode())
+            dead_letters.add(self._redis, self._now(), timer, "game", error)
             raise GameUnreadable from None
 
     def _file_of(self, table: Table) -> ArchivedGame:
@@ -297,8 +307,8 @@ class TableStore:
     def _unpacked_history(self, table: Table) -> tuple[list[bytes], dict[bytes, Receipt]]:
         names, rows = keys.of_game(table.id), []
         for first in range(0, table.last_event_id, MOST_EVENTS_PACKED):
-            rows += self._redis.command("LRANGE", names.log, first, first + MOST_EVENTS_PACKED - 1)
-        flat = self._redis.command("HGETALL", names.receipts)
+            rows += self._redis.read("LRANGE", names.log, first, first + MOST_EVENTS_PACKED - 1)
+        flat = self._redis.read("HGETALL", names.receipts)
         return rows, dict(zip(flat[::2], map(codec.decode_receipt, flat[1::2]), strict=True))
 
     def pack(self, table: Table) -> None:
@@ -307,20 +317,28 @@ class TableStore:
             return
         names, (rows, receipts) = keys.of_game(table.id), self._unpacked_history(table)
         packed = replace(table, packed=True, revision=table.revision + "z")
-        values = codec.encode_table(packed), packing.pack(rows, receipts)
-        hands = table.game.hand.number if table.game.hand else 0
-        if not self._redis.run(_PACK, names.own, table.revision, packed.revision, *values, hands):
-            raise Conflict
+        fields = {
+            "snapshot": codec.encode_table(packed),
+            "packed_log": packing.pack(rows, receipts),
+        }
+        with self._unless_changed(table) as change:
+            change.write("DEL", names.log)
+            change.write("DEL", names.receipts)
+            for number in range(table.game.hand.number if table.game.hand else 0):
+                change.write("HDEL", names.game, f"hand:{number + 1}")
+            change.set_fields(names.game, {"revision": packed.revision, **fields})
 
-    def _settle(self, commit: Commit, outcome: int | Exception) -> Exception | None:
-        if outcome == 1:
+    def _settle(self, commit: Commit, outcome: object) -> Exception | None:
+        if isinstance(outcome, list):
             self._note_replicated(self._keep(commit.after))
             return None
         if isinstance(outcome, Exception):
             return outcome
         if self._cache.get(commit.before.id) is commit.before:
             self._forget(commit.before.id)
-        return GameNotFound() if outcome else Conflict()
+        return (
+            GameNotFound() if outcome == ID_WAS_USED and not commit.before.revision else Conflict()
+        )
 
     def _keep(self, table: Table) -> Table:
         self._cache[table.id] = table

@@ -9,7 +9,6 @@ from hashlib import sha256
 import msgspec
 from flask import request
 
-from ginrummy.engine.rules import LATER_OPTIONS
 from ginrummy.messages import Message
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import STATUSES, Refused, invalid_request
@@ -49,7 +48,7 @@ def request_secrets(
         yield RequestSecrets.random()
         return
     scoped_key = f"{caller.player.id if caller.player else caller.app_id}:{key}"
-    fingerprint = sha256(stable_json(terms)).hexdigest()
+    fingerprint = sha256(msgspec.json.encode(terms, order="sorted")).hexdigest()
     claim = claims.claim(digest(scoped_key), fingerprint, secrets.token_hex(32))
     if claim.fingerprint != fingerprint:
         raise Refused("idempotency_key_reused")
@@ -61,20 +60,3 @@ def request_secrets(
             with suppress(StoreUnavailable):
                 claims.release(claim)
         raise
-
-
-def stable_json(terms: object) -> bytes:
-    """JSON that does not change when a release adds a field or an option that is not asked for.
-
-    During an upgrade, both releases must agree on fingerprints and on the names of queues.
-    """
-    return msgspec.json.encode(_without_defaults(msgspec.to_builtins(terms, order="deterministic")))
-
-
-def _without_defaults(node: object) -> object:
-    if isinstance(node, list | tuple):
-        return [_without_defaults(item) for item in node]
-    if not isinstance(node, dict):
-        return node
-    kept = (name for name in node if name not in LATER_OPTIONS or node[name] != LATER_OPTIONS[name])
-    return {name: _without_defaults(node[name]) for name in kept}

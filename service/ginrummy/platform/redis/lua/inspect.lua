@@ -1,3 +1,4 @@
+-- Only a script may ask what the user can run, without running it.
 -- Returns Redis's version if it is too old, else the commands that this user cannot run.
 if not redis.acl_check_cmd then
   local server = redis.pcall('INFO', 'server')

@@ -1,3 +1,4 @@
+-- A hot key: all the requests of one address, on every worker, count here.
 -- Add to what an address has stored. `wanted` counts only if the total stays within `share`.
 -- Returns the total with `wanted`.
 local account = unpack(KEYS)

@@ -1,0 +1,1 @@
+"""Work that is done later: the queue, its dead letters, and the reconciler."""

@@ -1,2 +1,0 @@
--- Add one entry to a work stream.
-append(KEYS[1], ARGV[1], ARGV[2])

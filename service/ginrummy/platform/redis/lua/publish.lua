@@ -1,1 +1,0 @@
-publish(KEYS[1], ARGV[1])
