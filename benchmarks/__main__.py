@@ -18,12 +18,13 @@ SECTIONS = (
     "thinking",
     "growth",
     "streams",
+    "crowds",
     "fairness",
     "floods",
     "replicas",
     "migration",
 )
-ON_ALL_CORES = ("strength", "judgement", "losses", "match_point", "fairness")
+ON_ALL_CORES = ("strength", "judgement", "losses", "match_point", "fairness", "crowds")
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")

@@ -11,7 +11,7 @@ import psutil
 from benchmarks import report
 from tests.harness import stores
 from tests.harness.processes import GIN_RUMMY, RedisServer, clean_environment
-from tests.harness.released import PREVIOUS
+from tests.harness.stores import PREVIOUS
 
 
 def migrate(players: int) -> tuple[float, int]:

@@ -1,40 +1,34 @@
-"""Pairing the largest Swiss, against the previous release's code on the same standings."""
+"""Pairing the largest Swiss, against one of a quarter its size."""
 
 import random
-import subprocess
 from collections import Counter, defaultdict
 from functools import partial
 from timeit import repeat
-from types import ModuleType
 
 from benchmarks import report
 from ginrummy.features.tournaments.planning import next_round
 from ginrummy.features.tournaments.tournament import MOST_PAIRED_ENTRANTS
-from tests.harness.released import SECOND
 
 ROUNDS = 12
 
 
-def run() -> None:
-    report.heading("Pairing")
-    earlier, source = (
-        ModuleType("earlier"),
-        f"{SECOND}:service/ginrummy/features/tournaments/pairing.py",
-    )
-    exec(subprocess.check_output(["git", "show", source]), vars(earlier))
-    entrants, dice = range(1, MOST_PAIRED_ENTRANTS + 1), random.Random(1)
-    met, points, seconds = defaultdict(list), Counter(), Counter()
+def seconds_a_round(count: int) -> float:
+    entrants, dice = range(1, count + 1), random.Random(1)
+    met, points, seconds = defaultdict(list), Counter(), 0.0
     for played in range(ROUNDS):
         scores = sorted({points[each] for each in entrants}, reverse=True)
         groups = [[each for each in entrants if points[each] == score] for score in scores]
-        now = partial(next_round, groups, met, [], played, ROUNDS)
-        then = partial(earlier.swiss_pairs, [each for group in groups for each in group], met)
-        seconds.update(
-            {f: min(repeat(call, number=1)) for f, call in (("now", now), ("then", then))}
-        )
-        for first, second in now()[0]:
+        pair = partial(next_round, groups, met, [], played, ROUNDS)
+        seconds += min(repeat(pair, number=1))
+        for first, second in pair()[0]:
             met[first].append(second)
             met[second].append(first)
             points[dice.choice((first, second))] += 1
-    report.figure("Milliseconds to pair 4,096 players", f"{1000 * seconds['now'] / ROUNDS:.1f}")
-    report.against("  / the previous release", seconds["now"] / seconds["then"], at_most=1.5)
+    return seconds / ROUNDS
+
+
+def run() -> None:
+    report.heading("Pairing")
+    few, most = seconds_a_round(MOST_PAIRED_ENTRANTS // 4), seconds_a_round(MOST_PAIRED_ENTRANTS)
+    report.figure("Milliseconds to pair 4,096 players", f"{1000 * most:.1f}")
+    report.against("  / 1,024 players", most / few, at_most=6)

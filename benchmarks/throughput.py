@@ -5,7 +5,6 @@ import selectors
 import socket
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -22,7 +21,6 @@ from benchmarks.rig import SERVER_CORE, one_worker, redis_server
 from benchmarks.scripts import move_request
 from tests.harness.client import Client, Table
 from tests.harness.processes import ROOT, Process, Service, clean_environment, eventually, free_port
-from tests.harness.released import SECOND, released_service
 
 ROUNDS = 15  # short and alternating, so that a noisy machine slows all alike
 BATCH = 50
@@ -68,8 +66,9 @@ def start_boardgame(stack: ExitStack) -> Callable[[str], Run]:
     return measure
 
 
-def in_batches(service: Service) -> Run:
-    run = wrk(service.url, lambda: batches(service.url, BATCH), 2, connections=2, most_a_second=240)
+def in_batches(service: Service, seconds: int = 2, **options: Any) -> Run:
+    requests = partial(batches, service.url, BATCH)
+    run = wrk(service.url, requests, seconds, connections=2, most_a_second=240, **options)
     return run._replace(rate=run.rate * BATCH)
 
 
@@ -119,17 +118,12 @@ def real_tables(service: Service, head: str = MINIMAL, seconds: int = 1, **optio
 def run() -> None:
     report.heading(f"Moves on one core, {CONNECTIONS} connections")
     with ExitStack() as stack:
-        redis, other = (stack.enter_context(redis_server()) for _ in range(2))
+        redis = stack.enter_context(redis_server())
         service = stack.enter_context(one_worker(redis))
         synced = stack.enter_context(one_worker(stack.enter_context(redis_server("always"))))
         keyed = stack.enter_context(
             one_worker(stack.enter_context(redis_server()), GIN_API_KEYS="key")
         )
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        released = released_service(
-            folder, other.url, SECOND, WEB_CONCURRENCY=1, GIN_API_KEYS="key"
-        )
-        stack.enter_context(released).pin(SERVER_CORE)
         floor, boardgame = start_floor(stack, redis.url), start_boardgame(stack)
 
         def singly(service: Service) -> Run:
@@ -138,16 +132,13 @@ def run() -> None:
         ways: dict[str, Callable[[], Run]] = {
             "floor": lambda: wrk(floor, floor_requests),
             "single moves": lambda: singly(service),
-            "released single moves": lambda: singly(released),
             # On one worker, since two can differ by a few percent.
             "seat tokens": lambda: with_tokens(keyed, of_players=False),
             "player tokens": lambda: with_tokens(keyed, of_players=True),
             "real table": lambda: real_tables(keyed),
             "boardgame.io live": lambda: boardgame("2"),
-            "released real table": lambda: real_tables(released, ""),
             "appendfsync always": lambda: singly(synced),
             "batches": lambda: in_batches(service),
-            "released batches": lambda: in_batches(released),
             "boardgame.io": lambda: boardgame("1"),
         }
         rounds = [{name: way() for name, way in ways.items()} for _ in range(1 + ROUNDS)][1:]
@@ -162,12 +153,9 @@ def run() -> None:
     for name in ways:
         report.figure(name, str(middle([each[name] for each in rounds])))
     compare("single moves", "floor", at_least=1.1)
-    compare("single moves", "released single moves", at_least=1)
-    compare("batches", "released batches", at_least=1)
     compare("seat tokens", "player tokens", at_most=1.1)
     compare("single moves", "boardgame.io")
     compare("appendfsync always", "single moves")
     compare("batches", "boardgame.io", at_least=1.5)
     compare("real table", "single moves")
-    compare("real table", "released real table")
     compare("real table", "boardgame.io live", at_least=0.45)

@@ -278,3 +278,9 @@ class TimeTravellingService(SmallService):
         self.ahead += seconds
         (self.folder / "next").write_text(str(self.ahead))
         (self.folder / "next").replace(self.folder / "ahead")
+
+
+def service_from(checkout, redis_url, **settings):
+    """The service as another checkout of the project has it."""
+    program = [sys.executable, "-m", "ginrummy"]
+    return Service(redis_url, program, PYTHONPATH=Path(checkout, "service").resolve(), **settings)

@@ -3,14 +3,17 @@
 import gzip
 import json
 from base64 import b64decode, b64encode
+from contextlib import contextmanager
 
 from ginrummy.features.players.keys import of_player
 from ginrummy.platform.tokens import new_id
 from tests.harness.client import Client
-from tests.harness.clock import START
+from tests.harness.clock import START, Clock
+from tests.harness.in_process import InProcess
 from tests.harness.processes import ROOT
 
-FOLDER = ROOT / "tests/fixtures/stores"
+FIRST, SECOND, PREVIOUS = RELEASES = "bd4b57c", "cfe405d", "aaad97b"
+FOLDER, UNFINISHED_WORK = ROOT / "tests/fixtures/stores", ROOT / "tests/fixtures/unfinished-work"
 MEANT_TO_CHANGE = "/expires_at", "/record/format", "/record/checksum", "/results/next_cursor"
 
 
@@ -48,10 +51,10 @@ def save(name, content):
     (FOLDER / f"{name}.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
-def load(name, store, folder):
+def load(name, store, folder, source=FOLDER):
     """Put its keys into an empty store, and its files into `folder`. Return all that was saved."""
     saved = json.loads(
-        gzip.decompress((FOLDER / f"{name}.json.gz").read_bytes()),
+        gzip.decompress((source / f"{name}.json.gz").read_bytes()),
         object_hook=lambda node: b64decode(node["base64"]) if list(node) == ["base64"] else node,
     )
     for command in saved["commands"]:
@@ -62,6 +65,15 @@ def load(name, store, folder):
     for variable in {"GIN_APPS", "GIN_ARCHIVE"} & saved["settings"].keys():
         saved["settings"][variable] = folder / saved["settings"][variable]
     return saved
+
+
+@contextmanager
+def opened(redis, saved, **settings):
+    clock = Clock(redis)
+    clock.now = saved["now"]
+    with InProcess(redis, clock=clock, **saved["settings"] | settings) as service:
+        yield service
+        assert service.unexpected_errors() == []
 
 
 def changes(before, after, place=""):

@@ -1,8 +1,9 @@
-"""python -m tests.harness.write_stores COMMIT: have that release write its fixtures.
+"""python -m tests.harness.write_stores COMMIT CHECKOUT: have that release write its fixtures.
 
 Its clock is set to the tests' own, so that nothing in a fixture ever expires.
 """
 
+import shutil
 import sys
 import tempfile
 import time
@@ -13,8 +14,8 @@ from tests.harness.client import Client
 from tests.harness.clock import START
 from tests.harness.events import Event
 from tests.harness.people import SECRET, Person, Provider
-from tests.harness.processes import RedisServer, eventually
-from tests.harness.released import FIRST, SECOND, released_service
+from tests.harness.processes import RedisServer, eventually, service_from
+from tests.harness.stores import FIRST, SECOND
 
 SHIFTED_CLOCK = """import time
 real = time.time_ns
@@ -34,7 +35,8 @@ class Writer:
         paths = {
             n: self.folder / settings[n] for n in {"GIN_APPS", "GIN_ARCHIVE"} & settings.keys()
         }
-        service = released_service(self.folder, self.redis.url, self.commit, **settings | paths)
+        shutil.copytree(Path(sys.argv[2], "service"), self.folder / "service", dirs_exist_ok=True)
+        service = service_from(self.folder, self.redis.url, **settings | paths)
         (self.folder / "service/sitecustomize.py").write_text(SHIFTED_CLOCK.format(self.shift))
         return service
 

@@ -12,23 +12,23 @@ from gevent import monkey
 monkey.patch_all()
 import gevent
 from ginrummy.platform.redis.address import parse_redis_url
-from ginrummy.platform.redis.client import Backend
+from ginrummy.platform.redis.client import Redis
 
-backend = Backend(parse_redis_url(sys.argv[1]))
+redis = Redis(parse_redis_url(sys.argv[1]))
 
 def ask():
     try:
-        backend.command("BLPOP", "key", 1)
+        redis.write("BLPOP", "key", 1)
     except Exception as error:
         print(type(error).__name__)
 
 caller = gevent.spawn(ask)
-watcher = Backend(parse_redis_url(sys.argv[1]))  # or it would share the trip that is blocked
-while b"blocked_clients:1" not in watcher.command_beside("key", ("INFO", "clients")):
+watcher = Redis(parse_redis_url(sys.argv[1]))  # or it would share the trip that is blocked
+while b"blocked_clients:1" not in watcher.send("key", ("INFO", "clients")):
     pass
-backend.topology.pool_for("key").disconnect()
+redis.topology.pool_for("key").disconnect()
 caller.join()
-print(backend.command("INCR", "key"))
+print(redis.write("INCR", "key"))
 """
 
 

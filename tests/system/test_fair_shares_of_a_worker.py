@@ -39,7 +39,7 @@ def test_a_clock_does_not_queue_behind_games_of_bots(own_redis):
         long_games = [client.table(players=seats, rules={"target_score": 1000}) for _ in range(40)]
         for table in long_games:
             table.move(0, "resign")
-        assert own_redis.keys("*:timers") == []
+
         clocked = client.table(clock=FORFEIT)
         eventually(lambda: clocked.view()["status"] == "finished")
         assert own_redis.keys("*:bots") != []

@@ -3,10 +3,10 @@
 import random
 import signal
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from threading import Event, Thread
 
-from ginrummy.platform.redis import header
+from ginrummy.platform.redis import header, keys
 from ginrummy.server.migrations.running import SCHEMA
 from tests.harness import stores
 from tests.harness.client import Client, Table
@@ -14,7 +14,7 @@ from tests.harness.crowd import KEY, crowded, settings_for
 from tests.harness.load import under_load
 from tests.harness.people import Receiver
 from tests.harness.processes import GIN_RUMMY, Process, Service, clean_environment, eventually
-from tests.harness.released import FIRST, PREVIOUS, released_service
+from tests.harness.stores import PREVIOUS
 from tests.harness.write_stores import SHIFTED_CLOCK
 
 
@@ -23,53 +23,58 @@ def open_table(client, _):
     return Table(client, created["game"]["id"], created["credentials"])
 
 
-def test_a_rollout_that_migrates_and_one_that_does_not_lose_nothing(own_redis, tmp_path):
-    """As Kubernetes does it: an old instance stops only once a new one says that it is ready."""
+def test_a_rollout_under_load_loses_nothing(own_redis):
     with Receiver() as receiver, ExitStack() as stack:
         terms = {"GIN_PACK_AFTER": 1, **settings_for(receiver)}
-        first, second = (released_service(tmp_path, own_redis.url, **terms) for _ in range(2))
-        stack.enter_context(first), stack.enter_context(second)
+        first, second = (stack.enter_context(Service(own_redis.url, **terms)) for _ in range(2))
         with (
             crowded(first.url, second.url) as crowd,
             under_load([first, second], open_table) as load,
         ):
-            first.stop()
-            del first.env["PYTHONPATH"], second.env["PYTHONPATH"]
-            probe = Client(first.start(waits=False).url, timeout=30)
-            eventually(lambda: probe.get("/readyz?upgrading=true").status == 200, 60)
-            assert probe.get("/readyz").status == probe.post("/v1/games", headers=KEY).status == 503
-            assert "An older release is still running" in first.output()
-            crowd.carry_on(), load.carry_on()
-            assert own_redis.client.hget(header.KEY, "schema") is None
-
-            for instance in (second, first):
+            for instance in (first, second):
                 instance.stop()
                 instance.start()
                 crowd.carry_on(), load.carry_on()
         eventually(lambda: not own_redis.keys("*:news"))
         crowd.check(receiver)
         assert first.run("check").returncode == 0
-        output = first.output() + second.output()
-        assert (output.count("The store now has schema"), '"stack"' in output) == (1, False)
+        assert '"stack"' not in first.output() + second.output()
 
 
-def test_after_a_stop_the_first_releases_games_go_on(own_redis, tmp_path):
-    with released_service(tmp_path, own_redis.url, FIRST) as old:
-        client = Client(old.url, checked=False)
-        playing = client.table(rules={"max_hands": 2}, clock={"turn_seconds": 600})
-        playing.play(5)
-        left = client.table(players=[{}, {"bot": "easy"}, {"bot": "easy"}])
-        left.move(0, "resign")
-        assert left.view()["status"] == "playing"
-        old.kill()
-    instances = [Service(own_redis.url) for _ in range(3)]
-    with ThreadPoolExecutor() as pool, ExitStack() as stack:
-        list(pool.map(stack.enter_context, instances))
+def test_new_instances_wait_for_the_old_release_and_one_of_them_migrates(own_redis, tmp_path):
+    """As Kubernetes does it: an old instance stops only once a new one says that it is ready."""
+    saved, has_stopped = stores.load(f"{PREVIOUS}-no-keys", own_redis, tmp_path), Event()
+
+    def old_release():
+        """All that shows of one: it clears away a timer whose game does not exist."""
+        while not has_stopped.wait(0.1):
+            own_redis.client.zrem(keys.of_every_shard("timers")[7], "a" * 20)
+
+    Thread(target=old_release, daemon=True).start()
+    instances = [
+        Service(own_redis.url, PYTHONPATH=on_the_clock_of(saved, tmp_path)) for _ in range(3)
+    ]
+    with ExitStack() as stack:
+        stack.callback(has_stopped.set)
+        probes = [Client(each.start(waits=False).url, timeout=30) for each in instances]
+        for each, probe in zip(instances, probes, strict=True):
+            stack.push(each)
+            eventually(lambda probe=probe: probe.get("/readyz?upgrading=true").status == 200, 60)
+            assert probe.get("/readyz").status == probe.post("/v1/games").status == 503
+        assert "An older release is still running" in "".join(each.output() for each in instances)
+        assert own_redis.client.hget(header.KEY, "schema") is None
+
+        has_stopped.set()
+        eventually(lambda: all(probe.get("/readyz").status == 200 for probe in probes), 60)
         assert sum(each.output().count("Migration 3: give") for each in instances) == 1
-        client.url = instances[0].url
-        eventually(lambda: client.get("/readyz").status == 200)
-        assert playing.play()["status"] == "finished"
-        eventually(lambda: left.view()["status"] == "finished")
+        stores.assert_reads_as_before(instances[0].url, saved)
+
+
+def on_the_clock_of(saved, folder):
+    """Return a PYTHONPATH that sets a process's clock to that of a stored fixture."""
+    shift = saved["now"] * 10**6 - time.time_ns()
+    (folder / "sitecustomize.py").write_text(SHIFTED_CLOCK.format(shift))
+    return folder
 
 
 def test_a_migration_that_is_killed_ten_times_leaves_a_whole_store(own_redis, tmp_path):
@@ -88,9 +93,7 @@ def test_a_migration_that_is_killed_ten_times_leaves_a_whole_store(own_redis, tm
         redis.delete(f"{header.KEY}:lease")  # as it would lapse within seconds
     assert len(places) == 10
 
-    shift = saved["now"] * 10**6 - time.time_ns()
-    (tmp_path / "sitecustomize.py").write_text(SHIFTED_CLOCK.format(shift))
-    with Service(own_redis.url, PYTHONPATH=tmp_path) as service:
+    with Service(own_redis.url, PYTHONPATH=on_the_clock_of(saved, tmp_path)) as service:
         eventually(lambda: Client(service.url).get("/readyz").status == 200, 60)
         stores.assert_reads_as_before(service.url, saved)
     assert {redis.hget(key, "app") for key in copies} == {b"open"}

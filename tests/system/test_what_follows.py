@@ -2,8 +2,9 @@
 
 import time
 from contextlib import contextmanager
-from itertools import count
+from threading import Event, Thread
 
+from ginrummy.platform.redis import keys
 from tests.harness.crowd import crowded, settings_for
 from tests.harness.people import Receiver, everything_in
 from tests.harness.processes import Service, eventually
@@ -47,23 +48,20 @@ def test_a_replica_that_is_away_and_four_failovers_lose_nothing():
         assert_whole(store, service, receiver, crowd)
 
 
-def test_with_one_news_entry_in_ten_lost_tournaments_finish_and_a_repair_does_the_rest(own_redis):
-    redis, numbers = own_redis.client, count()
+def test_with_news_lost_tournaments_finish_and_a_repair_does_the_rest(own_redis):
+    is_over, unlucky = Event(), keys.of_every_shard("news")[::4]
+
+    def lose_news():
+        while not is_over.is_set():
+            own_redis.client.bzpopmin(unlucky, 0.2)
+
     with serving(own_redis) as (service, receiver):
         with crowded(service.url) as crowd:
+            (thief := Thread(target=lose_news, daemon=True)).start()
             for _ in range(8):
-                redis.execute_command("ACL", "SETUSER", "default", "-xautoclaim")  # news piles up
                 crowd.carry_on()
                 time.sleep(1)
-                for key in own_redis.keys("*:news"):
-                    for id, fields in redis.xrange(key):
-                        ends_a_round = (
-                            b'"end"' in fields[b"body"] and b"tournament" in fields[b"body"]
-                        )
-                        if next(numbers) % (3 if ends_a_round else 10) == 0:
-                            redis.xdel(key, id)
-                redis.execute_command("ACL", "SETUSER", "default", "+xautoclaim")
-                time.sleep(1)
+            is_over.set(), thief.join()
         eventually(lambda: not own_redis.keys("*:news"))
         found = service.run("check")
         assert (found.returncode, "lacks: results, ratings" in found.stdout) == (1, True)

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from tests.harness.pages import MARKUP, button, cards_of, field, inspect, link
 from tests.harness.people import guest
 from tests.harness.processes import eventually
-from tests.harness.released import SECOND, released_service
 from tests.harness.screens import LANGUAGE, pattern, say
 
 
@@ -134,17 +133,8 @@ def test_a_recovery_code_a_refused_name_and_a_ban(apps, new_page):
     assert json.loads(download.value.path().read_text())["player"]["id"] == player.id
 
 
-def test_the_first_screen_loads_little_more_than_the_last_releases(
-    service, own_redis, new_page, tmp_path
-):
-    def loaded(url):
-        page = new_page(url)
-        expect(page.get_by_text("no game going on")).to_be_visible()
-        return page.evaluate(
-            "performance.getEntries().reduce((n, e) => n + (e.encodedBodySize ?? 0), 0)"
-        )
-
-    with released_service(tmp_path, own_redis.url, SECOND) as earlier:
-        now, then = loaded(service.url), loaded(earlier.url)
-    print(now, then)
-    assert now <= 1.25 * then
+def test_the_first_screen_loads_little(service, new_page):
+    page = new_page(service.url)
+    expect(page.get_by_text("no game going on")).to_be_visible()
+    size = "performance.getEntries().reduce((n, e) => n + (e.encodedBodySize ?? 0), 0)"
+    assert 0 < page.evaluate(size) <= 230_000

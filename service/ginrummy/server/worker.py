@@ -92,7 +92,8 @@ class Worker(GeventWorker):
         problem = problem_of(refusal, ENGLISH)
         status, body = HTTPStatus(problem.status), msgspec.json.encode(problem)
         # There may be no request to answer, so the response is given the least that it needs.
-        response = Response(SimpleNamespace(version=(1, 1), method="GET"), client, self.cfg)
+        request: Any = SimpleNamespace(version=(1, 1), method="GET")
+        response = Response(request, client, self.cfg)
         response.force_close()
         headers = {
             "Content-Type": MEDIA_TYPE,

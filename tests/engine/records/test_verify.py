@@ -113,7 +113,7 @@ def test_a_record_saved_by_another_program_verifies(encoding):
     ("raw", "says"),
     [
         (b"", "is empty"),
-        (b'{"format": 1, "seed": "ab', "truncated"),
+        (b'{"format": 1, "seed": "ab', "Unterminated string"),
         (b"[]", "no format number"),
         (b'{"format": 3}', "format 3.*Upgrade"),
         (b'{"format": 1}', "missing required field"),

@@ -79,10 +79,17 @@ def test_an_ordinary_name_is_allowed(name):
     assert not WORDS.finds_one_in(name)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_word_list_is_read_as_editors_save_it(tmp_path, encoding):
     (path := tmp_path / "words.txt").write_bytes("# Ours\r\n\r\n cabrón \r\nturd".encode(encoding))
     assert read_words(path) == {"cabrón", "turd"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_word_list_in_another_encoding_is_refused(tmp_path, encoding):
+    (path := tmp_path / "words.txt").write_bytes("cabrón\r\nturd".encode(encoding))
+    with pytest.raises(ValueError, match="Save it as UTF-8"):
+        read_words(path)
 
 
 def test_every_name_is_filtered_unless_the_key_sent_it(studio):

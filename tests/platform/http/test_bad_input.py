@@ -76,21 +76,28 @@ def test_a_malformed_move_is_422_not_409(client, body, field):
 @pytest.mark.parametrize(
     ("raw", "says"),
     [
-        (b"{", "truncated"),
+        (b"{", "line 1 column 2"),
         (b"players=2", "not valid JSON"),
-        (b'{"first_dealer": NaN}', "not valid JSON"),
         (b'{"metadata": {"a": "\\ud800"}}', "not valid JSON"),
         ('{"metadata": {"a": "é"}}'.encode("latin-1"), "not valid UTF-8"),
         (b"[" * 30_000, "nested too deeply"),
-        (b'{"first_dealer": ' + b"9" * 5000 + b"}", "out of range"),
-        (gzip.compress(b"{}"), "gzip"),
+        (b'{"first_dealer": ' + b"9" * 5000 + b"}", "5000 digits"),
+        (gzip.compress(b"{}"), "not valid UTF-8"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_what_is_not_json_says_why(client, raw, says):
     reply = client.post("/v1/games", raw)
     assert reply.code == "malformed_json"
     assert says in reply.json["detail"]
+
+
+@pytest.mark.parametrize("number", [b"NaN", b"Infinity", b"-Infinity", b"1e999"])
+def test_what_is_no_number_is_refused_by_its_field(client, number):
+    refused = client.post(
+        "/v1/games", b'{"first_dealer": %s, "metadata": {"a": %s}}' % (number, number)
+    )
+    assert (refused.status, len(refused.json["errors"])) == (422, 2)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])

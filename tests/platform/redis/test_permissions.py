@@ -54,7 +54,7 @@ def test_everything_works(own_redis, rights, warnings):
 
 def test_a_missing_command_stops_the_start_with_one_line(own_redis):
     for lacking, named in (
-        ("-xautoclaim", "XAUTOCLAIM."),
+        ("-pexpiretime", "PEXPIRETIME."),
         ("-@scripting", "evalsha"),
         ("-info", "+info"),
     ):
@@ -66,18 +66,19 @@ def test_a_missing_command_stops_the_start_with_one_line(own_redis):
 
 
 def test_a_redis_that_comes_later_and_lacks_a_command_stops_the_start():
-    with RedisServer('rename-command XAUTOCLAIM ""') as redis:
+    with RedisServer('rename-command PEXPIRETIME ""') as redis:
         redis.kill()
         with Service(redis.url) as service:
             redis.start()
             assert service.child.wait(20) == 1
-            assert "may not run XAUTOCLAIM" in service.output()
+            assert "may not run PEXPIRETIME" in service.output()
 
 
 def test_the_manual_and_the_source_use_the_one_list_of_commands():
     assert DOCUMENTED[0].startswith(run_command("redis-acl").stdout)
     files = [path for path in (ROOT / "service").rglob("*") if path.suffix in (".py", ".lua")]
     source = "".join(path.read_text() for path in files)
-    used = re.findall(r"""(?:redis\.p?call|\.command)\(\s*["']([A-Z]+)["']""", source)
-    assert len(set(used)) > 50
+    used = set(re.findall(r"""\(\s*["']([A-Z]{3,})["'], """, source))
+    used -= {"ENQUEUE", "RELEASE", "RENEW", "POST", "PUT", "PATCH", "DELETE"}  # ours, and HTTP's
+    assert len(used) > 40
     assert {name for name in used if f" +{name.lower()} " not in DOCUMENTED[0]} == set()

@@ -116,15 +116,15 @@ def test_no_repeated_change_is_answered_while_no_replica_has_it(own_redis, tmp_p
 
 def test_a_command_that_finds_its_work_done_waits_for_a_replica_that_is_behind(own_redis):
     key = keys.prefix("north") + "name"
-    backend = Redis(parse_redis_url(own_redis.url), wait_replicas=1)
+    redis = Redis(parse_redis_url(own_redis.url), wait_replicas=1)
     with replica_of(own_redis) as replica:
         replica.child.send_signal(signal.SIGSTOP)
         own_redis.client.set(key, "North")
         with pytest.raises(StoreUnavailable):
-            backend.command("SETNX", key, "North", durable=True)
+            redis.write("SETNX", key, "North")
         replica.child.send_signal(signal.SIGCONT)
         eventually(lambda: own_redis.client.wait(1, 100))
-        assert backend.command("SETNX", key, "North", durable=True) == 0
+        assert redis.write("SETNX", key, "North") == 0
 
 
 @pytest.mark.parametrize("query", ["", "?_=through-flask"])

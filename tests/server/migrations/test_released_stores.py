@@ -1,7 +1,6 @@
 """Whole stores that each release wrote. The fixtures are never edited, only added to."""
 
 import random
-from contextlib import contextmanager
 from unittest.mock import patch
 
 import pytest
@@ -15,21 +14,11 @@ from ginrummy.platform.service import Service
 from ginrummy.server.migrations.running import SCHEMA, migrate
 from tests.harness import stores
 from tests.harness.client import Client, Table
-from tests.harness.clock import Clock
 from tests.harness.in_process import InProcess, verifies
 from tests.harness.people import Receiver, every_page
-from tests.harness.released import PREVIOUS, RELEASES
+from tests.harness.stores import PREVIOUS, RELEASES, opened
 
 NAMES = sorted(path.name.removesuffix(".json.gz") for path in stores.FOLDER.iterdir())
-
-
-@contextmanager
-def opened(redis, saved, **settings):
-    clock = Clock(redis)
-    clock.now = saved["now"]
-    with InProcess(redis, clock=clock, **saved["settings"] | settings) as service:
-        yield service
-        assert service.unexpected_errors() == []
 
 
 def refusal(redis, saved, **settings):

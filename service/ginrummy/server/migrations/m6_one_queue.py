@@ -77,6 +77,6 @@ MIGRATION = Migration(
         Step("pulse", _note_pace),
         Step("claim:.+", _forget_fingerprint),
         # Schema 7 sets the games' timers, and a review goes on when it is next asked for.
-        dropping("idle|patrol.*|review-lines.*|jobs:reviews.*|.+:failing:.+|.+:awaited:.+"),
+        dropping("idle|bots|patrol.*|review-lines.*|jobs:reviews.*|.+:failing:.+|.+:awaited:.+"),
     ],
 )
