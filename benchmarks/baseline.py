@@ -8,7 +8,7 @@ from statistics import median, quantiles
 from benchmarks import report
 from benchmarks.load import Run
 from benchmarks.rig import SERVER_CORE, redis_server
-from benchmarks.throughput import in_batches, real_tables
+from benchmarks.throughput import in_batches, on_two_workers, real_tables
 from tests.harness.processes import ROOT, RedisServer, Service, service_from
 
 ROUNDS = int(os.environ.get("ROUNDS", 15))
@@ -16,11 +16,13 @@ ROUNDS = int(os.environ.get("ROUNDS", 15))
 WAYS = {
     "real table": (real_tables, 1, 0.9),
     "batches": (in_batches, 1, 0.9),
-    "real table on two workers": (real_tables, 2, 1.0),
+    "real table on two workers": (on_two_workers, 2, 1.0),
 }
 
 
-def measure(way: Callable[..., Run], service: Service, redis: RedisServer) -> tuple[float, float]:
+def measure(
+    way: Callable[..., Run], services: list[Service], redis: RedisServer
+) -> tuple[float, float]:
     """Moves a second, and the microseconds of Redis's CPU for each."""
     used = []
 
@@ -30,7 +32,7 @@ def measure(way: Callable[..., Run], service: Service, redis: RedisServer) -> tu
         yield
         used.append(redis.client.info("cpu"))
 
-    rate = way(service, seconds=2, during=counting).rate
+    rate = way(*services, seconds=2, during=counting).rate
     before, after = (each["used_cpu_sys"] + each["used_cpu_user"] for each in used)
     return rate, (after - before) / (2 * rate) * 1e6
 
@@ -42,10 +44,9 @@ def run() -> None:
             sides = []
             for checkout in (ROOT, os.environ["BASELINE"]):
                 redis = stack.enter_context(redis_server())
-                service = service_from(
-                    checkout, redis.url, WEB_CONCURRENCY=workers, GIN_API_KEYS="key"
-                )
-                sides.append((stack.enter_context(service).pin(SERVER_CORE), redis))
+                terms = {"WEB_CONCURRENCY": 1, "GIN_API_KEYS": "key"}
+                services = [service_from(checkout, redis.url, **terms) for _ in range(workers)]
+                sides.append(([stack.enter_context(s).pin(SERVER_CORE) for s in services], redis))
             rounds = [[measure(way, *side) for side in sides] for _ in range(1 + ROUNDS)][1:]
         for place, (what, target) in enumerate(
             (("rate", {"at_least": least}), ("Redis's CPU", {"at_most": 1}))

@@ -1,11 +1,13 @@
 """Putting load on a server: wrk for throughput, one bare socket for latency."""
 
 import json
+import selectors
 import socket
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import count, islice
 from pathlib import Path
 from statistics import median
@@ -111,3 +113,36 @@ class Line:
     def exchange(self, request: bytes) -> bytes:
         self.socket.sendall(request)
         return self.receive()
+
+
+def in_turns(
+    ports: Sequence[int],
+    series: Sequence[Sequence[tuple[int, bytes]]],
+    seconds: int,
+    during: Callable[[], AbstractContextManager[object]],
+) -> Run:
+    """Each series has a connection to each port. Its requests name one, and go one by one."""
+    with selectors.DefaultSelector() as waiting, ExitStack() as stack:
+        times = []
+
+        def send_next(lines: list[socket.socket], requests: Iterator[tuple[int, bytes]]) -> None:
+            place, request = next(requests)
+            lines[place].sendall(request)
+            waiting.register(
+                lines[place], selectors.EVENT_READ, (lines, requests, time.monotonic())
+            )
+
+        connected = [[stack.enter_context(Line(port).socket) for port in ports] for _ in series]
+        with during():
+            end = time.monotonic() + seconds
+            for lines, requests in zip(connected, series, strict=True):
+                send_next(lines, iter(requests))
+            while waiting.get_map():
+                for key, _ in waiting.select():
+                    if not (reply := key.fileobj.recv(65536)).startswith(b"HTTP/1.1 204"):
+                        raise RuntimeError(reply)
+                    waiting.unregister(key.fileobj)
+                    times.append(1000 * (time.monotonic() - key.data[2]))
+                    if time.monotonic() < end:
+                        send_next(*key.data[:2])
+    return Run(len(times) / seconds, median(times), sorted(times)[len(times) * 99 // 100])

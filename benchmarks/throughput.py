@@ -1,24 +1,35 @@
 """Moves a second: at real tables, single and in batches, each beside its baseline."""
 
 import json
+import random
 import selectors
 import socket
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 from uuid import uuid4
 
 from benchmarks import report
-from benchmarks.load import CONNECTIONS, Run, batches, middle, open_stream, whole_games, wrk
+from benchmarks.load import (
+    CONNECTIONS,
+    SCRIPTS,
+    Run,
+    batches,
+    in_turns,
+    middle,
+    open_stream,
+    whole_games,
+    wrk,
+)
 from benchmarks.rig import SERVER_CORE, one_worker, redis_server
-from benchmarks.scripts import move_request
+from benchmarks.scripts import move_request, script
 from tests.harness.client import Client, Table
 from tests.harness.processes import ROOT, Process, Service, clean_environment, eventually, free_port
 
@@ -87,14 +98,15 @@ def with_tokens(service: Service, *, of_players: bool) -> Run:
     return wrk(service.url, lambda: whole_games(service.url, open_table), 3, most_a_second=4000)
 
 
-def real_tables(service: Service, head: str = MINIMAL, seconds: int = 1, **options: Any) -> Run:
-    """Two players at each, who both stream their views. A thread reads the streams."""
+@contextmanager
+def streamed_tables(*services: Service) -> Iterator[Callable[..., Table]]:
+    """Gives what opens a table at which both players stream their views. A thread reads those."""
     with selectors.DefaultSelector() as streams, ExitStack() as held:
         is_over = threading.Event()
 
         def open_table(**request: object) -> Table:
-            table = players_table(service, **request)
-            for seat in (0, 1):
+            table = players_table(services[0], **request)
+            for seat, service in enumerate((services[-1], services[0])):
                 stream = held.enter_context(open_stream(service, table, seat, "?views=true"))
                 streams.register(stream, selectors.EVENT_READ)
             return table
@@ -108,11 +120,31 @@ def real_tables(service: Service, head: str = MINIMAL, seconds: int = 1, **optio
         reader = threading.Thread(target=read)
         reader.start()
         try:
-            requests = partial(whole_games, service.url, open_table, head)
-            return wrk(service.url, requests, seconds, most_a_second=3200, **options)
+            yield open_table
         finally:
             is_over.set()
             reader.join()
+
+
+def real_tables(service: Service, head: str = MINIMAL, seconds: int = 1, **options: Any) -> Run:
+    with streamed_tables(service) as open_table:
+        requests = partial(whole_games, service.url, open_table, head)
+        return wrk(service.url, requests, seconds, most_a_second=3200, **options)
+
+
+def on_two_workers(*services: Service, seconds: int, during: Any) -> Run:
+    """Each seat moves on one worker and streams from the other, so each turn meets a cold cache."""
+    with streamed_tables(*services) as open_table:
+
+        def moves() -> Iterator[tuple[int, bytes]]:
+            while True:
+                request, steps = script(random.randrange(SCRIPTS))
+                table = open_table(**request)
+                for _, seat, move in steps:
+                    yield seat, move_request(table.id, table.tokens[seat], move, MINIMAL)
+
+        series = [list(islice(moves(), 4000 * seconds // CONNECTIONS)) for _ in range(CONNECTIONS)]
+        return in_turns([each.port for each in services], series, seconds, during)
 
 
 def run() -> None:

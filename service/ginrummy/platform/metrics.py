@@ -1,11 +1,16 @@
 """Prometheus metrics. Under `gin-rummy serve` each worker writes to files that a scrape sums."""
 
 import os
+from functools import cache
 
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, values
 from prometheus_client.exposition import generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
+
+if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+    # This module is imported after the fork, so no value need ask for the process's id again.
+    values.ValueClass = values.MultiProcessValue(cache(os.getpid))
 
 REQUESTS = Histogram(
     "gin_request_seconds",

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from types import SimpleNamespace
 from typing import Any
 
-import gevent
+import gevent.socket
 import msgspec
 from gevent.server import StreamServer
 from gunicorn.http import errors
@@ -24,6 +24,13 @@ from ginrummy.server import garbage
 IDLE_GRACE_SECONDS = 0.5
 MOST_UNREAD_BYTES = 2**20
 REQUESTS_AT_A_STRETCH = 8
+
+
+class _Socket(gevent.socket.socket):
+    def sendall(self, data: Any, flags: int = 0) -> None:
+        """gevent's own begins with a system call, and nearly every reply fits at once."""
+        if (sent := self.send(data, flags)) < len(data):
+            super().sendall(data[sent:], flags)
 
 
 class Worker(GeventWorker):
@@ -41,6 +48,7 @@ class Worker(GeventWorker):
         super().run()
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:
+        client = _Socket(client.family, client.type, client.proto, client.detach())
         self._connections += 1
         if self._connections >= self.worker_connections and self._idle:
             self._close(next(iter(self._idle)))  # kept-alive connections must not lock others out

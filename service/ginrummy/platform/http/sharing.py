@@ -18,6 +18,7 @@ from ginrummy.platform.parties import Party
 
 UNSHARED_PATHS = ("/healthz", "/readyz", "/metrics")
 CONTESTED_SECONDS = 2  # since another party's last request
+CONTESTED_FOR_A_MOVE = 0.1
 HEAVY_SHARE = 0.05  # of the last second or so
 # A request cannot be interrupted, so a dear one delays everybody. After one, its party pauses for
 # long enough to leave the worker free for most of the time.
@@ -63,7 +64,7 @@ class Turns:
         self._latest_at = self._other_at = self._tidied_at = -float(CONTESTED_SECONDS)
         self._is_measuring = False
         self._running: _Account | None = None
-        self._running_since = 0.0
+        self._running_since = self._cpu_read_at = self._cpu = 0.0
 
     def wait_for_turn(self, party: Party, environ: WSGIEnvironment) -> bool:
         """Return False if the party has so much waiting that this request is refused."""
@@ -87,7 +88,8 @@ class Turns:
             return _pass(account.line, PATIENCE_SECONDS, account)
         if path == "/v1/moves":  # a batch is dear unless its moves are accepted
             return _pass(account.line, PATIENCE_FOR_A_MOVE, account)
-        return _pass(account.line_for_moves, PATIENCE_FOR_A_MOVE, None)
+        is_alone = now - self._other_at > CONTESTED_FOR_A_MOVE
+        return is_alone or _pass(account.line_for_moves, PATIENCE_FOR_A_MOVE, None)
 
     def _account_of(self, party: Party, now: float) -> _Account:
         if now - self._tidied_at > FORGOTTEN_SECONDS:
@@ -97,16 +99,21 @@ class Turns:
 
     def _measure(self, *, is_on: bool) -> None:
         if is_on != self._is_measuring:
-            self._is_measuring, self._running, self._running_since = is_on, None, thread_time()
+            self._is_measuring, self._running, self._running_since = is_on, None, monotonic()
             greenlet.settrace(self._on_switch if is_on else None)
 
     def _on_switch(self, event: str, greenlets: Any) -> None:
         """Charge the time since the last switch to the party whose greenlet was running."""
-        now, account = thread_time(), self._running
+        now, account = monotonic(), self._running
+        seconds = now - self._running_since
+        if now - self._cpu_read_at > CHEAP_SECONDS:
+            # Another process may have had the core. Asking costs a system call, so it is rare.
+            before, self._cpu, self._cpu_read_at = self._cpu, thread_time(), now
+            seconds = min(seconds, self._cpu - before)
         if account is None and greenlets[1:] and (context := greenlets[0].gr_context):
             account = context.get(_account)  # a request's helper takes its context after it starts
         if account:
-            account.seconds += now - self._running_since
+            account.seconds += seconds
         self._running, self._running_since = _account.get(), now
 
 

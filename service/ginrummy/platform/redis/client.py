@@ -57,9 +57,6 @@ _NOT_READY = re.compile(
 _all_durable = ContextVar("all_durable", default=False)
 _ignores_closure = ContextVar("ignores_closure", default=False)
 
-_TRANSACTION = {
-    full: Script(__package__, "transaction", even_if_full=full) for full in (False, True)
-}
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +108,8 @@ class Redis(Reader):
         return self.send(str(command[1]), command)
 
     def read_all(self, commands: Sequence[Command]) -> list[Any]:
-        return raise_first(self._send_all([(each[1], each) for each in commands], self.send))
+        keyed = [(each[1], each) for each in commands]
+        return raise_first(self._send_all(keyed, lambda place: self.read(*commands[place])))
 
     def read_together(self, *commands: Command) -> list[Any]:
         """As they all stand at one moment. Their keys share a shard."""
@@ -142,8 +140,10 @@ class Redis(Reader):
         with self._locks.holding(*contested):
             yield (change := self.begin())
             if not change.is_a_plain_read:
-                [outcome] = raise_first(self.commit_all([change], losable, even_if_full))
-                if isinstance(outcome, int):
+                [outcome] = raise_first(
+                    self.run_all([change.as_call(even_if_full=even_if_full)], losable)
+                )
+                if isinstance(outcome, int):  # the number of a check
                     raise Conflict
                 change.replies = outcome
             elif not losable:  # it may have found its work done by a try that no replica has
@@ -152,15 +152,21 @@ class Redis(Reader):
     def begin(self) -> Transaction:
         return Transaction(self._read_for_a_transaction)
 
-    def commit_all(
-        self, changes: Sequence[Transaction], losable: bool = False, even_if_full: bool = False
-    ) -> list[Any]:
-        """For each: its replies, the number of the check that failed, or an exception."""
-        calls = [change.as_call() for change in changes]
-        return self._run_all(_TRANSACTION[even_if_full], calls, must_last=not losable)
-
     def run(self, script: Script, names: Sequence[Argument], *args: Argument) -> Any:
-        return raise_first(self._run_all(script, [(names, args)], must_last=not script.losable))[0]
+        return raise_first(self.run_all([(script, names, args)], script.losable))[0]
+
+    def run_all(self, calls: Sequence[Call], losable: bool = False) -> list[Any]:
+        """Each call's reply, or its failure in its place."""
+
+        def send_with_its_text(place: int) -> Any:
+            (key, command), text = keyed[place], calls[place][0].texts[self.is_cluster]
+            return self.send(str(key), ("EVAL", text, *command[2:]), not losable)
+
+        keyed = [
+            (names[0], ("EVALSHA", script.shas[self.is_cluster], len(names), *names, *args))
+            for script, names, args in calls
+        ]
+        return self._send_all(keyed, send_with_its_text, not losable)
 
     def publish(self, channel: str, message: Argument) -> None:
         with self.transaction(losable=True) as change:
@@ -220,21 +226,13 @@ class Redis(Reader):
         finally:
             _all_durable.reset(before)
 
-    def _run_all(self, script: Script, calls: Sequence[Call], must_last: bool) -> list[Any]:
-        def send_with_its_text(key: str, command: Command, must_last: bool) -> Any:
-            return self.send(key, ("EVAL", script.texts[self.is_cluster], *command[2:]), must_last)
-
-        sha = script.shas[self.is_cluster]
-        keyed = [(names[0], ("EVALSHA", sha, len(names), *names, *args)) for names, args in calls]
-        return self._send_all(keyed, send_with_its_text, must_last)
-
     def _send_all(
         self,
         keyed: Sequence[tuple[Any, Command]],
-        resend: Callable[[str, Command, bool], Any],
+        resend: Callable[[int], Any],
         must_last: bool = False,
     ) -> list[Any]:
-        """Each reply, or its failure in its place. `resend` gets a command that did not run."""
+        """Each reply or failure. `resend` gets the place of one that did not run."""
         replies: list[Any] = [None] * len(keyed)
         by_server: dict[redis.ConnectionPool, list[int]] = {}
         try:
@@ -257,7 +255,7 @@ class Redis(Reader):
             if not isinstance(error, _DID_NOT_RUN):
                 return self._failure(error)
             try:
-                return resend(*keyed[place], must_last)
+                return resend(place)
             except (StoreUnavailable, CommandFailed) as failure:
                 return failure
 

@@ -6,8 +6,6 @@ from importlib.resources import files
 
 from ginrummy.platform.redis.pipeline import Argument
 
-Call = tuple[Sequence[Argument], Sequence[Argument]]  # a script's keys and arguments
-
 
 class Script:
     """A file in its package's `lua` folder. `Redis` explains the two flags."""
@@ -20,3 +18,6 @@ class Script:
         # These two are by whether Redis is a cluster.
         self.texts = [b"%slocal SHARDED = %s\n%s" % (flags, w, text) for w in (b"false", b"true")]
         self.shas = [sha1(each, usedforsecurity=False).hexdigest() for each in self.texts]
+
+
+Call = tuple[Script, Sequence[Argument], Sequence[Argument]]  # with its keys and arguments

@@ -6,7 +6,9 @@ from typing import Any
 
 from ginrummy.platform.redis.keys import prefix
 from ginrummy.platform.redis.pipeline import Argument, Command
-from ginrummy.platform.redis.scripts import Call
+from ginrummy.platform.redis.scripts import Call, Script
+
+_SCRIPTS = {full: Script(__package__, "transaction", even_if_full=full) for full in (False, True)}
 
 
 class Reader(ABC):
@@ -87,11 +89,11 @@ class Transaction(Reader):
     def is_a_plain_read(self) -> bool:
         return self._read_trips == 1 and not self._writes
 
-    def as_call(self) -> Call:
+    def as_call(self, *, even_if_full: bool) -> Call:
         words: list[Argument] = [len(self._replies)]
         for command, reply in self._replies.items():
             words += len(command), *command, _spelled(reply)
-        return list(self.keys), words + self._writes
+        return _SCRIPTS[even_if_full], list(self.keys), words + self._writes
 
 
 def _spelled(reply: Any) -> bytes:

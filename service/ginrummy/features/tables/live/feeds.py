@@ -24,14 +24,44 @@ from ginrummy.platform.times import MINUTE, Now
 RECHECK_MS = 2 * MINUTE  # in case a wake-up went astray
 RECENT_EVENTS = 64
 WOKEN_AT_ONCE = 50  # and then other games' requests get their turn
+PROMPT_CHANGES, PACE_MS = 20, 50
+
+
+class Pace:
+    """A worker passes on so many changes at once, and then the rest every few milliseconds.
+
+    So when it is busy, a game's quick moves reach each client in one write.
+    """
+
+    def __init__(self, now: Now) -> None:
+        self._now, self._ends_at, self._count = now, 0, 0
+        self._waiting: dict[Callable[[], None], None] = {}
+
+    def soon(self, task: Callable[[], None]) -> None:
+        if (now := self._now()) >= self._ends_at:
+            self._ends_at, self._count = now + PACE_MS, 0
+        self._count += 1
+        if self._count <= PROMPT_CHANGES and not self._waiting:
+            return task()
+        if not self._waiting:
+            gevent.spawn(self._catch_up, min(self._ends_at - now, PACE_MS))
+        self._waiting[task] = None
+        return None
+
+    def _catch_up(self, after_ms: int) -> None:
+        gevent.sleep(after_ms / 1000)
+        tasks, self._waiting = self._waiting, {}
+        self._ends_at, self._count = self._now() + PACE_MS, len(tasks)
+        for task in tasks:
+            task()
 
 
 class Feed:
-    def __init__(self, store: TableStore, now: Now, table: Table) -> None:
+    def __init__(self, store: TableStore, now: Now, pace: Pace, table: Table) -> None:
         self.table, self.is_gone = table, False
         self.clients: dict[WaitingClient, None] = {}
         self._own_revision = b""  # of the commit that this worker is making
-        self._store, self._now = store, now
+        self._store, self._now, self._pace = store, now, pace
         self._recent: list[Logged] = []
         self._encoded: dict[Hashable, bytes] = {}
         self._read_at = now()
@@ -50,7 +80,8 @@ class Feed:
 
     def hear(self, revision: bytes | None) -> None:
         if not revision or revision not in (self._own_revision, self.table.revision.encode()):
-            self.reload()
+            self._store.doubt(self.table.id, (revision or b"").decode())
+            self._pace.soon(self.reload)
 
     def expect(self, commit: Commit) -> None:
         self._own_revision = commit.after.revision.encode()
@@ -58,6 +89,7 @@ class Feed:
     def settle(self, commit: Commit, failure: Exception | None) -> None:
         if failure is None and self.table.revision == commit.before.revision:
             self.advance(commit.after, commit.log)
+            self._pace.soon(self._wake_clients)
         elif failure is None or isinstance(failure, StoreUnavailable):
             self._own_revision = b""
             self.reload()  # after a failure, it may have been stored all the same
@@ -78,7 +110,6 @@ class Feed:
         is_whole = self.table.last_event_id + len(log) == table.last_event_id
         self._recent = [*self._recent[-RECENT_EVENTS:], *log] if is_whole else []
         self.table, self._encoded, self._read_at = table, {}, self._now()
-        self._wake_clients()
 
     def _read_until_current(self) -> None:
         try:
@@ -112,6 +143,7 @@ class Feed:
             for client in self.clients:
                 client.stop()
         self.advance(table, log)
+        self._wake_clients()
 
     def _wake_clients(self) -> None:
         if len(self.clients) <= WOKEN_AT_ONCE:
@@ -138,14 +170,14 @@ class Feeds:
         self, store: TableStore, subscriber: Subscriber, now: Now, is_cluster: bool
     ) -> None:
         self._store, self._subscriber, self._now = store, subscriber, now
-        self._is_cluster = is_cluster
+        self._is_cluster, self._pace = is_cluster, Pace(now)
         self._feeds: dict[str, Feed] = {}
 
     @contextmanager
     def following(self, table: Table, client: WaitingClient) -> Iterator[Feed]:
         channel = keys.channel(table.id, is_cluster=self._is_cluster)
         if (feed := self._feeds.get(table.id)) is None:
-            feed = self._feeds[table.id] = Feed(self._store, self._now, table)
+            feed = self._feeds[table.id] = Feed(self._store, self._now, self._pace, table)
             feed.clients[client] = None
             self._subscriber.add(channel, feed.hear)
         elif feed.table.version != table.version:

@@ -6,12 +6,16 @@ from ginrummy.engine.events import HandEnded
 from ginrummy.features.news import News, as_job
 from ginrummy.features.tables.storage import codec, keys
 from ginrummy.features.tables.table import Logged, MoveKey, Receipt, Table
-from ginrummy.platform.redis.pipeline import Argument
+from ginrummy.platform.redis.client import Redis
+from ginrummy.platform.redis.scripts import Call, Script
 from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.times import MINUTE
 
 OPENED_MS = 15 * MINUTE  # longer than a request can be repeated
 ID_WAS_USED = 2  # the number of that check, for a new game
+
+
+_MOVE = Script(__package__, "move")
 
 
 class Commit(Struct):
@@ -35,37 +39,50 @@ def jobs_for(table: Table) -> str:
     return keys.BOT_JOBS if table.has_only_bots_left else keys.MASTER_JOBS
 
 
-def fill(change: Transaction, commit: Commit, *, is_cluster: bool) -> None:
+def call_for(redis: Redis, commit: Commit) -> Call:
     """It reads nothing, so a move in a cached game takes one trip."""
-    before, after, key = commit.before, commit.after, commit.move_key
-    own = keys.of_game(after.id)
+    before, after, key, change = commit.before, commit.after, commit.move_key, redis.begin()
+    own, channel = keys.of_game(after.id), keys.channel(after.id, is_cluster=redis.is_cluster)
+    snapshot, expires_at = codec.encode_table(after), _expiry_of(after)
+    rows = [codec.encode_fact(each.fact, each.at - after.created_at) for each in commit.log]
+    receipt = (
+        codec.encode_receipt(Receipt(before.last_event_id, len(rows), key.fingerprint))
+        if key
+        else b""
+    )
+    _enqueue_what_follows(change, commit)
+    if (
+        len(rows) == 1
+        and before.game.hand
+        and not (change.keys or commit.even_if_full)
+        and (expires_at or not _expiry_of(before))
+    ):
+        state = before.revision, after.revision, snapshot, rows[0]
+        return _MOVE, own.own, (*state, key.name if key else "", receipt, expires_at, channel)
+
     change.expect(before.revision or None, "HGET", own.game, "revision")
     # A quick match is named by tickets for as long as it waits, and a while after that.
     if commit.may_be_repeated or (before.quick_match and before.game.status == "waiting"):
         _note_opened(change, commit, own.shard + "opened")
-    fields: list[Argument] = ["revision", after.revision, "snapshot", codec.encode_table(after)]
+    change.write("HSET", own.game, "revision", after.revision, "snapshot", snapshot)
     if not before.revision and after.game.deals:
-        fields += "deals", codec.encode_deals(after)
-    rows = []
-    for logged in commit.log:
-        rows.append(codec.encode_fact(logged.fact, logged.at - after.created_at))
-        if isinstance(logged.fact, HandEnded):
-            fields += f"hand:{logged.fact.result.number}", logged.id
-    change.write("HSET", own.game, *fields)
+        change.write("HSET", own.game, "deals", codec.encode_deals(after))
     if rows:
         change.write("RPUSH", own.log, *rows)
+    for logged in commit.log:
+        if isinstance(logged.fact, HandEnded):
+            change.write("HSET", own.game, f"hand:{logged.fact.result.number}", logged.id)
     if key:
-        receipt = Receipt(before.last_event_id, len(rows), key.fingerprint)
         change.expect(0, "HEXISTS", own.receipts, key.name)
-        change.write("HSET", own.receipts, key.name, codec.encode_receipt(receipt))
-    if after.expires_at and not after.idle_at:
-        for name in own.own:
-            change.write("PEXPIREAT", name, after.expires_at)
-    elif before.expires_at and not before.idle_at:
-        for name in own.own:
-            change.write("PERSIST", name)
-    _enqueue_what_follows(change, commit)
-    change.publish(keys.channel(after.id, is_cluster=is_cluster), after.revision)
+        change.write("HSET", own.receipts, key.name, receipt)
+    for name in own.own if expires_at or _expiry_of(before) else ():
+        change.write(*(("PEXPIREAT", name, expires_at) if expires_at else ("PERSIST", name)))
+    change.publish(channel, after.revision)
+    return change.as_call(even_if_full=commit.even_if_full)
+
+
+def _expiry_of(table: Table) -> int:
+    return 0 if table.idle_at else table.expires_at or 0
 
 
 def _note_opened(change: Transaction, commit: Commit, opened: str) -> None:

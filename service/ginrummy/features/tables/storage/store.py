@@ -14,7 +14,7 @@ from ginrummy.engine.state import HandResult
 from ginrummy.features.news import News, as_job
 from ginrummy.features.tables.errors import GameNotFound, GameUnreadable
 from ginrummy.features.tables.storage import codec, keys, packing
-from ginrummy.features.tables.storage.commit import ID_WAS_USED, Commit, fill
+from ginrummy.features.tables.storage.commit import ID_WAS_USED, Commit, call_for
 from ginrummy.features.tables.storage.whole import (
     ArchivedGame,
     GameArchive,
@@ -60,6 +60,11 @@ class TableStore:
     def cached(self, game_id: str) -> Table | None:
         """This worker's copy, which may be stale: trust it only as far as a commit confirms it."""
         return self._cache.get(game_id)
+
+    def doubt(self, game_id: str, revision: str) -> None:
+        """Another worker has stored this revision, so a move on an older copy would be in vain."""
+        if (known := self._cache.get(game_id)) and known.revision != revision:
+            self._forget(game_id)
 
     def table(self, game_id: str) -> Table:
         """Only from Redis, so that an archive that is down stops nothing else."""
@@ -151,12 +156,10 @@ class TableStore:
 
     def commit_all(self, commits: Sequence[Commit]) -> list[Exception | None]:
         """Each is stored whole, or has its failure: after a Conflict, nothing of it is stored."""
-        changes = [self._redis.begin() for _ in commits]
-        for change, commit in zip(changes, commits, strict=True):
+        for commit in commits:
             if commit.before.archived:
                 self.bring_back(self._file_of(commit.before).whole()._replace(table=commit.before))
-            fill(change, commit, is_cluster=self._redis.is_cluster)
-        outcomes = self._redis.commit_all(changes, False, bool(commits) and commits[0].even_if_full)
+        outcomes = self._redis.run_all([call_for(self._redis, each) for each in commits])
         return list(map(self._settle, commits, outcomes))
 
     def confirm(self, table: Table) -> None:

@@ -2,12 +2,7 @@
 -- ARGV has the number of checks, and then commands. Each is its number of words, and the words.
 -- A check is followed by its expected reply.
 -- Returns the replies to the writes, or the number of the first check that failed.
-local at = 2
-local function next_command()
-  local first = at + 1
-  at = first + ARGV[at]
-  return unpack(ARGV, first, at - 1)
-end
+local ARGV, call, unpack = ARGV, redis.call, unpack
 
 -- As `_spelled` in transaction.py.
 local function spelled(reply)
@@ -24,32 +19,36 @@ local function publish(channel, message)
   redis.pcall(SHARDED and 'SPUBLISH' or 'PUBLISH', channel, message)
 end
 
--- Workers remember each queue's earliest time, so only a new earliest time is announced.
-local function set_due(queue, job, due_at)
-  redis.call('ZADD', queue, due_at, job)
-  if redis.call('ZRANK', queue, job) == 0 then publish(queue, due_at) end
-end
-
--- Three commands are about a job. A score with a fraction is a lease, and that says whose it is.
-local JOB_COMMANDS = { ENQUEUE = true, RELEASE = true, RENEW = true }
-
-local function run(name, ...)
-  if name == 'PUBLISH' then return publish(...) end
-  if not JOB_COMMANDS[name] then return redis.call(name, ...) end
-  local queue, job, due_at, lease = ...
-  local score = tonumber(redis.call('ZSCORE', queue, job))
+-- These are about a job. A score with a fraction is a lease, and the fraction says whose it is.
+local function move_job(name, queue, job, due_at, lease)
+  local score = tonumber(call('ZSCORE', queue, job))
   local is_leased = score and score % 1 ~= 0
   if is_leased and lease and score % 1 ~= lease % 1 then return end
-  if name == 'RENEW' then return is_leased and redis.call('ZADD', queue, due_at, job) end
-  if due_at == '' then return is_leased and redis.call('ZREM', queue, job) end
-  if not score or is_leased or score > tonumber(due_at) then set_due(queue, job, due_at) end
+  if name == 'RENEW' then return is_leased and call('ZADD', queue, due_at, job) end
+  if due_at == '' then return is_leased and call('ZREM', queue, job) end
+  if score and not is_leased and score <= tonumber(due_at) then return end
+  call('ZADD', queue, due_at, job)
+  -- Workers remember each queue's earliest time, so only a new earliest time is announced.
+  if call('ZRANK', queue, job) == 0 then publish(queue, due_at) end
 end
 
 -- Lua has no rollback, so every check comes before the first write.
+local at = 2
 for check = 1, ARGV[1] do
-  if spelled(redis.call(next_command())) ~= ARGV[at] then return check end
-  at = at + 1
+  local last = at + ARGV[at]
+  if spelled(call(unpack(ARGV, at + 1, last))) ~= ARGV[last + 1] then return check end
+  at = last + 2
 end
 local replies = {}
-while at <= #ARGV do replies[#replies + 1] = run(next_command()) or false end
+while ARGV[at] do
+  local name, last = ARGV[at + 1], at + ARGV[at]
+  if name == 'PUBLISH' then
+    publish(ARGV[at + 2], ARGV[last])
+  elseif name == 'ENQUEUE' or name == 'RELEASE' or name == 'RENEW' then
+    move_job(unpack(ARGV, at + 1, last))
+  else
+    replies[#replies + 1] = call(unpack(ARGV, at + 1, last))
+  end
+  at = last + 1
+end
 return replies
