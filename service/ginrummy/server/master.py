@@ -28,6 +28,7 @@ from ginrummy.platform.redis.address import RedisAddress
 from ginrummy.platform.times import Now, system_now
 from ginrummy.server import preflight
 from ginrummy.server.children import ComputeChildren
+from ginrummy.server.garbage import gc_frozen
 from ginrummy.server.private_redis import PrivateRedis, PrivateRedisError
 from ginrummy.server.reloading import reread_apps
 
@@ -147,11 +148,12 @@ class _Application(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from ginrummy.platform.http.sharing import Turns
-        from ginrummy.platform.service import Service
-        from ginrummy.server.running import web_worker
+        with gc_frozen():
+            from ginrummy.platform.http.sharing import Turns
+            from ginrummy.platform.service import Service
+            from ginrummy.server.running import web_worker
 
-        worker = web_worker(Service(self.settings, self.address, self.now), Turns())
+            worker = web_worker(Service(self.settings, self.address, self.now), Turns())
         worker.start()
         self.drain = worker.drain
         return worker.application

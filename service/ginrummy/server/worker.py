@@ -1,7 +1,7 @@
 """gunicorn's gevent worker, made fair between connections, prompt to drain, and tidy in errors.
 
 This is the one module that leans on gunicorn's private parts. test_private_parts.py pins them, and
-names the test that fails without each.
+says which test fails without each.
 """
 
 import socket
@@ -12,14 +12,12 @@ from typing import Any
 
 import gevent.socket
 import msgspec
-from gevent.server import StreamServer
 from gunicorn.http import errors
 from gunicorn.http.wsgi import Response
 from gunicorn.workers.ggevent import GeventWorker
 
 from ginrummy.messages import ENGLISH, Message
 from ginrummy.platform.greenlets import let_others_run
-from ginrummy.server import garbage
 
 IDLE_GRACE_SECONDS = 0.5
 MOST_UNREAD_BYTES = 2**20
@@ -36,15 +34,9 @@ class _Socket(gevent.socket.socket):
 class Worker(GeventWorker):
     app: Any
 
-    def load_wsgi(self) -> None:
-        with garbage.gc_frozen():
-            super().load_wsgi()
-
     def run(self) -> None:
         self._idle: dict[socket.socket, None] = {}  # the longest idle first
         self._connections, self._read_timeout = 0, self.cfg.keepalive
-        # A flood of new connections must take turns with those that are already open.
-        StreamServer.max_accept = 2
         super().run()
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:

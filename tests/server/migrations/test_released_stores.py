@@ -50,8 +50,7 @@ def assert_is_whole(service, saved):
                     r["game_id"] for r in every_page(backend, "/v1/results", "results")
                 ]
             assert backend.call("DELETE", table.path).status == 204
-    if saved["users"]:  # the first release had no players, and no feed of results
-        assert service.run("check").returncode == 0
+    assert service.run("check").returncode == 0
 
 
 def test_each_release_has_its_fixtures():

@@ -1,4 +1,15 @@
-"""The private parts of other libraries that the service leans on."""
+"""The private parts of other libraries that the service leans on.
+
+Each change to gunicorn's worker has a test that fails without it:
+
+handle          test_idle_connections_do_not_lock_others_out
+handle_request  test_an_idle_connection_outlives_the_read_timeout
+                test_a_connection_that_never_pauses_lets_others_in
+                test_an_endless_body_that_nobody_reads_is_cut_off
+handle_error    test_broken_http_gets_a_problem_too
+handle_exit     test_stopping_drains_and_leaves_nothing_running
+handle_quit     test_ctrl_c_lets_a_request_finish
+"""
 
 import inspect
 import socket
@@ -6,7 +17,6 @@ import socket
 import redis
 from gunicorn.config import Config
 from gunicorn.http import RequestParser
-from gunicorn.workers.base_async import ALREADY_HANDLED
 from gunicorn.workers.ggevent import GeventWorker
 from prometheus_client import multiprocess
 from redis.cluster import NodesManager
@@ -21,13 +31,10 @@ def test_gunicorns_worker_is_as_server_worker_expects():
         "handle_error": "self, req, client, addr, exc",
         "handle_exit": "self, sig, frame",
         "handle_quit": "self, sig, frame",
-        "load_wsgi": "self",
     }
     assert {
         n: ", ".join(inspect.signature(getattr(GeventWorker, n)).parameters) for n in hooks
     } == hooks
-    assert GeventWorker.is_already_handled(None, ALREADY_HANDLED)
-    assert Config().settings["keepalive"].get() == Config().keepalive
     ours, theirs = socket.socketpair()
     with ours, theirs:
         theirs.sendall(b"GET /a HTTP/1.1\r\nHost: x\r\n\r\nGET /b")

@@ -18,7 +18,7 @@ from ginrummy.messages import Message
 from ginrummy.platform.http import audit
 from ginrummy.platform.http.gate import caller, calling_app
 from ginrummy.platform.http.problems import Refused, invalid_field
-from ginrummy.platform.http.replies import long_reply, no_content, reply
+from ginrummy.platform.http.replies import long_reply
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.times import moment
 
@@ -53,28 +53,27 @@ def _file_of(admin: Admin, player: Player) -> PlayerFile:
 
 @routes.operation("GET", "/players", needs="staff")
 @routes.query(requests.SearchQuerySchema)
-@routes.reply(200, FoundPlayers)
-def search_players(admin: Admin, limit: int, q: str = "", cursor: str | None = None) -> Response:
+def search_players(
+    admin: Admin, limit: int, q: str = "", cursor: str | None = None
+) -> FoundPlayers:
     """Search for players
 
     It never makes a player. Letter case does not matter, except in an external id.
     """
-    return reply(search(admin.players, calling_app(), q, limit, cursor))
+    return search(admin.players, calling_app(), q, limit, cursor)
 
 
 @routes.operation("GET", _ONE, needs="staff", errors=_MISSING)
-@routes.reply(200, PlayerFile)
-def get_player_file(admin: Admin, player_id: str) -> Response:
+def get_player_file(admin: Admin, player_id: str) -> PlayerFile:
     """Read a player's file
 
     Their profile, with their sanctions, the reports about them and their share of cheap wins.
     """
-    return reply(_file_of(admin, _player(admin, player_id)))
+    return _file_of(admin, _player(admin, player_id))
 
 
 @routes.operation("GET", f"{_ONE}/games", needs="staff", errors=_MISSING)
 @routes.query(GameListQuerySchema)
-@routes.reply(200, GameList)
 def list_player_games(
     admin: Admin,
     player_id: str,
@@ -82,13 +81,13 @@ def list_player_games(
     dealt: bool,
     status: Status | None = None,
     cursor: str | None = None,
-) -> Response:
+) -> GameList:
     """List a player's games
 
     As they see them in `GET /v1/players/me/games`.
     """
     player = _player(admin, player_id)
-    return reply(admin.players.lists.page(player.id, status, limit, cursor, dealt=dealt))
+    return admin.players.lists.page(player.id, status, limit, cursor, dealt=dealt)
 
 
 @routes.operation("GET", f"{_ONE}/export", needs="staff", rate_limited=True, errors=_MISSING)
@@ -103,12 +102,9 @@ def export_player(admin: Admin, player_id: str) -> Response:
     return long_reply(export_pieces(admin.players, calling_app(), player))
 
 
-@routes.operation(
-    "PATCH", _ONE, needs="staff", rate_limited=True, headers=audit.HEADERS, errors=_MISSING
-)
+@routes.operation("PATCH", _ONE, needs="staff", headers=audit.HEADERS, errors=_MISSING)
 @routes.body(requests.SanctionsSchema, {"banned_until": "forever", **_EXAMPLE})
-@routes.reply(200, PlayerFile)
-def sanction_player(admin: Admin, asked: dict[str, Any], player_id: str) -> Response:
+def sanction_player(admin: Admin, asked: dict[str, Any], player_id: str) -> PlayerFile:
     """Rename, ban or unrank a player
 
     A new name reaches all their games, and they cannot change it for 30 days. A banned player
@@ -127,20 +123,13 @@ def sanction_player(admin: Admin, asked: dict[str, Any], player_id: str) -> Resp
     if unranked is not None:
         audit.record("unrank" if unranked else "rank", player.id, reason)
     admin.sanctions.apply(calling_app(), player, name, until, unranked)
-    return reply(_file_of(admin, _player(admin, player_id)))
+    return _file_of(admin, _player(admin, player_id))
 
 
-@routes.operation(
-    "DELETE",
-    f"{_ONE}/ban",
-    needs="staff",
-    rate_limited=True,
-    headers=audit.HEADERS,
-    errors=_MISSING,
-)
+@routes.operation("DELETE", f"{_ONE}/ban", needs="staff", headers=audit.HEADERS, errors=_MISSING)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="The player's identities can sign in.")
-def lift_ban(admin: Admin, player_id: str, reason: str | None = None) -> Response:
+def lift_ban(admin: Admin, player_id: str, reason: str | None = None) -> None:
     """Lift a ban
 
     It also works for a player who has been erased since. The audit log has their id.
@@ -154,15 +143,12 @@ def lift_ban(admin: Admin, player_id: str, reason: str | None = None) -> Respons
         admin.sanctions.apply(app, player, None, 0, None)
     else:
         admin.players.bans.lift(app, player_id)
-    return no_content()
 
 
-@routes.operation(
-    "DELETE", _ONE, needs="staff", rate_limited=True, headers=audit.HEADERS, errors=_MISSING
-)
+@routes.operation("DELETE", _ONE, needs="staff", headers=audit.HEADERS, errors=_MISSING)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="The player is erased.")
-def erase_player_by_staff(admin: Admin, player_id: str, reason: str | None = None) -> Response:
+def erase_player_by_staff(admin: Admin, player_id: str, reason: str | None = None) -> None:
     """Erase a player
 
     As `DELETE /v1/players/me`. A ban stays on their identities.
@@ -170,20 +156,12 @@ def erase_player_by_staff(admin: Admin, player_id: str, reason: str | None = Non
     player = _player(admin, player_id)
     audit.record("erase", player.id, requests.reason_of(reason))
     admin.players.erasures.erase(player.id)
-    return no_content()
 
 
-@routes.operation(
-    "DELETE",
-    f"{_ONE}/tokens",
-    needs="staff",
-    rate_limited=True,
-    headers=audit.HEADERS,
-    errors=_MISSING,
-)
+@routes.operation("DELETE", f"{_ONE}/tokens", needs="staff", headers=audit.HEADERS, errors=_MISSING)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="Every device is signed out.")
-def sign_player_out(admin: Admin, player_id: str, reason: str | None = None) -> Response:
+def sign_player_out(admin: Admin, player_id: str, reason: str | None = None) -> None:
     """Sign a player out
 
     As `DELETE /v1/players/me/tokens`. A guest then needs a recovery code from you.
@@ -191,20 +169,17 @@ def sign_player_out(admin: Admin, player_id: str, reason: str | None = None) -> 
     player = _player(admin, player_id)
     audit.record("sign_out", player.id, requests.reason_of(reason))
     admin.players.sessions.sign_out(player.id)
-    return no_content()
 
 
 @routes.operation(
     "POST",
     f"{_ONE}/recovery-code",
     needs="staff",
-    rate_limited=True,
     headers=audit.HEADERS,
     errors=[*_MISSING, "not_allowed"],
 )
 @routes.body(requests.ReasonSchema, _EXAMPLE)
-@routes.reply(200, RecoveryCode)
-def issue_recovery_code(admin: Admin, asked: dict[str, str], player_id: str) -> Response:
+def issue_recovery_code(admin: Admin, asked: dict[str, str], player_id: str) -> RecoveryCode:
     """Let a player back in
 
     Whoever has the code can sign in as that player, so this needs the app's own key.
@@ -214,4 +189,4 @@ def issue_recovery_code(admin: Admin, asked: dict[str, str], player_id: str) -> 
         raise Refused("not_allowed", Message("needs_the_apps_key"))
     audit.record("recovery_code", player.id, asked["reason"])
     code = admin.players.accounts.new_recovery_code(player.id, admin.players.service.now())
-    return reply(RecoveryCode(code))
+    return RecoveryCode(code)

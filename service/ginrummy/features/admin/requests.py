@@ -6,31 +6,22 @@ from flask import request
 
 from ginrummy.features.players.store import FOREVER
 from ginrummy.platform.http.gate import gate
+from ginrummy.platform.http.requests import fields
 from ginrummy.platform.http.requests.bodies import json_body, load
-from ginrummy.platform.http.requests.fields import (
-    Boolean,
-    Choice,
-    Name,
-    Query,
-    QueryInteger,
-    Request,
-    Text,
-    Time,
-    refuse,
-)
+from ginrummy.platform.http.requests.fields import Query, Request, refuse
 from ginrummy.platform.http.requests.paging import PageQuerySchema
 
 _WHY = "Why, for the audit log. Leave players' names out of it: it outlives an erasure."
 
 
-class _Reason(Text):
+class _Reason(fields.Text):
     def _deserialize(self, value: object, *args: Any, **options: Any) -> str:
         if not (text := super()._deserialize(value).strip()):
             refuse("field_required")
         return text
 
 
-class _BanEnd(Time):
+class _BanEnd(fields.Time):
     def __init__(self) -> None:
         super().__init__(about="A time, `forever`, or `none` to lift the ban.")
         self.metadata = {"description": self.metadata["description"]}  # not always a date-time
@@ -58,26 +49,26 @@ def reason_of(in_query: str | None) -> str:
 
 
 class SanctionsSchema(ReasonSchema):
-    name = Name()
+    name = fields.Name()
     banned_until = _BanEnd()
-    unranked = Boolean(about="Keeps the player off every leaderboard.")
+    unranked = fields.Boolean(about="Keeps the player off every leaderboard.")
 
 
 class SignOutSchema(ReasonSchema):
-    since = Time(required=True, about="When the key may have leaked.")
+    since = fields.Time(required=True, about="When the key may have leaked.")
 
 
 class ReportChangeSchema(ReasonSchema):
-    status = Choice(("closed",), about="Default: closed.")
+    status = fields.Choice(("closed",), about="Default: closed.")
 
 
 class SearchQuerySchema(PageQuerySchema):
-    q = Text(255, about="The start of a name, or a whole id, friend code or external id.")
+    q = fields.Text(255, about="The start of a name, or a whole id, friend code or external id.")
 
 
 class ReportQuerySchema(PageQuerySchema):
-    status = Choice(("open", "closed"), about="Default: open.")
+    status = fields.Choice(("open", "closed"), about="Default: open.")
 
 
 class DaysQuerySchema(Query):
-    days = QueryInteger(1, 366, load_default=30, about="How many days, from today back.")
+    days = fields.QueryInteger(1, 366, load_default=30, about="How many days, from today back.")

@@ -14,7 +14,6 @@ from ginrummy.platform.http import audit
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.gate import calling_app
 from ginrummy.platform.http.problems import Refused, invalid_field
-from ginrummy.platform.http.replies import no_content, reply
 from ginrummy.platform.http.requests.paging import PageQuerySchema
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.times import moment
@@ -26,23 +25,19 @@ _OF_A_GAME = ["game_not_found", "game_not_finished"]
 
 @routes.operation("GET", "/reports", needs="staff")
 @routes.query(requests.ReportQuerySchema)
-@routes.reply(200, ReportList)
 def list_reports(
     admin: Admin, limit: int, cursor: str | None = None, status: str = "open"
-) -> Response:
+) -> ReportList:
     """List the app's reports
 
     The oldest first, for 180 days. A report goes when either of its players is erased.
     """
-    return reply(admin.reports.page(calling_app(), status, limit, cursor))
+    return admin.reports.page(calling_app(), status, limit, cursor)
 
 
-@routes.operation(
-    "PATCH", "/reports/<report_id>", needs="staff", rate_limited=True, errors=["report_not_found"]
-)
+@routes.operation("PATCH", "/reports/<report_id>", needs="staff", errors=["report_not_found"])
 @routes.body(requests.ReportChangeSchema, {"status": "closed", "reason": "Renamed"})
-@routes.reply(200, Report)
-def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Response:
+def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Report:
     """Close a report
 
     Asking again is harmless.
@@ -55,15 +50,12 @@ def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Respons
         report = admin.reports.close(calling_app(), report_id)
     if report is None:
         raise Refused("report_not_found")
-    return reply(report)
+    return report
 
 
-@routes.operation(
-    "POST", "/games/<game_id>/void", needs="staff", rate_limited=True, errors=_OF_A_GAME
-)
+@routes.operation("POST", "/games/<game_id>/void", needs="staff", errors=_OF_A_GAME)
 @routes.body(requests.ReasonSchema, {"reason": "One person held both seats"})
-@routes.reply(200, VoidedGame)
-def void_game(admin: Admin, asked: dict[str, str], game_id: str) -> Response:
+def void_game(admin: Admin, asked: dict[str, str], game_id: str) -> VoidedGame:
     """Void a finished game
 
     It takes back the game's rating changes and statistics, once. In a contest, its player loses
@@ -73,7 +65,7 @@ def void_game(admin: Admin, asked: dict[str, str], game_id: str) -> Response:
     if not table.voided:
         audit.record("void", table.id, asked["reason"], once=True)
         admin.voiding.void(table.id)
-    return reply(VoidedGame(table.id, voided=True))
+    return VoidedGame(table.id, voided=True)
 
 
 @routes.operation(
@@ -95,10 +87,10 @@ def get_review_for_staff(admin: Admin, game_id: str, wait: int) -> Response:
     return review.answer(admin.reviews, Caller(key_app=calling_app()), table.id, wait)
 
 
-@routes.operation("POST", "/sign-out", needs="staff", rate_limited=True, headers=audit.HEADERS)
+@routes.operation("POST", "/sign-out", needs="staff", headers=audit.HEADERS)
 @routes.body(requests.SignOutSchema, {"since": "2026-01-01T12:00:00Z", "reason": "Leaked key"})
 @routes.reply(204, description="Those tokens stop working within 5 seconds.")
-def revoke_issued_tokens(admin: Admin, asked: dict[str, Any]) -> Response:
+def revoke_issued_tokens(admin: Admin, asked: dict[str, Any]) -> None:
     """Revoke what a leaked key was given
 
     Every player's token, seat's token and recovery code that any of the app's keys was given from
@@ -110,26 +102,23 @@ def revoke_issued_tokens(admin: Admin, asked: dict[str, Any]) -> Response:
     audit.record("revoke_tokens", "", asked["reason"], since=f"{moment(since):%Y-%m-%dT%H:%M:%SZ}")
     sessions.leaks.add(calling_app(), since, now)
     sessions.announce_change("")
-    return no_content()
 
 
 @routes.operation("GET", "/stats", needs="staff")
 @routes.query(requests.DaysQuerySchema)
-@routes.reply(200, DailyFigures)
-def get_daily_figures(admin: Admin, days: int) -> Response:
+def get_daily_figures(admin: Admin, days: int) -> DailyFigures:
     """Read the daily figures
 
     By UTC, today first. A player is active on a day if they sign in or use a token.
     """
-    return reply(DailyFigures(admin.players.figures.days(calling_app(), days)))
+    return DailyFigures(admin.players.figures.days(calling_app(), days))
 
 
 @routes.operation("GET", "/audit", needs="staff")
 @routes.query(PageQuerySchema)
-@routes.reply(200, audit.AuditLog)
-def get_audit_log(admin: Admin, limit: int, cursor: str | None = None) -> Response:
+def get_audit_log(admin: Admin, limit: int, cursor: str | None = None) -> audit.AuditLog:
     """Read the audit log
 
     The latest first, for two years.
     """
-    return reply(audit.page(calling_app(), limit, cursor))
+    return audit.page(calling_app(), limit, cursor)

@@ -12,16 +12,8 @@ from ginrummy.features.tables.http.replies import Seated
 from ginrummy.features.tables.http.requests import ClockRequestSchema, RulesRequestSchema, rules_of
 from ginrummy.features.tables.http.seats import seated_reply
 from ginrummy.platform.http.gate import caller, calling_app
-from ginrummy.platform.http.requests.fields import (
-    Boolean,
-    Entropy,
-    Integer,
-    Metadata,
-    Name,
-    Nested,
-    Request,
-    Text,
-)
+from ginrummy.platform.http.requests import fields
+from ginrummy.platform.http.requests.fields import Request
 from ginrummy.platform.http.requests.idempotency import secret_idempotency_key
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.http.spec.document import REPLAYED
@@ -30,15 +22,19 @@ routes = Routes[search.Matchmaking]("matchmaking", "")
 
 
 class MatchRequestSchema(Request):
-    name = Name()
-    rules = Nested(RulesRequestSchema)
-    seats = Integer(MIN_SEATS, MAX_SEATS, about="Default: 2.")
-    clock = Nested(ClockRequestSchema)
-    bot_after_seconds = Integer(0, 86400, about="Medium bots then take the open seats.")
-    entropy = Entropy()
-    pool = Text(100, about="Only requests with the same pool meet.")
-    rated = Boolean(about="For a player. It prefers a near rating, and widens with the wait.")
-    metadata = Metadata("Needs the API key. It is kept for this seat, for webhooks and results.")
+    name = fields.Name()
+    rules = fields.Nested(RulesRequestSchema)
+    seats = fields.Integer(MIN_SEATS, MAX_SEATS, about="Default: 2.")
+    clock = fields.Nested(ClockRequestSchema)
+    bot_after_seconds = fields.Integer(0, 86400, about="Medium bots then take the open seats.")
+    entropy = fields.Entropy()
+    pool = fields.Text(100, about="Only requests with the same pool meet.")
+    rated = fields.Boolean(
+        about="For a player. It prefers a near rating, and widens with the wait."
+    )
+    metadata = fields.Metadata(
+        "Needs the API key. It is kept for this seat, for webhooks and results."
+    )
 
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> search.MatchRequest:
@@ -49,7 +45,6 @@ class MatchRequestSchema(Request):
     "POST",
     "/matchmaking",
     needs="app",
-    rate_limited=True,
     headers=["SecretIdempotencyKey"],
     errors=["idempotency_key_reused", "not_allowed", "too_many_games", *SEAT_REFUSALS],
     tags=["seats"],  # generated clients have it there

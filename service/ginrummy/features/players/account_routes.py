@@ -8,7 +8,7 @@ from ginrummy.features.players.profiles import export_pieces, find_player, profi
 from ginrummy.features.players.replies import Export, Profile, RecoveryCode
 from ginrummy.platform.config import RateLimit
 from ginrummy.platform.http.gate import calling_player, count_against
-from ginrummy.platform.http.replies import long_reply, no_content, reply
+from ginrummy.platform.http.replies import long_reply
 from ginrummy.platform.http.requests.fields import Request, Text
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.tokens import digest
@@ -25,48 +25,41 @@ class IdentityRequestSchema(Request):
     "POST",
     "/players/me/identities",
     needs="player",
-    rate_limited=True,
     errors=["invalid_id_token", "identity_taken", "provider_unavailable", "player_not_found"],
 )
 @routes.body(IdentityRequestSchema, {"id_token": "eyJ…"})
-@routes.reply(200, Profile)
-def add_identity(players: Players, wanted: dict[str, str]) -> Response:
+def add_identity(players: Players, wanted: dict[str, str]) -> Profile:
     """Add a way to sign in
 
     A player can have one identity at each provider. Adding one that you have is harmless.
     """
     signing_in.add_identity(players, calling_player(), wanted["id_token"])
-    return reply(profile_of(players, *find_player(players.store, "me"), is_own=True))
+    return profile_of(players, *find_player(players.store, "me"), is_own=True)
 
 
 @routes.operation(
     "DELETE",
     "/players/me/identities/<provider>",
     needs="player",
-    rate_limited=True,
     errors=["last_identity", "not_allowed"],
 )
 @routes.reply(204, description="You have no identity at that provider.")
-def remove_identity(players: Players, provider: str) -> Response:
+def remove_identity(players: Players, provider: str) -> None:
     """Remove a way to sign in
 
     `provider` is one of your profile's `identities`. The last one cannot be removed.
     """
     signing_in.remove_identity(players, calling_player(), provider)
-    return no_content()
 
 
-@routes.operation("POST", "/players/me/recovery-code", needs="player", rate_limited=True)
-@routes.reply(200, RecoveryCode)
-def make_recovery_code(players: Players) -> Response:
+@routes.operation("POST", "/players/me/recovery-code", needs="player")
+def make_recovery_code(players: Players) -> RecoveryCode:
     """Make a recovery code
 
     With it, `POST /v1/players` signs you in on another phone, once. It replaces any earlier code.
     """
-    return reply(
-        RecoveryCode(
-            players.accounts.new_recovery_code(calling_player().id, calling_player().issued_at)
-        )
+    return RecoveryCode(
+        players.accounts.new_recovery_code(calling_player().id, calling_player().issued_at)
     )
 
 

@@ -16,19 +16,9 @@ from ginrummy.features.players.store import Challengers
 from ginrummy.messages import LANGUAGES, Message
 from ginrummy.platform.http.gate import caller, calling_app, calling_player, waiting_client
 from ginrummy.platform.http.problems import Refused
-from ginrummy.platform.http.replies import no_content, reply
-from ginrummy.platform.http.requests.fields import (
-    LARGEST_ID,
-    Boolean,
-    Choice,
-    Name,
-    Query,
-    QueryBoolean,
-    QueryInteger,
-    Request,
-    Text,
-    refuse,
-)
+from ginrummy.platform.http.replies import reply
+from ginrummy.platform.http.requests import fields
+from ginrummy.platform.http.requests.fields import LARGEST_ID, Query, Request, refuse
 from ginrummy.platform.http.requests.idempotency import secret_idempotency_key
 from ginrummy.platform.http.requests.names import check_names
 from ginrummy.platform.http.requests.paging import PageQuerySchema
@@ -39,12 +29,12 @@ routes = Routes[Players]("players", "Players, their games and their inbox.")
 
 
 class SignInRequestSchema(Request):
-    name = Name()
-    app = Text(40, about="The app's name, if the service has several and you send no key.")
-    external_id = Text(255, about="Your backend's id for this user. Needs the API key.")
-    id_token = Text(16_000, about="A JWT from one of the app's providers.")
-    recovery_code = Text(64, about="From `POST /v1/players/me/recovery-code`.")
-    automated = Boolean(about="A new player is a program, for good.")
+    name = fields.Name()
+    app = fields.Text(40, about="The app's name, if the service has several and you send no key.")
+    external_id = fields.Text(255, about="Your backend's id for this user. Needs the API key.")
+    id_token = fields.Text(16_000, about="A JWT from one of the app's providers.")
+    recovery_code = fields.Text(64, about="From `POST /v1/players/me/recovery-code`.")
+    automated = fields.Boolean(about="A new player is a program, for good.")
 
     @post_load(pass_original=True)
     def _build(self, data: dict[str, Any], sent: Any, **_: object) -> signing_in.SignInRequest:
@@ -56,10 +46,12 @@ class SignInRequestSchema(Request):
 
 
 class ProfileChangeSchema(Request):
-    name = Name()
-    avatar = Text(40, about="An id of your app's choosing.", metadata={"pattern": "^[a-z0-9_-]*$"})
-    language = Choice(LANGUAGES, about="Of pushes.")
-    challenges = Choice(get_args(Challengers), about="Who may challenge you.")
+    name = fields.Name()
+    avatar = fields.Text(
+        40, about="An id of your app's choosing.", metadata={"pattern": "^[a-z0-9_-]*$"}
+    )
+    language = fields.Choice(LANGUAGES, about="Of pushes.")
+    challenges = fields.Choice(get_args(Challengers), about="Who may challenge you.")
 
     @validates("avatar")
     def _check_avatar(self, value: str, **_: object) -> None:
@@ -68,21 +60,24 @@ class ProfileChangeSchema(Request):
 
 
 class GameListQuerySchema(PageQuerySchema):
-    status = Choice(get_args(Status), about="Default: all.")
-    dealt = QueryBoolean(load_default=False, about="Leave out games that ended before a deal.")
+    status = fields.Choice(get_args(Status), about="Default: all.")
+    dealt = fields.QueryBoolean(
+        load_default=False, about="Leave out games that ended before a deal."
+    )
 
 
 class InboxQuerySchema(Query):
-    after = QueryInteger(0, LARGEST_ID, load_default=0, about="The `last_notice_id` that you have.")
-    limit = QueryInteger(1, 200, load_default=200, about="The most notices to return.")
-    wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for a first notice.")
+    after = fields.QueryInteger(
+        0, LARGEST_ID, load_default=0, about="The `last_notice_id` that you have."
+    )
+    limit = fields.QueryInteger(1, 200, load_default=200, about="The most notices to return.")
+    wait = fields.QueryInteger(0, 60, load_default=0, about="Seconds to wait for a first notice.")
 
 
 @routes.operation(
     "POST",
     "/players",
     needs="viewer",
-    rate_limited=True,
     headers=["SecretIdempotencyKey"],
     errors=[
         *("invalid_api_key", "invalid_id_token", "guests_not_allowed", "player_not_found"),
@@ -113,25 +108,19 @@ def create_player(players: Players, wanted: signing_in.SignInRequest) -> Respons
 
 
 @routes.operation("GET", "/players/me", needs="player", errors=["player_not_found"])
-@routes.reply(200, Profile)
-def get_own_profile(players: Players) -> Response:
+def get_own_profile(players: Players) -> Profile:
     """Read your profile
 
     With your ratings and statistics.
     """
-    return reply(profile_of(players, *find_player(players.store, "me"), is_own=True))
+    return profile_of(players, *find_player(players.store, "me"), is_own=True)
 
 
 @routes.operation(
-    "PATCH",
-    "/players/me",
-    needs="player",
-    rate_limited=True,
-    errors=["player_not_found", "not_allowed"],
+    "PATCH", "/players/me", needs="player", errors=["player_not_found", "not_allowed"]
 )
 @routes.body(ProfileChangeSchema, {"name": "South"})
-@routes.reply(200, Profile)
-def change_own_profile(players: Players, changes: dict[str, str]) -> Response:
+def change_own_profile(players: Players, changes: dict[str, str]) -> Profile:
     """Change your profile
 
     Lists and boards show it at once. A game keeps the name and avatar that you sat down with.
@@ -147,57 +136,51 @@ def change_own_profile(players: Players, changes: dict[str, str]) -> Response:
     if changes:
         players.store.change(player.id, changes)
         players.names.update(app, player.id)
-    return reply(profile_of(players, *find_player(players.store, "me"), is_own=True))
+    return profile_of(players, *find_player(players.store, "me"), is_own=True)
 
 
-@routes.operation(
-    "DELETE", "/players/me", needs="account", rate_limited=True, errors=["player_not_found"]
-)
+@routes.operation("DELETE", "/players/me", needs="account", errors=["player_not_found"])
 @routes.reply(204, description="You are erased.")
-def erase_self(players: Players) -> Response:
+def erase_self(players: Players) -> None:
     """Erase yourself
 
     You resign what you are playing, and your name and ids leave every game, list and board.
     Opponents keep their own games and ratings. This cannot be undone.
     """
     players.erasures.erase(calling_player().id)
-    return no_content()
 
 
-@routes.operation("DELETE", "/players/me/tokens", needs="player", rate_limited=True)
+@routes.operation("DELETE", "/players/me/tokens", needs="player")
 @routes.reply(204, description="Every device is signed out.")
-def sign_out_everywhere(players: Players) -> Response:
+def sign_out_everywhere(players: Players) -> None:
     """Sign out every device
 
     All your tokens stop working within 5 seconds, and their streams end. Pushes stop, and your
     recovery code is void. A guest cannot sign in again afterwards.
     """
     players.sessions.sign_out(calling_player().id)
-    return no_content()
 
 
 @routes.operation("GET", "/players/me/games", needs="player")
 @routes.query(GameListQuerySchema)
-@routes.reply(200, GameList)
 def list_own_games(
     players: Players,
     limit: int,
     dealt: bool,
     status: Status | None = None,
     cursor: str | None = None,
-) -> Response:
+) -> GameList:
     """List your games
 
     The latest changed first. A waiting game in which your seat has not `joined` is a challenge or
     a rematch offer. A finished game stays listed, as `expired`, when the game itself has gone.
     """
-    return reply(players.lists.page(calling_player().id, status, limit, cursor, dealt=dealt))
+    return players.lists.page(calling_player().id, status, limit, cursor, dealt=dealt)
 
 
 @routes.operation("GET", "/players/me/inbox", needs="player", errors=["too_many_streams"])
 @routes.query(InboxQuerySchema)
-@routes.reply(200, Inbox)
-def read_inbox(players: Players, after: int, limit: int, wait: int) -> Response:
+def read_inbox(players: Players, after: int, limit: int, wait: int) -> Inbox:
     """Read or wait for notices
 
     One connection for all your games. Send `last_notice_id` back as `after`. The latest 200
@@ -210,43 +193,34 @@ def read_inbox(players: Players, after: int, limit: int, wait: int) -> Response:
         client = waiting_client(is_seated=True)
         on_beat = partial(players.bots.note_waiting, calling_player())
         found = players.inboxes.wait(client, player_id, after, limit, wait, on_beat)
-    return reply(found)
+    return found
 
 
 @routes.operation("GET", "/bots", needs="app")
 @routes.query(PageQuerySchema)
-@routes.reply(200, BotList)
-def list_bots(players: Players, limit: int, cursor: str | None = None) -> Response:
+def list_bots(players: Players, limit: int, cursor: str | None = None) -> BotList:
     """List the automated players that are online
 
     Those of this app that are waiting on their inbox now. Anyone can challenge one.
     """
-    return reply(players.bots.page(calling_app(), limit, cursor))
+    return players.bots.page(calling_app(), limit, cursor)
 
 
 @routes.operation("GET", "/players/<player_id>", needs="viewer", errors=["player_not_found"])
-@routes.reply(200, Profile)
-def get_profile(players: Players, player_id: str) -> Response:
+def get_profile(players: Players, player_id: str) -> Profile:
     """Read a player's profile
 
     Anyone may. Only the player and the app's key see `external_id`.
     """
     is_own = caller().player_id == player_id or caller().key_app is not None
-    return reply(profile_of(players, *find_player(players.store, player_id), is_own=is_own))
+    return profile_of(players, *find_player(players.store, player_id), is_own=is_own)
 
 
-@routes.operation(
-    "DELETE",
-    "/players/<player_id>",
-    needs="backend",
-    rate_limited=True,
-    errors=["player_not_found"],
-)
+@routes.operation("DELETE", "/players/<player_id>", needs="backend", errors=["player_not_found"])
 @routes.reply(204, description="The player is erased.")
-def erase_player(players: Players, player_id: str) -> Response:
+def erase_player(players: Players, player_id: str) -> None:
     """Erase a player
 
     As `DELETE /v1/players/me`, for the app's backend.
     """
     players.erasures.erase(find_player(players.store, player_id)[1].id)
-    return no_content()

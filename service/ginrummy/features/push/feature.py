@@ -2,7 +2,7 @@
 
 import re
 
-from flask import Response, request
+from flask import request
 
 from ginrummy.features.feature import Feature, PersonalData
 from ginrummy.features.players.profiles import find_player
@@ -11,7 +11,6 @@ from ginrummy.features.push.pushes import Pushes, outbox_of
 from ginrummy.platform import metrics
 from ginrummy.platform.http.gate import calling_player
 from ginrummy.platform.http.problems import invalid_field
-from ginrummy.platform.http.replies import no_content
 from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.times import DAY
@@ -21,15 +20,9 @@ _DEVICE = "/players/me/devices/<token>"
 routes = Routes[Pushes]("push", "The phones that get a player's notices as pushes.")
 
 
-@routes.operation(
-    "PUT",
-    _DEVICE,
-    needs="player",
-    rate_limited=True,
-    errors=["invalid_request", "player_not_found"],
-)
+@routes.operation("PUT", _DEVICE, needs="player", errors=["invalid_request", "player_not_found"])
 @routes.reply(204, description="The device is yours.")
-def add_device(pushes: Pushes, token: str) -> Response:
+def add_device(pushes: Pushes, token: str) -> None:
     """Register a device for pushes
 
     Send the FCM registration token at each launch. You keep your latest 10, and a token belongs to
@@ -43,18 +36,16 @@ def add_device(pushes: Pushes, token: str) -> Response:
         pushes.devices.erase(app, player.id)
     elif "Accept-Language" in request.headers:
         pushes.players.set_once(player.id, "language", language())
-    return no_content()
 
 
-@routes.operation("DELETE", _DEVICE, needs="player", rate_limited=True)
+@routes.operation("DELETE", _DEVICE, needs="player")
 @routes.reply(204, description="The device gets no pushes for you.")
-def remove_device(pushes: Pushes, token: str) -> Response:
+def remove_device(pushes: Pushes, token: str) -> None:
     """Stop pushes to a device
 
     Send it when the user signs out on this phone.
     """
     pushes.devices.remove(calling_player().app, calling_player().id, token)
-    return no_content()
 
 
 def push_feature(pushes: Pushes) -> Feature:

@@ -1,6 +1,5 @@
 """The routes of ratings and leaderboards."""
 
-from flask import Response
 from msgspec import Struct
 
 from ginrummy.engine.rules import PRESETS
@@ -11,7 +10,6 @@ from ginrummy.messages import Message
 from ginrummy.platform.apps import App
 from ginrummy.platform.http.gate import calling_app, calling_player
 from ginrummy.platform.http.problems import Refused, declare_problems
-from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests.fields import QueryBoolean, Text
 from ginrummy.platform.http.requests.paging import (
     PageQuerySchema,
@@ -79,10 +77,9 @@ def _pool(ratings: Ratings, app: App, name: str, is_automated: bool) -> Pool:
     errors=["player_not_found", "pool_not_found", "token_required"],
 )
 @routes.query(PageQuerySchema)
-@routes.reply(200, RatingHistory)
 def list_rating_changes(
     ratings: Ratings, player_id: str, pool: str, limit: int, cursor: str | None = None
-) -> Response:
+) -> RatingHistory:
     """List the changes of a rating
 
     One for each rated game, the latest first. The id may be `me`.
@@ -98,7 +95,7 @@ def list_rating_changes(
         )
         for each in found
     ]
-    return reply(RatingHistory(changes, cursor_of(older) if older else None))
+    return RatingHistory(changes, cursor_of(older) if older else None)
 
 
 @routes.operation(
@@ -108,7 +105,6 @@ def list_rating_changes(
     errors=["player_not_found", "pool_not_found", "season_not_found", "token_required"],
 )
 @routes.query(LeaderboardQuerySchema)
-@routes.reply(200, Leaderboard)
 def get_leaderboard(
     ratings: Ratings,
     pool: str,
@@ -118,7 +114,7 @@ def get_leaderboard(
     season: str | None = None,
     cursor: str | None = None,
     around: str | None = None,
-) -> Response:
+) -> Leaderboard:
     """Read a leaderboard
 
     The app's players who have a rated game in this pool and season, the highest rating first.
@@ -146,4 +142,4 @@ def get_leaderboard(
         if id in known
     ]
     end = page.first + limit
-    return reply(Leaderboard(entries, cursor_of(end) if end < page.size else None))
+    return Leaderboard(entries, cursor_of(end) if end < page.size else None)

@@ -9,7 +9,7 @@ from ginrummy.features.ratings.counting import Ratings
 from ginrummy.features.ratings.seasons import Season
 from ginrummy.platform.http import audit
 from ginrummy.platform.http.gate import caller, calling_app
-from ginrummy.platform.http.replies import no_content, reply
+from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests.fields import Name, Request, Time
 from ginrummy.platform.http.requests.idempotency import idempotency_key, request_secrets
 from ginrummy.platform.http.routes import Routes
@@ -30,7 +30,6 @@ class SeasonList(Struct):
     "POST",
     "/seasons",
     needs="staff",
-    rate_limited=True,
     headers=["IdempotencyKey"],
     errors=["idempotency_key_reused", "not_allowed"],
 )
@@ -49,28 +48,25 @@ def create_season(ratings: Ratings, asked: dict[str, Any]) -> Response:
 
 
 @routes.operation("GET", "/seasons", needs="organiser")
-@routes.reply(200, SeasonList)
-def list_seasons(ratings: Ratings) -> Response:
+def list_seasons(ratings: Ratings) -> SeasonList:
     """List the seasons
 
     The latest first. All that came before the first new season is season 1.
     """
-    return reply(SeasonList(ratings.seasons.all(calling_app().id)[::-1]))
+    return SeasonList(ratings.seasons.all(calling_app().id)[::-1])
 
 
 @routes.operation(
     "DELETE",
     "/seasons/<season_id>",
     needs="staff",
-    rate_limited=True,
     errors=["season_not_found", "season_has_started"],
 )
 @routes.reply(204, description="The season will not start.")
-def cancel_season(ratings: Ratings, season_id: str) -> Response:
+def cancel_season(ratings: Ratings, season_id: str) -> None:
     """Cancel a season that has not started
 
     Only the latest can be cancelled.
     """
     ratings.seasons.cancel(calling_app().id, season_id)
     audit.record("cancel_season", season_id, "")
-    return no_content()

@@ -1,12 +1,9 @@
 """The route, and what this feature declares."""
 
-from flask import Response
-
 from ginrummy.features.feature import Feature, PersonalData
 from ginrummy.features.news import Follower
 from ginrummy.features.results.feed import ResultPage, ResultsFeed
 from ginrummy.platform.http.gate import calling_app
-from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests.paging import PageQuerySchema
 from ginrummy.platform.http.routes import Routes
 
@@ -15,14 +12,13 @@ routes = Routes[ResultsFeed]("results", "Every ended game of an app, for its bac
 
 @routes.operation("GET", "/results", needs="backend")
 @routes.query(PageQuerySchema)
-@routes.reply(200, ResultPage)
-def list_results(feed: ResultsFeed, limit: int, cursor: str | None = None) -> Response:
+def list_results(feed: ResultsFeed, limit: int, cursor: str | None = None) -> ResultPage:
     """Read the results feed
 
     Every ended game of the app exactly once, the oldest first, for 30 days. Keep `next_cursor`,
     and ask again with it to get what has ended since.
     """
-    return reply(feed.page(calling_app(), limit, cursor))
+    return feed.page(calling_app(), limit, cursor)
 
 
 def results_feature(feed: ResultsFeed) -> Feature:

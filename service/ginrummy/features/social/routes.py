@@ -13,7 +13,7 @@ from ginrummy.messages import Message
 from ginrummy.platform.codes import SHORT, as_written
 from ginrummy.platform.http.gate import calling_player, guessing
 from ginrummy.platform.http.problems import Refused, invalid_field
-from ginrummy.platform.http.replies import no_content, reply
+from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests.fields import Choice, Request, Text
 from ginrummy.platform.http.requests.paging import PageQuerySchema
 from ginrummy.platform.http.routes import Routes
@@ -57,80 +57,68 @@ class ReportRequestSchema(Request):
 
 @routes.operation("GET", "/players/me/friends", needs="player")
 @routes.query(PageQuerySchema)
-@routes.reply(200, FriendList)
-def list_friends(social: Social, limit: int, cursor: str | None = None) -> Response:
+def list_friends(social: Social, limit: int, cursor: str | None = None) -> FriendList:
     """List your friends
 
     Requests that you have received come first, then friends, then requests that you have sent. A
     friend is `online` if they have used their token in the last 100 seconds.
     """
-    return reply(social.friends.friends_of(calling_player().id, limit, cursor))
+    return social.friends.friends_of(calling_player().id, limit, cursor)
 
 
 @routes.operation(
-    "PUT",
-    _FRIEND,
-    needs="player",
-    rate_limited=True,
-    errors=[*_WRONG, "not_accepting", "too_many_friends"],
+    "PUT", _FRIEND, needs="player", errors=[*_WRONG, "not_accepting", "too_many_friends"]
 )
-@routes.reply(200, Friend)
-def add_friend(social: Social, player_id: str) -> Response:
+def add_friend(social: Social, player_id: str) -> Friend:
     """Ask for a friendship, or accept one
 
     Asking again is harmless.
     """
-    return reply(social.friends.ask(calling_player().id, social.other(player_id)))
+    return social.friends.ask(calling_player().id, social.other(player_id))
 
 
-@routes.operation("DELETE", _FRIEND, needs="player", rate_limited=True, errors=_WRONG)
+@routes.operation("DELETE", _FRIEND, needs="player", errors=_WRONG)
 @routes.reply(204, description="You are not friends, and neither has asked.")
-def remove_friend(social: Social, player_id: str) -> Response:
+def remove_friend(social: Social, player_id: str) -> None:
     """Decline, withdraw or end a friendship
 
     The other player gets no notice.
     """
     social.friends.part(calling_player().id, social.other(player_id).id)
-    return no_content()
 
 
 @routes.operation("GET", "/players/me/blocks", needs="player")
 @routes.query(PageQuerySchema)
-@routes.reply(200, BlockList)
-def list_blocks(social: Social, limit: int, cursor: str | None = None) -> Response:
+def list_blocks(social: Social, limit: int, cursor: str | None = None) -> BlockList:
     """List the players whom you have blocked
 
     The oldest first.
     """
-    return reply(social.friends.blocks_of(calling_player().id, limit, cursor))
+    return social.friends.blocks_of(calling_player().id, limit, cursor)
 
 
-@routes.operation(
-    "PUT", _BLOCK, needs="player", rate_limited=True, errors=[*_WRONG, "too_many_blocks"]
-)
+@routes.operation("PUT", _BLOCK, needs="player", errors=[*_WRONG, "too_many_blocks"])
 @routes.reply(204, description="They are blocked.")
-def block_player(social: Social, player_id: str) -> Response:
+def block_player(social: Social, player_id: str) -> None:
     """Block a player
 
     It works both ways. It ends your friendship and open offers, and stops challenges, requests,
     rematches, joins by code and quick matches. A running game goes on, and tournaments ignore it.
     """
     social.friends.block(calling_player().id, social.other(player_id).id)
-    return no_content()
 
 
-@routes.operation("DELETE", _BLOCK, needs="player", rate_limited=True, errors=_WRONG)
+@routes.operation("DELETE", _BLOCK, needs="player", errors=_WRONG)
 @routes.reply(204, description="You are not blocking them.")
-def unblock_player(social: Social, player_id: str) -> Response:
+def unblock_player(social: Social, player_id: str) -> None:
     """Unblock a player
 
     It does not bring a friendship back, or lift their block of you.
     """
     social.friends.unblock(calling_player().id, social.other(player_id).id)
-    return no_content()
 
 
-@routes.operation("POST", "/reports", needs="player", rate_limited=True, errors=_WRONG)
+@routes.operation("POST", "/reports", needs="player", errors=_WRONG)
 @routes.body(ReportRequestSchema, {"player_id": "m4vjq2xk7t3zr5bwc6hd", "reason": "name"})
 @routes.reply(201, Report)
 def create_report(social: Social, asked: dict[str, Any]) -> Response:

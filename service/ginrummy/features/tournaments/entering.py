@@ -44,8 +44,6 @@ def enter(
         store.note_entry(player.id, tournament.id)
         is_over = now >= (tournament.ends_at or now + 1)
         number = _CLOSED if is_over else store.enter(tournament, stored)
-        if number > 0 and not stored.is_ranked(now):
-            store.set_barred(tournament, player.id, is_barred=True)
         if number < 0 and tournament.maker_hash != digest(player.id):
             store.forget_entry(player.id, tournament.id)
     elif tournament.format == "swiss" and tournament.status == "running":

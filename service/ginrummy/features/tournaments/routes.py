@@ -13,18 +13,9 @@ from ginrummy.features.tournaments.context import Tournaments
 from ginrummy.features.tournaments.tournament import Format, Status, Tournament
 from ginrummy.platform.http import audit
 from ginrummy.platform.http.gate import caller, calling_app, calling_player
-from ginrummy.platform.http.replies import no_content, reply
-from ginrummy.platform.http.requests.fields import (
-    Boolean,
-    Choice,
-    Integer,
-    Name,
-    Nested,
-    QueryBoolean,
-    QueryInteger,
-    Request,
-    Time,
-)
+from ginrummy.platform.http.replies import reply
+from ginrummy.platform.http.requests import fields
+from ginrummy.platform.http.requests.fields import Request
 from ginrummy.platform.http.requests.idempotency import idempotency_key
 from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.requests.names import check_names
@@ -39,33 +30,35 @@ _MISSING = "tournament_not_found"
 
 
 class TournamentRequestSchema(Request):
-    name = Name(80, required=True)
-    format = Choice(get_args(Format), required=True)
-    rules = Nested(RulesRequestSchema)
-    clock = Nested(ClockRequestSchema)
-    rated = Boolean()
-    unlisted = Boolean(about="Only those who are given its id find it.")
-    signed_in_only = Boolean(about="Guests may not enter.")
-    automated = Boolean(about="It is for automated players, and only for them.")
-    max_players = Integer(
+    name = fields.Name(80, required=True)
+    format = fields.Choice(get_args(Format), required=True)
+    rules = fields.Nested(RulesRequestSchema)
+    clock = fields.Nested(ClockRequestSchema)
+    rated = fields.Boolean()
+    unlisted = fields.Boolean(about="Only those who are given its id find it.")
+    signed_in_only = fields.Boolean(about="Guests may not enter.")
+    automated = fields.Boolean(about="It is for automated players, and only for them.")
+    max_players = fields.Integer(
         2, limits.MOST_CONTEST_ENTRANTS, about="4096 at most, except in a contest."
     )
-    starts_at = Time(about="Default: when its maker starts it, or for a contest now.")
-    rounds = Integer(
+    starts_at = fields.Time(about="Default: when its maker starts it, or for a contest now.")
+    rounds = fields.Integer(
         1, limits.MOST_ROUNDS, about="`swiss`. Default: enough for one unbeaten player."
     )
-    hands = Integer(1, limits.MOST_HANDS, about="`same_deals`. Default: 5.")
-    bot = Choice(ROSTER, about="`same_deals`. Default: expert.")
-    ends_at = Time(about="`same_deals`, where it is required.")
+    hands = fields.Integer(1, limits.MOST_HANDS, about="`same_deals`. Default: 5.")
+    bot = fields.Choice(ROSTER, about="`same_deals`. Default: expert.")
+    ends_at = fields.Time(about="`same_deals`, where it is required.")
 
 
 class TournamentListQuerySchema(PageQuerySchema):
-    status = Choice(get_args(Status), about="Default: all.")
-    mine = QueryBoolean(load_default=False, about="Those that you made or entered, unlisted too.")
+    status = fields.Choice(get_args(Status), about="Default: all.")
+    mine = fields.QueryBoolean(
+        load_default=False, about="Those that you made or entered, unlisted too."
+    )
 
 
 class RoundQuerySchema(PageQuerySchema):
-    round = QueryInteger(1, 1000, about="Default: every round.")
+    round = fields.QueryInteger(1, 1000, about="Default: every round.")
 
 
 def _find(tournaments: Tournaments, tournament_id: str) -> Tournament:
@@ -86,7 +79,6 @@ def _view(tournaments: Tournaments, tournament: Tournament) -> replies.Tournamen
     "POST",
     "/tournaments",
     needs="organiser",
-    rate_limited=True,
     headers=["IdempotencyKey"],
     errors=["token_required", "not_allowed", "idempotency_key_reused"],
 )
@@ -109,62 +101,51 @@ def create_tournament(tournaments: Tournaments, asked: dict[str, Any]) -> Respon
 
 @routes.operation("GET", "/tournaments", needs="organiser", errors=["token_required"])
 @routes.query(TournamentListQuerySchema)
-@routes.reply(200, replies.TournamentList)
 def list_tournaments(
     tournaments: Tournaments,
     limit: int,
     mine: bool,
     status: Status | None = None,
     cursor: str | None = None,
-) -> Response:
+) -> replies.TournamentList:
     """List the app's tournaments
 
     The latest made first.
     """
     app = calling_app()
-    return reply(
-        reading.list_of(tournaments, app, caller(), language(), status, limit, cursor, mine=mine)
-    )
+    return reading.list_of(tournaments, app, caller(), language(), status, limit, cursor, mine=mine)
 
 
 @routes.operation("GET", _ONE, needs="organiser", errors=[_MISSING])
-@routes.reply(200, replies.TournamentView)
-def get_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+def get_tournament(tournaments: Tournaments, tournament_id: str) -> replies.TournamentView:
     """Read a tournament
 
     `daily` is today's same-deals contest, by UTC, and `daily-2026-03-01` is that day's. With a
     player's token, `you` has their line in the standings and their latest game.
     """
-    return reply(_view(tournaments, _find(tournaments, tournament_id)))
+    return _view(tournaments, _find(tournaments, tournament_id))
 
 
 @routes.operation(
-    "DELETE",
-    _ONE,
-    needs="organiser",
-    rate_limited=True,
-    errors=[_MISSING, "not_allowed", "tournament_over"],
+    "DELETE", _ONE, needs="organiser", errors=[_MISSING, "not_allowed", "tournament_over"]
 )
 @routes.reply(204, description="It is cancelled.")
-def cancel_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+def cancel_tournament(tournaments: Tournaments, tournament_id: str) -> None:
     """Cancel a tournament
 
     For its maker. Games that are still going on are aborted.
     """
     making.cancel(tournaments, calling_app(), caller(), tournament_id)
     _audit("cancel_tournament", tournament_id)
-    return no_content()
 
 
 @routes.operation(
     "POST",
     f"{_ONE}/start",
     needs="organiser",
-    rate_limited=True,
     errors=[_MISSING, "not_allowed", "tournament_over", "too_few_entrants"],
 )
-@routes.reply(200, replies.TournamentView)
-def start_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+def start_tournament(tournaments: Tournaments, tournament_id: str) -> replies.TournamentView:
     """Start a tournament now
 
     For its maker. Entries close, and the first round is dealt a moment later. Asking again is
@@ -172,14 +153,13 @@ def start_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
     """
     tournament = making.start(tournaments, calling_app(), caller(), tournament_id)
     _audit("start_tournament", tournament.id)
-    return reply(_view(tournaments, tournament))
+    return _view(tournaments, tournament)
 
 
 @routes.operation(
     "POST",
     f"{_ONE}/entries",
     needs="player",
-    rate_limited=True,
     errors=[
         _MISSING,
         "not_allowed",
@@ -190,8 +170,7 @@ def start_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
         "game_not_found",
     ],
 )
-@routes.reply(200, replies.Entry)
-def enter_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+def enter_tournament(tournaments: Tournaments, tournament_id: str) -> replies.Entry:
     """Enter a tournament
 
     Entering twice enters once. In a same-deals contest the reply has your game, and entering
@@ -199,24 +178,19 @@ def enter_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
     """
     tournament = _find(tournaments, tournament_id)
     state = entering.enter(tournaments, tournament, calling_player())
-    return reply(replies.Entry(_view(tournaments, tournament), game_of(state) if state else None))
+    return replies.Entry(_view(tournaments, tournament), game_of(state) if state else None)
 
 
 @routes.operation(
-    "DELETE",
-    f"{_ONE}/entries/me",
-    needs="player",
-    rate_limited=True,
-    errors=[_MISSING, "tournament_over"],
+    "DELETE", f"{_ONE}/entries/me", needs="player", errors=[_MISSING, "tournament_over"]
 )
 @routes.reply(204, description="You are not, or no longer, playing in it.")
-def withdraw_from_tournament(tournaments: Tournaments, tournament_id: str) -> Response:
+def withdraw_from_tournament(tournaments: Tournaments, tournament_id: str) -> None:
     """Withdraw from a tournament
 
     After the start you resign your game, keep your line in the standings, and cannot come back.
     """
     entering.withdraw(tournaments, _find(tournaments, tournament_id), calling_player().id)
-    return no_content()
 
 
 @routes.operation(
@@ -226,38 +200,34 @@ def withdraw_from_tournament(tournaments: Tournaments, tournament_id: str) -> Re
     errors=[_MISSING, "player_not_found", "token_required"],
 )
 @routes.query(RankingQuerySchema)
-@routes.reply(200, replies.StandingList)
 def get_standings(
     tournaments: Tournaments,
     tournament_id: str,
     limit: int,
     cursor: str | None = None,
     around: str | None = None,
-) -> Response:
+) -> replies.StandingList:
     """Read the standings
 
     The best first. Before the start they list the entrants.
     """
     centre = None if cursor else calling_player().id if around == "me" else around
-    return reply(
-        reading.standings_of(tournaments, _find(tournaments, tournament_id), limit, cursor, centre)
+    return reading.standings_of(
+        tournaments, _find(tournaments, tournament_id), limit, cursor, centre
     )
 
 
 @routes.operation("GET", f"{_ONE}/games", needs="organiser", errors=[_MISSING])
 @routes.query(RoundQuerySchema)
-@routes.reply(200, replies.TournamentGames)
 def list_tournament_games(
     tournaments: Tournaments,
     tournament_id: str,
     limit: int,
     round: int | None = None,
     cursor: str | None = None,
-) -> Response:
+) -> replies.TournamentGames:
     """List a tournament's games
 
     By round, and within a knockout's round from the top of the bracket. A bye is no game.
     """
-    return reply(
-        reading.games_of(tournaments, _find(tournaments, tournament_id), round, limit, cursor)
-    )
+    return reading.games_of(tournaments, _find(tournaments, tournament_id), round, limit, cursor)

@@ -1,15 +1,23 @@
-"""Stored tournaments. One tournament's keys are on one cluster slot, with its director's timer."""
+"""Stored tournaments."""
 
 import hmac
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
 from itertools import chain
-from math import ceil
 from typing import NamedTuple, get_args
 
 import msgspec
 
 from ginrummy.features.players.store import Player
+from ginrummy.features.tournaments.keys import keys_of
+from ginrummy.features.tournaments.places import (
+    A_POINT,
+    NO_PLACE,
+    Line,
+    change_line,
+    read_lines,
+    set_line,
+    take_place,
+)
 from ginrummy.features.tournaments.planning import Plan
 from ginrummy.features.tournaments.tournament import (
     KEPT_MS,
@@ -25,43 +33,16 @@ from ginrummy.platform.redis.client import Redis, add_to_recent
 from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.redis.keys import prefix
 from ginrummy.platform.redis.scripts import Script
-from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.times import DAY, Now
-from ginrummy.platform.tokens import ID
 
 DIRECTOR = "tournaments"
 RANK_AGAIN_MS = 700  # so that a round's results are ranked a few at a time
 
-# An entrant's score in `standings` gives their place. Those with none stand in order of entry.
-NO_PLACE = -(2**50)
-A_POINT = 2**24  # of a contest's margin. Below that, the score says who finished first.
 
 _ENTER = Script(__package__, "enter")
 _LISTS = ("all", *get_args(Status))
 _LISTED_MS = 500 * DAY  # longer than any tournament can wait, run and then be kept
 _encode, _decode = msgspec.json.encode, msgspec.json.decode
-
-
-class _Keys(NamedTuple):
-    tournament: str
-    numbers: str  # by player id
-    entrants: str  # player ids by number
-    withdrawn: str
-    outcomes: str  # by game id
-    games: str
-    rows: str
-    standings: str
-    barred: str  # the scores of those who have no place, in case they get it back
-    attempts: str  # in a contest, until its end: a keyed hash of each entrant's identities
-
-
-@lru_cache(maxsize=1024)
-def _keys(id: str) -> _Keys:
-    if not ID.fullmatch(id):
-        raise Refused("tournament_not_found")
-    own = f"{prefix(id)}tournament:{id}"
-    names = (f"{own}:{name}" for name in _Keys._fields[1:])
-    return _Keys._make((own, *names))
 
 
 class Saved(NamedTuple):
@@ -77,24 +58,13 @@ class Summary(NamedTuple):
     may_have_entered: bool  # the player who asks
 
 
-class Line(NamedTuple):
-    position: int
-    number: int
-    player_id: str
-    row: Row
-    rank: int
-    has_a_place: bool
-    has_withdrawn: bool
-    is_paused: bool
-
-
 class TournamentStore:
     def __init__(self, redis: Redis, now: Now) -> None:
         self._redis, self._now = redis, now
 
     def read(self, id: str) -> Saved:
         fields = "state", "changes", "looked_at"
-        state, changes, looked_at = self._redis.read("HMGET", _keys(id).tournament, *fields)
+        state, changes, looked_at = self._redis.read("HMGET", keys_of(id).tournament, *fields)
         if state is None:
             raise Refused("tournament_not_found")
         return Saved(_decode(state, type=Tournament), state, int(changes or 0), int(looked_at or 0))
@@ -107,7 +77,7 @@ class TournamentStore:
                 ("HLEN", own.numbers),
                 ("HEXISTS", own.numbers, player_id or ""),
             )
-            for own in map(_keys, ids)
+            for own in map(keys_of, ids)
         ]
         replies = iter(self._redis.read_all(list(chain(*reads))))
         return [
@@ -117,7 +87,7 @@ class TournamentStore:
         ]
 
     def name_of(self, id: str) -> str | None:
-        state = self._redis.read("HGET", _keys(id).tournament, "state")
+        state = self._redis.read("HGET", keys_of(id).tournament, "state")
         return _decode(state, type=Tournament).name if state else None
 
     def save(
@@ -131,7 +101,7 @@ class TournamentStore:
         pause: bool = False,
     ) -> None:
         """Store all of it, or raise Conflict. The director looks next, with `pause` a bit later."""
-        own, now = _keys(after.id), self._now()
+        own, now = keys_of(after.id), self._now()
         with self._redis.transaction() as change:
             change.expect(before and before.state, "HGET", own.tournament, "state")
             for name, value in {
@@ -147,7 +117,7 @@ class TournamentStore:
                 entrants, barred = self.entrants(after.id), change.fields(own.barred)
                 for place, (number, row) in enumerate(standings.items()):
                     if number in entrants:
-                        _set_line(change, own, number, row, -place, is_barred=str(number) in barred)
+                        set_line(change, own, number, row, -place, is_barred=str(number) in barred)
             if after.stage == "done":
                 change.write("UNLINK", own.attempts)
                 for key in own:
@@ -155,7 +125,7 @@ class TournamentStore:
             change.enqueue(DIRECTOR, after.id, now + RANK_AGAIN_MS * pause)
 
     def note_look(self, id: str) -> None:
-        self._redis.write("HSET", _keys(id).tournament, "looked_at", self._now())
+        self._redis.write("HSET", keys_of(id).tournament, "looked_at", self._now())
 
     def enter(self, tournament: Tournament, player: Player) -> int:
         is_contest = tournament.format == "same_deals"
@@ -165,38 +135,29 @@ class TournamentStore:
             hmac.digest(tournament.secret.encode(), each.encode(), "sha256")[:12]
             for each in identities
         ]
-        own = _keys(tournament.id)
-        names = (
-            own.tournament,
-            own.numbers,
-            own.entrants,
-            own.games,
-            own.rows,
-            own.standings,
-            own.attempts,
-        )
-        terms = player.id, tournament.max_players, row, NO_PLACE, int(is_contest)
-        return int(self._redis.run(_ENTER, names, *terms, *marks * is_contest))
+        flags = int(is_contest), int(not player.is_ranked(self._now()))
+        terms = player.id, tournament.max_players, row, NO_PLACE, *flags, *marks * is_contest
+        return int(self._redis.run(_ENTER, keys_of(tournament.id), *terms))
 
     def come_back(self, tournament: Tournament, number: int) -> None:
         """A no-show up to this round no longer keeps the entrant from being paired."""
-        key = _keys(tournament.id).tournament
+        key = keys_of(tournament.id).tournament
         self._redis.write("HSET", key, f"back:{number}", tournament.round)
 
     def paused(self, id: str, rows: Mapping[int, Row]) -> set[int]:
         missed = {number: row.missed_round for number, row in rows.items() if row.missed_round}
         fields = [f"back:{number}" for number in missed]
-        back = self._redis.read("HMGET", _keys(id).tournament, *fields) if fields else []
+        back = self._redis.read("HMGET", keys_of(id).tournament, *fields) if fields else []
         return {each for each, at in zip(missed, back, strict=True) if int(at or 0) < missed[each]}
 
     def plan(self, id: str) -> Plan:
-        stored = self._redis.read("HGET", _keys(id).tournament, "plan")
+        stored = self._redis.read("HGET", keys_of(id).tournament, "plan")
         return _decode(stored or b"[]", type=Plan)
 
     @retry_on_conflict
     def leave(self, tournament: Tournament, player_id: str, *, erase: bool) -> int | None:
         """Return their number. Before the start, or with `erase`, nothing of the entry stays."""
-        own, is_contest = _keys(tournament.id), tournament.format == "same_deals"
+        own, is_contest = keys_of(tournament.id), tournament.format == "same_deals"
         with self._redis.transaction() as change:
             if not (number := change.number("HGET", own.numbers, player_id)):
                 return None
@@ -210,16 +171,16 @@ class TournamentStore:
                 change.write("HINCRBY", own.tournament, "changes", 1)
                 change.enqueue(DIRECTOR, tournament.id, self._now())
                 if is_contest:
-                    _bar(change, own, number)
+                    take_place(change, own, number)
         return number
 
     @retry_on_conflict
     def set_barred(self, tournament: Tournament, player_id: str, *, is_barred: bool) -> None:
         """Take a player's place, or give it back unless they have left a contest."""
-        own = _keys(tournament.id)
+        own = keys_of(tournament.id)
         with self._redis.transaction() as change:
             if (number := change.number("HGET", own.numbers, player_id)) and is_barred:
-                _bar(change, own, number)
+                take_place(change, own, number)
             elif (score := change.read("HGET", own.barred, number)) and not (
                 tournament.format == "same_deals"
                 and change.read("SISMEMBER", own.withdrawn, number)
@@ -232,14 +193,14 @@ class TournamentStore:
         """Take the points of a contest's game out of its player's line."""
         with self._redis.transaction() as change:
             row = Row(points=None, played=1, is_out=True)
-            _change_line(change, _keys(id), number, row, NO_PLACE - number)
+            change_line(change, keys_of(id), number, row, NO_PLACE - number)
 
     @retry_on_conflict
     def record(
         self, id: str, game_id: str, outcome: Outcome, line: tuple[int, Row] | None = None
     ) -> None:
         """Note how a game ended, once. In a contest that is its player's line in the standings."""
-        own = _keys(id)
+        own = keys_of(id)
         with self._redis.transaction() as change:
             reads = ("HEXISTS", own.tournament, "state"), ("HEXISTS", own.outcomes, game_id)
             if change.read_all(reads) != [1, 0]:
@@ -251,51 +212,51 @@ class TournamentStore:
                 score = (
                     outcome.margin * A_POINT - order if outcome.is_complete else NO_PLACE - line[0]
                 )
-                _change_line(change, own, *line, score)
+                change_line(change, own, *line, score)
             # Every game of a round would change these two, so they are not checked.
             ended, dealt = self._redis.read_all([("HLEN", own.outcomes), ("LLEN", own.games)])
             change.enqueue(DIRECTOR, id, self._now() + RANK_AGAIN_MS * (ended + 1 < dealt))
 
     def number_of(self, id: str, player_id: str) -> int | None:
-        return self._redis.number("HGET", _keys(id).numbers, player_id) or None
+        return self._redis.number("HGET", keys_of(id).numbers, player_id) or None
 
     def entrant_count(self, id: str) -> int:
-        return int(self._redis.read("HLEN", _keys(id).numbers))
+        return int(self._redis.read("HLEN", keys_of(id).numbers))
 
     def entrants(self, id: str) -> dict[int, str]:
-        return {int(number): id for number, id in self._redis.fields(_keys(id).entrants).items()}
+        return {int(number): id for number, id in self._redis.fields(keys_of(id).entrants).items()}
 
     def player_ids(self, id: str, numbers: Sequence[int | None]) -> list[str | None]:
         wanted = [number or 0 for number in numbers]
-        found = self._redis.read("HMGET", _keys(id).entrants, *wanted) if wanted else []
+        found = self._redis.read("HMGET", keys_of(id).entrants, *wanted) if wanted else []
         return [each and each.decode() for each in found]
 
     def withdrawn(self, id: str) -> set[int]:
-        return set(map(int, self._redis.read("SMEMBERS", _keys(id).withdrawn)))
+        return set(map(int, self._redis.read("SMEMBERS", keys_of(id).withdrawn)))
 
     def seeds(self, id: str) -> list[int]:
-        stored = self._redis.read("HGET", _keys(id).tournament, "seeds")
+        stored = self._redis.read("HGET", keys_of(id).tournament, "seeds")
         return _decode(stored or b"[]", type=list[int])
 
     def rounds(self, id: str, count: int) -> list[list[Match]]:
         names = [f"round:{number}" for number in range(1, count + 1)]
-        stored = self._redis.read("HMGET", _keys(id).tournament, *names) if names else []
+        stored = self._redis.read("HMGET", keys_of(id).tournament, *names) if names else []
         return [_decode(each, type=list[Match]) for each in stored]
 
     def games(self, id: str, first: int, count: int) -> list[Match]:
         last = first + count - 1
-        rows = self._redis.read("LRANGE", _keys(id).games, first, last) if count > 0 else []
+        rows = self._redis.read("LRANGE", keys_of(id).games, first, last) if count > 0 else []
         return [_decode(row, type=Match) for row in rows]
 
     def game_count(self, id: str) -> int:
-        return int(self._redis.read("LLEN", _keys(id).games))
+        return int(self._redis.read("LLEN", keys_of(id).games))
 
     def outcome_count(self, id: str) -> int:
-        return int(self._redis.read("HLEN", _keys(id).outcomes))
+        return int(self._redis.read("HLEN", keys_of(id).outcomes))
 
     def outcomes(self, id: str, game_ids: Sequence[str] | None = None) -> dict[str, Outcome]:
         """Those of some games, or of all."""
-        key = _keys(id).outcomes
+        key = keys_of(id).outcomes
         if game_ids is None:
             found = _pairs(self._redis.read("HGETALL", key))
         else:
@@ -303,44 +264,10 @@ class TournamentStore:
             found = zip(map(str.encode, game_ids), rows, strict=True)
         return {game.decode(): _decode(raw, type=Outcome) for game, raw in found if raw}
 
-    @retry_on_conflict
     def standings(
         self, tournament: Tournament, first: int, limit: int, around: str | None
     ) -> tuple[list[Line], int] | None:
-        """Some lines, and how many there are in all. None if `around` has no line.
-
-        A rank counts the lines that are better now, so ranks close up after an erasure or a bar.
-        """
-        own, redis = _keys(tournament.id), self._redis
-        with redis.transaction(losable=True) as page:  # only so that its rows fit its order
-            if around:
-                number = redis.number("HGET", own.numbers, around)
-                if (rank := page.read("ZREVRANK", own.standings, number)) is None:
-                    return None
-                first = max(0, rank - limit // 2)
-            if not (scores := page.scores(own.standings, first, first + limit - 1, "REV")):
-                return [], 0
-            stored, ids = page.read_all(
-                [("HMGET", key, *scores) for key in (own.rows, own.entrants)]
-            )
-        rows = [_decode(each, type=Row) for each in stored]
-        best = map(partial(_best_equal_score, tournament), scores.values(), rows)
-        size, backs, *counts = redis.read_all(
-            [
-                ("ZCARD", own.standings),
-                ("HMGET", own.tournament, *(f"back:{number}" for number in scores)),
-                *(("ZCOUNT", own.standings, f"({score}", "+inf") for score in best),
-                *(("SISMEMBER", own.withdrawn, number) for number in scores),
-            ]
-        )
-        can_pause, lines = tournament.format == "swiss" and not tournament.is_over, []
-        for n, (key, score) in enumerate(scores.items()):
-            is_paused = can_pause and int(backs[n] or 0) < rows[n].missed_round
-            flags = score > NO_PLACE, bool(counts[len(rows) + n]), is_paused
-            lines.append(
-                Line(first + n + 1, int(key), ids[n].decode(), rows[n], counts[n] + 1, *flags)
-            )
-        return lines, size
+        return read_lines(self._redis, tournament, first, limit, around)
 
     @retry_on_conflict
     def index(self, tournament: Tournament) -> None:
@@ -377,46 +304,6 @@ class TournamentStore:
 
     def forget_entry(self, player_id: str, id: str) -> None:
         self._redis.write("ZREM", _entries_key(player_id), id)
-
-
-def _set_line(
-    change: Transaction, own: _Keys, number: int, row: Row, score: int, *, is_barred: bool
-) -> None:
-    change.write("HSET", own.rows, number, _encode(row))
-    change.write(
-        *(
-            ("HSET", own.barred, number, score)
-            if is_barred
-            else ("ZADD", own.standings, score, number)
-        )
-    )
-
-
-def _change_line(change: Transaction, own: _Keys, number: int, row: Row, score: int) -> None:
-    """Unless its player has been erased."""
-    is_there, is_barred = change.read_all(
-        [("HEXISTS", key, number) for key in (own.rows, own.barred)]
-    )
-    if is_there:
-        _set_line(change, own, number, row, score, is_barred=is_barred)
-
-
-def _bar(change: Transaction, own: _Keys, number: int) -> None:
-    score, expires_at = change.read_all(
-        [("ZSCORE", own.standings, number), ("PEXPIRETIME", own.standings)]
-    )
-    change.write("HSETNX", own.barred, number, score)
-    change.write("ZADD", own.standings, NO_PLACE - number, number)
-    if expires_at > 0:
-        change.write("PEXPIREAT", own.barred, expires_at)
-
-
-def _best_equal_score(tournament: Tournament, score: float, row: Row) -> int:
-    if score <= NO_PLACE:
-        return NO_PLACE
-    if tournament.format == "same_deals":
-        return ceil(score / A_POINT) * A_POINT
-    return 1 - row.rank if row.rank else int(score)
 
 
 def _entries_key(player_id: str) -> str:

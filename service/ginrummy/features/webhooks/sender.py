@@ -59,7 +59,7 @@ class Sender(Queue):
     def visit(self, key: str) -> int | None:
         """Unlike other queues, it does not wait for the jobs that it starts."""
         if self.redis.read("EXISTS", self._gone_key):
-            return self.now() + 30 * SECOND
+            return self.now() + 30 * SECOND if self.redis.read("EXISTS", key) else None
         is_failing = self._failures_in_a_row > _FAILURES_BEFORE_SLOWING
         room = min(AT_ONCE - self._under_way.total(), 2 if is_failing else 32)
         jobs, next_at = self.take(key, max(room, 0))

@@ -8,7 +8,6 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from ginrummy.platform import metrics
 from ginrummy.platform.http.gate import gate
-from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests.fields import Query, QueryBoolean
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.jobs.gauges import StoreGauges
@@ -30,19 +29,17 @@ class Health(Struct):
 
 
 @routes.operation("GET", "/healthz", needs="nothing", uses_store=False)
-@routes.reply(200, Health)
-def get_health(gauges: StoreGauges) -> Response:
+def get_health(gauges: StoreGauges) -> Health:
     """Check that the process is up
 
     It does not touch Redis, so it suits a liveness probe.
     """
-    return reply(Health())
+    return Health()
 
 
 @routes.operation("GET", "/readyz", needs="nothing")
 @routes.query(ReadinessQuerySchema)
-@routes.reply(200, Health)
-def get_readiness(gauges: StoreGauges, upgrading: bool) -> Response:
+def get_readiness(gauges: StoreGauges, upgrading: bool) -> Health:
     """Check that games can be served
 
     200 when Redis answers and the service is not shutting down.
@@ -52,7 +49,7 @@ def get_readiness(gauges: StoreGauges, upgrading: bool) -> Response:
     redis = gate().service.redis
     if not (upgrading and redis.closed_because == UPGRADING):
         check_ready(redis)
-    return reply(Health())
+    return Health()
 
 
 @routes.operation("GET", "/metrics", needs="any_key", uses_store=False)

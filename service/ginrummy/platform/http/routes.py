@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, Concatenate, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Concatenate, Generic, NamedTuple, TypeVar, cast, get_type_hints
 from wsgiref.types import WSGIEnvironment
 
 import flask_smorest
 from flask import Response, request
+from msgspec import Struct
 from werkzeug.exceptions import MethodNotAllowed
 
 from ginrummy.platform.http.gate import Needs, gate
+from ginrummy.platform.http.replies import no_content, reply
 from ginrummy.platform.http.requests.bodies import Parser
 from ginrummy.platform.http.sharing import UNSHARED_PATHS
 from ginrummy.platform.http.spec.schemas import name_of
@@ -19,7 +21,7 @@ from ginrummy.platform.tokens import ID
 BYTES_A_REQUEST = 1024  # about what a friend request or an idempotency key takes in Redis
 
 Deps = TypeVar("Deps")
-View = Callable[Concatenate[Deps, ...], Response]
+View = Callable[Concatenate[Deps, ...], Response | Struct | None]
 F = TypeVar("F")
 
 _TOKEN: dict[str, list[str]] = {"seatToken": []}
@@ -62,7 +64,7 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
         rule: str,
         *,
         needs: Needs,
-        rate_limited: bool = False,
+        rate_limited: bool | None = None,
         uses_store: bool = True,
         errors: Sequence[str] = (),
         headers: Sequence[str] = (),
@@ -70,6 +72,7 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
     ) -> Callable[[View[Deps]], View[Deps]]:
         """Register a view. Its name gives the operationId, and its docstring the two texts.
 
+        A view that returns a struct answers 200 with it. All but GET is `rate_limited` by default.
         `headers` names shared header parameters. `errors` are those beyond the usual ones.
         """
         security, auth_errors = _DOCUMENTED[needs]
@@ -82,9 +85,12 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
             first, *rest = view.__name__.split("_")
             name = first + "".join(map(str.title, rest))
             self.operation_ids.append(name)
+            if issubclass(struct := get_type_hints(view)["return"], Struct):
+                view = self.reply(200, struct)(view)
             extra = {"x-errors": codes, "x-headers": list(headers), **documented}
             described = self.doc(operationId=name, security=security, **extra)(view)
-            guarded = wraps(described)(_guarded(view, name, needs, rate_limited=rate_limited))
+            is_limited = method != "GET" if rate_limited is None else rate_limited
+            guarded = wraps(described)(_guarded(view, name, needs, rate_limited=is_limited))
             self.add_url_rule(rule, view_func=guarded, methods=[method])
             return view
 
@@ -101,9 +107,18 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
         return cast("Callable[[F], F]", self.arguments(schema(), location="query", as_kwargs=True))
 
     def reply(self, status: int, struct: type | None = None, **options: Any) -> Callable[[F], F]:
-        return cast(
-            "Callable[[F], F]", self.response(status, struct and name_of(struct), **options)
-        )
+        """Document a reply. A view that makes no response itself is answered with this status."""
+
+        def documented(view: Any) -> Any:
+            @wraps(view)
+            def responding(*args: Any, **named: Any) -> Response:
+                if isinstance(body := view(*args, **named), Response):
+                    return body
+                return no_content() if body is None else reply(body, status)
+
+            return self.response(status, struct and name_of(struct), **options)(responding)
+
+        return documented
 
     def text_reply(self, content_type: str, example: str) -> Callable[[F], F]:
         text = {"type": "string"}
@@ -118,7 +133,7 @@ def label(environ: WSGIEnvironment, operation: str, game_id: str | None) -> None
 
 
 def _guarded(view: View[Deps], name: str, needs: Needs, *, rate_limited: bool) -> View[Deps]:
-    def guarded(deps: Deps, **path: str) -> Response:
+    def guarded(deps: Deps, **path: str) -> Response | Struct | None:
         game_id, environ = path.get("game_id", ""), request.environ
         label(environ, name, game_id if ID.fullmatch(game_id) else None)
         if rate_limited:

@@ -29,7 +29,7 @@ from ginrummy.platform.times import MINUTE, SECOND, Now
 Handler = Callable[[Job], int | None]
 
 LEASE_MS = 2 * SECOND  # renewed for as long as the job runs
-RETRY_MS = 500  # after an outage, which uses up no try
+
 # The wait after each failure. A job that fails once more becomes a dead letter.
 BACK_OFF_MS = (SECOND, 5 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE)
 
@@ -116,7 +116,8 @@ class Queue:
                 self._try_again(change, job, name, failure)
 
     def _try_again(self, change: Transaction, job: Job, name: str, error: Exception) -> None:
-        failures, wait = job.failures, 0 if isinstance(error, Conflict) else RETRY_MS
+        # A conflict or an outage uses up no try.
+        failures, wait = job.failures, 0 if isinstance(error, Conflict) else self.lease_ms // 4
         if not isinstance(error, Conflict | StoreUnavailable):
             if failures == len(BACK_OFF_MS) or isinstance(error, UNREADABLE):
                 return dead_letters.add(self.redis, self.now(), job, name, error)

@@ -13,13 +13,13 @@ import gevent
 from gevent.event import Event
 
 from ginrummy.platform.greenlets import let_others_run
-from ginrummy.platform.jobs.queue import RETRY_MS, Queue
+from ginrummy.platform.jobs.queue import Queue
 from ginrummy.platform.redis import keys
 from ginrummy.platform.redis.errors import StoreUnavailable
 from ginrummy.platform.redis.subscriber import Subscriber
 from ginrummy.platform.times import Now
 
-LONGEST_SLEEP_MS = 250
+RETRY_MS, LONGEST_SLEEP_MS = 500, 250
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,11 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
+from ginrummy.features.news import RESULTS_KEPT_MS
 from ginrummy.features.tables.storage import codec, keys
 from ginrummy.features.tables.storage.commit import jobs_for
 from ginrummy.features.tables.table import Table
+from ginrummy.platform.apps import key_of
 from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.service import Service
 from ginrummy.server.migrations.migration import Migration, Step
@@ -29,8 +31,18 @@ def _rewrite(service: Service, key: str, game_id: str) -> None:
         with suppress(msgspec.ValidationError):  # a damaged game is set aside when it is read
             if (table := msgspec.convert(snapshot.table, Table)).game.ending is None:
                 snapshot = _with_its_timer(service, change, snapshot, table)
+            elif table.owner and snapshot.stored.startswith(b"1:"):
+                _note_as_settled(service, table.owner, game_id)
         if snapshot.encode() != snapshot.stored:
             change.write("HSET", key, "snapshot", snapshot.encode())
+
+
+def _note_as_settled(service: Service, owner: str, game_id: str) -> None:
+    """It ended before there were results. If it got one now, a backend might settle it twice."""
+    app = service.apps.by_id(owner)
+    seen = key_of(app.id if app else owner, "results/seen")
+    marks = ("ZADD", seen, service.now(), game_id), ("PEXPIRE", seen, RESULTS_KEPT_MS)
+    service.redis.write_together(*marks, even_if_full=True)
 
 
 def _with_its_timer(

@@ -42,25 +42,23 @@ def _encoded_presets(language: str) -> Raw:
     needs="seat",
     errors=[*SEAT_REFUSALS, "hints_disabled", "game_not_started", "game_finished", "not_your_turn"],
 )
-@routes.reply(200, Hint)
-def get_hint(tables: Tables, game_id: str) -> Response:
+def get_hint(tables: Tables, game_id: str) -> Hint:
     """Ask for a hint
 
     What the expert bot would play in your seat, knowing only what you know, and why.
     """
-    return reply(hint_of(reading.read_hint(tables, game_id, caller()), language()))
+    return hint_of(reading.read_hint(tables, game_id, caller()), language())
 
 
-@routes.operation("POST", "/analysis", needs="app", rate_limited=True)
+@routes.operation("POST", "/analysis", needs="app")
 @routes.body(
     AnalysisRequestSchema,
     {"cards": ["AS", "2S", "3S", "4S", "KC", "KD", "KH", "KS", "7D", "8D", "6D"]},
 )
-@routes.reply(200, Analysis)
-def analyse_hand(tables: Tables, hand: tuple[Cards, Rules]) -> Response:
+def analyse_hand(tables: Tables, hand: tuple[Cards, Rules]) -> Analysis:
     """Analyse some cards
 
     Their best melds. A full hand also gets the draws that would give gin, and a hand after a
     draw gets what each discard would leave. `can_knock` goes by the rules' `knock_limit`.
     """
-    return reply(analyse(*hand))
+    return analyse(*hand)

@@ -7,7 +7,7 @@ from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.http.replies import Aborted, SeatToken, game_of
 from ginrummy.features.tables.play import managing
 from ginrummy.platform.http.gate import caller
-from ginrummy.platform.http.replies import no_content, reply
+from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests.idempotency import secret_idempotency_key
 from ginrummy.platform.http.routes import Routes
 
@@ -18,25 +18,22 @@ routes = Routes[Tables]("backend", "For an app's backend. A service without keys
     "DELETE",
     "/games/<game_id>",
     needs="backend",
-    rate_limited=True,
     errors=["game_not_found"],
     tags=["games"],  # generated clients have it there
 )
 @routes.reply(204, description="The game is gone.")
-def delete_game(tables: Tables, game_id: str) -> Response:
+def delete_game(tables: Tables, game_id: str) -> None:
     """Delete a game
 
     For a key of the app that made the game. Its streams end. A service without keys answers 405.
     """
     managing.delete_game(tables, caller(), game_id)
-    return no_content()
 
 
 @routes.operation(
     "POST",
     "/games/<game_id>/abort",
     needs="backend",
-    rate_limited=True,
     errors=["game_not_found", "game_finished", "game_is_sealed"],
 )
 @routes.reply(200, Aborted)
@@ -53,15 +50,13 @@ def abort_game(tables: Tables, game_id: str) -> Response:
     "POST",
     "/games/<game_id>/seats/<int:seat>/token",
     needs="backend",
-    rate_limited=True,
     headers=["SecretIdempotencyKey"],
     errors=["game_not_found", "game_is_sealed", "idempotency_key_reused"],
 )
-@routes.reply(200, SeatToken)
-def replace_seat_token(tables: Tables, game_id: str, seat: int) -> Response:
+def replace_seat_token(tables: Tables, game_id: str, seat: int) -> SeatToken:
     """Give a seat a new token
 
     The old token stops working at once, and its streams end.
     """
     token = managing.replace_token(tables, caller(), game_id, seat, secret_idempotency_key())
-    return reply(SeatToken(seat, token))
+    return SeatToken(seat, token)

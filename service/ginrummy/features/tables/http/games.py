@@ -37,7 +37,6 @@ _RECORD_PIECES_AT_ONCE = 24  # all of a game of 1,000 moves
     "POST",
     "/games",
     needs="app",
-    rate_limited=True,
     headers=["SecretIdempotencyKey"],
     errors=[
         "idempotency_key_reused",
@@ -112,6 +111,7 @@ def _encoded_view(state: TableWithSecrets) -> bytes:
     "POST",
     "/games/<game_id>/moves",
     needs="seat",
+    rate_limited=False,
     headers=["IdempotencyKey", "Prefer"],
     errors=[*SEAT_REFUSALS, *RULE_REFUSALS, "version_conflict", "idempotency_key_reused"],
     # Described here, and not by `routes.body`, as this is the hot route and has a fast path.
@@ -139,30 +139,28 @@ def make_move(tables: Tables, game_id: str) -> Response:
     return Response(body, status, headers)
 
 
-@routes.operation("POST", "/moves", needs="nothing", uses_store=False)
+@routes.operation("POST", "/moves", needs="nothing", rate_limited=False, uses_store=False)
 @routes.body(
     requests.BatchRequestSchema,
     {"moves": [{"game_id": SAMPLE_ID, "token": "…", "move": {"type": "draw_stock"}}]},
 )
-@routes.reply(200, BatchReply)
-def make_moves(tables: Tables, batch: dict[str, list[object]]) -> Response:
+def make_moves(tables: Tables, batch: dict[str, list[object]]) -> BatchReply:
     """Make up to 100 moves, in any games
 
     The results are in the same order, and each is what the single route would answer. Entries
     for one game apply in order. Once one is refused, the later ones for that game get
     `earlier_move_refused`.
     """
-    return reply(BatchReply(batches.make_batch(tables, gate(), batch["moves"], language())))
+    return BatchReply(batches.make_batch(tables, gate(), batch["moves"], language()))
 
 
 @routes.operation("GET", "/games/<game_id>/scores", needs="viewer", errors=READ_REFUSALS)
-@routes.reply(200, Scores)
-def get_scores(tables: Tables, game_id: str) -> Response:
+def get_scores(tables: Tables, game_id: str) -> Scores:
     """Read the score sheet
 
     The totals, and how every hand ended. It is the same for all viewers.
     """
-    return reply(reading.read_scores(tables, game_id, caller()))
+    return reading.read_scores(tables, game_id, caller())
 
 
 @routes.operation(

@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import Any, cast
 
-from marshmallow import RAISE, ValidationError, fields, post_load
+from marshmallow import RAISE, ValidationError, post_load
+from marshmallow.fields import Field
 
 from ginrummy.bots import ROSTER
 from ginrummy.engine.cards import Cards
@@ -18,43 +19,29 @@ from ginrummy.features.tables.seating.joining import JoinRequest
 from ginrummy.features.tables.seating.practice import PracticeRequest
 from ginrummy.features.tables.seating.rematch import RematchRequest
 from ginrummy.features.tables.table import Clock
+from ginrummy.platform.http.requests import fields
 from ginrummy.platform.http.requests.bodies import load
-from ginrummy.platform.http.requests.fields import (
-    LARGEST_ID,
-    Boolean,
-    CardInput,
-    Choice,
-    Entropy,
-    Integer,
-    List,
-    Metadata,
-    Name,
-    Nested,
-    Query,
-    QueryBoolean,
-    QueryInteger,
-    Request,
-    Text,
-    refuse,
-)
+from ginrummy.platform.http.requests.fields import LARGEST_ID, Query, Request, refuse
 
 MAX_DEALS = 50
 MAX_BATCH = 100
 WEEK_SECONDS = 7 * 86400
 
 
-def _option_field(option: Option) -> fields.Field[Any]:
+def _option_field(option: Option) -> Field[Any]:
     allowed, described = option.allowed, option_schema(option)
     if isinstance(allowed[0], str):
-        return Choice(map(str, allowed), about=described["description"])
+        return fields.Choice(map(str, allowed), about=described["description"])
     if isinstance(allowed[0], bool):
-        return Boolean(metadata=described)
-    return Integer(int(allowed[0]), int(allowed[-1]), metadata=described)  # the engine checks more
+        return fields.Boolean(metadata=described)
+    return fields.Integer(
+        int(allowed[0]), int(allowed[-1]), metadata=described
+    )  # the engine checks more
 
 
 RulesRequestSchema = Request.from_dict(
     {
-        "preset": Choice(PRESETS, about="Default: classic for two, else championship."),
+        "preset": fields.Choice(PRESETS, about="Default: classic for two, else championship."),
         **{name: _option_field(option) for name, option in OPTIONS.items()},
     },
     name="RulesRequestSchema",
@@ -66,12 +53,12 @@ def rules_of(data: dict[str, Any], seats: int) -> Rules:
 
 
 class SeatRequestSchema(Request):
-    name = Name()
-    bot = Choice(ROSTER, about="The service plays this seat.")
-    open = Boolean(about="The seat gets a join code instead of a token.")
-    short_code = Boolean(about="An open seat also gets a code of 8 characters, for a day.")
-    entropy = Entropy()
-    player_id = Text(64, about="Ties the seat to a player. `me` is the calling player.")
+    name = fields.Name()
+    bot = fields.Choice(ROSTER, about="The service plays this seat.")
+    open = fields.Boolean(about="The seat gets a join code instead of a token.")
+    short_code = fields.Boolean(about="An open seat also gets a code of 8 characters, for a day.")
+    entropy = fields.Entropy()
+    player_id = fields.Text(64, about="Ties the seat to a player. `me` is the calling player.")
 
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> SeatRequest:
@@ -86,16 +73,16 @@ class SeatRequestSchema(Request):
 
 
 class DealSchema(Request):
-    hands = List(List(CardInput(), 0, 52), MIN_SEATS, MAX_SEATS, required=True)
-    upcard = CardInput(required=True)
-    stock = List(CardInput(), 0, 52, about="Top first. The rest is shuffled below.")
+    hands = fields.List(fields.List(fields.CardInput(), 0, 52), MIN_SEATS, MAX_SEATS, required=True)
+    upcard = fields.CardInput(required=True)
+    stock = fields.List(fields.CardInput(), 0, 52, about="Top first. The rest is shuffled below.")
     builds = Deal
 
 
 class ClockRequestSchema(Request):
-    turn_seconds = Integer(1, WEEK_SECONDS, required=True)
-    on_timeout = Choice(("auto_play", "forfeit"), about="Default: auto_play.")
-    when_opened = Boolean(about="Start the clock once every person has opened the game.")
+    turn_seconds = fields.Integer(1, WEEK_SECONDS, required=True)
+    on_timeout = fields.Choice(("auto_play", "forfeit"), about="Default: auto_play.")
+    when_opened = fields.Boolean(about="Start the clock once every person has opened the game.")
 
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> Clock:
@@ -105,23 +92,25 @@ class ClockRequestSchema(Request):
 class PracticeRequestSchema(Request):
     """A decision of a finished two-seat game, to play that hand on from against a bot."""
 
-    game_id = Text(64, required=True)
-    event_id = Integer(1, LARGEST_ID, required=True)
+    game_id = fields.Text(64, required=True)
+    event_id = fields.Integer(1, LARGEST_ID, required=True)
     builds = PracticeRequest
 
 
 class GameRequestSchema(Request):
-    players = List(Nested(SeatRequestSchema), MIN_SEATS, MAX_SEATS)
-    rules = Nested(RulesRequestSchema)
-    first_dealer = Integer(0, MAX_SEATS - 1, about="Default: chosen by the shuffle.")
-    deals = List(Nested(DealSchema), 0, MAX_DEALS, about="The first hands.")
-    metadata = Metadata("Your own strings, 2 KiB at most. The seats and your key see them.")
-    clock = Nested(ClockRequestSchema)
-    hints = Boolean(about="Default: on when all seats but one are bots.")
-    private = Boolean(about="Only the game's seats and the app's key can read it.")
-    rated = Boolean(about="Every seat must be a player, and the rules a preset unchanged.")
-    join_seconds = Integer(1, 30 * 86400, about="Call the game off if it is still waiting by then.")
-    practice = Nested(PracticeRequestSchema, data_key="from")
+    players = fields.List(fields.Nested(SeatRequestSchema), MIN_SEATS, MAX_SEATS)
+    rules = fields.Nested(RulesRequestSchema)
+    first_dealer = fields.Integer(0, MAX_SEATS - 1, about="Default: chosen by the shuffle.")
+    deals = fields.List(fields.Nested(DealSchema), 0, MAX_DEALS, about="The first hands.")
+    metadata = fields.Metadata("Your own strings, 2 KiB at most. The seats and your key see them.")
+    clock = fields.Nested(ClockRequestSchema)
+    hints = fields.Boolean(about="Default: on when all seats but one are bots.")
+    private = fields.Boolean(about="Only the game's seats and the app's key can read it.")
+    rated = fields.Boolean(about="Every seat must be a player, and the rules a preset unchanged.")
+    join_seconds = fields.Integer(
+        1, 30 * 86400, about="Call the game off if it is still waiting by then."
+    )
+    practice = fields.Nested(PracticeRequestSchema, data_key="from")
 
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> GameRequest:
@@ -141,15 +130,15 @@ class GameRequestSchema(Request):
 
 
 class MoveRequestSchema(Request):
-    type = Choice(MOVE_TYPES, required=True)
-    card = CardInput(about="For `discard` and `knock` only.")
-    melds = List(
-        List(CardInput(), 0, 13),
+    type = fields.Choice(MOVE_TYPES, required=True)
+    card = fields.CardInput(about="For `discard` and `knock` only.")
+    melds = fields.List(
+        fields.List(fields.CardInput(), 0, 13),
         0,
         13,
         about="For `knock` only. Default: the melds that leave the least deadwood.",
     )
-    expected_version = Integer(0, LARGEST_ID, about="Refuse if the game has moved on.")
+    expected_version = fields.Integer(0, LARGEST_ID, about="Refuse if the game has moved on.")
 
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> MoveRequest:
@@ -183,45 +172,47 @@ def _loaded_once(type: object, card: object) -> Move:
 
 
 class BatchEntrySchema(Request):
-    game_id = Text(200, required=True)
-    token = Text(200, about="The seat's token, or its player's.")
-    move = Nested(MoveRequestSchema, required=True)
-    idempotency_key = Text(255, about="As the `Idempotency-Key` header of a single move.")
+    game_id = fields.Text(200, required=True)
+    token = fields.Text(200, about="The seat's token, or its player's.")
+    move = fields.Nested(MoveRequestSchema, required=True)
+    idempotency_key = fields.Text(255, about="As the `Idempotency-Key` header of a single move.")
 
 
-class _UncheckedEntries(List):
+class _UncheckedEntries(fields.List):
     def _deserialize(self, value: object, *args: Any, **options: Any) -> Any:
         """Each entry is checked when its turn comes, so that a bad one fails alone."""
         return self.checked(value)
 
 
 class BatchRequestSchema(Request):
-    moves = _UncheckedEntries(Nested(BatchEntrySchema), 1, MAX_BATCH, required=True)
+    moves = _UncheckedEntries(fields.Nested(BatchEntrySchema), 1, MAX_BATCH, required=True)
 
 
 class JoinRequestSchema(Request):
-    join_code = Text(200, about="A challenged player needs none.")
-    name = Name()
-    entropy = Entropy()
+    join_code = fields.Text(200, about="A challenged player needs none.")
+    name = fields.Name()
+    entropy = fields.Entropy()
     builds = JoinRequest
 
 
 class InvitationRequestSchema(Request):
-    name = Name()
-    entropy = Entropy()
+    name = fields.Name()
+    entropy = fields.Entropy()
     builds = JoinRequest
 
 
 class RematchRequestSchema(Request):
-    entropy = Entropy()
-    expires_in = Integer(1, 30 * 86400, about="Seconds after which a new offer lapses.")
+    entropy = fields.Entropy()
+    expires_in = fields.Integer(1, 30 * 86400, about="Seconds after which a new offer lapses.")
     builds = RematchRequest
 
 
 class AnalysisRequestSchema(Request):
     # The engine refuses more than a hand, since it can name the cards that are too many.
-    cards = List(CardInput(), 1, 104, required=True, about="1 to 11.", metadata={"maxItems": 11})
-    rules = Nested(RulesRequestSchema)
+    cards = fields.List(
+        fields.CardInput(), 1, 104, required=True, about="1 to 11.", metadata={"maxItems": 11}
+    )
+    rules = fields.Nested(RulesRequestSchema)
 
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> tuple[Cards, Rules]:
@@ -229,24 +220,26 @@ class AnalysisRequestSchema(Request):
 
 
 class GameQuerySchema(Query):
-    after_version = QueryInteger(0, LARGEST_ID, about="With `wait`: the version that you have.")
-    wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for a later version.")
+    after_version = fields.QueryInteger(
+        0, LARGEST_ID, about="With `wait`: the version that you have."
+    )
+    wait = fields.QueryInteger(0, 60, load_default=0, about="Seconds to wait for a later version.")
 
 
 class _CursorQuerySchema(Query):
     class Meta:
         unknown = RAISE  # a mistyped `after` or `wait` would make a client loop without a pause
 
-    after = QueryInteger(0, LARGEST_ID, load_default=0, about="The last event you have.")
+    after = fields.QueryInteger(0, LARGEST_ID, load_default=0, about="The last event you have.")
 
 
 class EventsQuerySchema(_CursorQuerySchema):
-    limit = QueryInteger(1, 1000, load_default=500, about="The most events to return.")
-    wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for a first event.")
+    limit = fields.QueryInteger(1, 1000, load_default=500, about="The most events to return.")
+    wait = fields.QueryInteger(0, 60, load_default=0, about="Seconds to wait for a first event.")
 
 
 class StreamQuerySchema(_CursorQuerySchema):
-    last_event_id = QueryInteger(
+    last_event_id = fields.QueryInteger(
         0, LARGEST_ID, data_key="lastEventId", about="What EventSource polyfills send to resume."
     )
-    views = QueryBoolean(load_default=False, about="Follow each change with `event: view`.")
+    views = fields.QueryBoolean(load_default=False, about="Follow each change with `event: view`.")

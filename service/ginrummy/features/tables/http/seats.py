@@ -42,7 +42,6 @@ def seated_reply(state: TableWithSecrets, token: str) -> Response:
     "POST",
     "/games/<game_id>/join",
     needs="viewer",
-    rate_limited=True,
     headers=["SecretIdempotencyKey"],
     errors=[*_JOIN_REFUSALS, "invalid_join_code"],
 )
@@ -76,8 +75,7 @@ def _invited_to(tables: Tables, code: str) -> tuple[Table, int]:
     rate_limited=True,
     errors=["invitation_not_found", "game_not_found"],
 )
-@routes.reply(200, Invitation)
-def get_invitation(tables: Tables, code: str) -> Response:
+def get_invitation(tables: Tables, code: str) -> Invitation:
     """Read an invitation
 
     Who invites with this short code, to what, and whether the seat is still free. Letter case,
@@ -87,14 +85,13 @@ def get_invitation(tables: Tables, code: str) -> Response:
     view = game_of(TableWithSecrets(table, None))
     host = next((each for each in view.players if each.joined and not each.bot), None)
     is_free = view.status == "waiting" and not view.players[seat].joined
-    return reply(Invitation(table.id, seat, is_free, host, view.rules, view.clock, view.rated))
+    return Invitation(table.id, seat, is_free, host, view.rules, view.clock, view.rated)
 
 
 @routes.operation(
     "POST",
     "/invitations/<code>",
     needs="viewer",
-    rate_limited=True,
     headers=["SecretIdempotencyKey"],
     errors=[*_JOIN_REFUSALS, "invitation_not_found"],
 )
@@ -113,13 +110,11 @@ def accept_invitation(tables: Tables, wanted: joining.JoinRequest, code: str) ->
     "POST",
     "/games/<game_id>/rematch",
     needs="seat",
-    rate_limited=True,
     headers=["IdempotencyKey"],
     errors=[*_REFUSALS, "invalid_api_key", "game_not_finished", "game_not_started"],
 )
 @routes.body(RematchRequestSchema, {"entropy": "tulip"})
-@routes.reply(200, Rematch)
-def request_rematch(tables: Tables, wanted: rematch.RematchRequest, game_id: str) -> Response:
+def request_rematch(tables: Tables, wanted: rematch.RematchRequest, game_id: str) -> Rematch:
     """Offer or accept a rematch
 
     Every seat gets the same new game, with the same players, rules and tokens. It waits until
@@ -129,18 +124,17 @@ def request_rematch(tables: Tables, wanted: rematch.RematchRequest, game_id: str
     """
     key = idempotency_key()
     state = rematch.ask_for_rematch(tables, caller(), game_id, wanted, key, calling_app)
-    return reply(Rematch(game_of(state)))
+    return Rematch(game_of(state))
 
 
 @routes.operation(
     "GET", "/games/<game_id>/presence", needs="seat", rate_limited=True, errors=SEAT_REFUSALS
 )
-@routes.reply(200, PresenceList)
-def get_presence(tables: Tables, game_id: str) -> Response:
+def get_presence(tables: Tables, game_id: str) -> PresenceList:
     """See who is connected
 
     A seat is connected while it has a stream or long poll open on this game, and for 30 seconds
     after it has called this route. A bot always is.
     """
     connected = reading.read_presence(tables, game_id, caller())
-    return reply(PresenceList([SeatPresence(*each) for each in enumerate(connected)]))
+    return PresenceList([SeatPresence(*each) for each in enumerate(connected)])
