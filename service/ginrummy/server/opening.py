@@ -15,7 +15,7 @@ from ginrummy.platform.redis.errors import StoreForbids, StoreUnavailable, Unsui
 from ginrummy.platform.service import Service
 from ginrummy.server.migrations.running import SCHEMA, Say, migrate
 
-LOOK_SECONDS = 5
+LOOK_SECONDS = 7
 
 log = logging.getLogger(__name__)
 
