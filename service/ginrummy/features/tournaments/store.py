@@ -136,8 +136,10 @@ class TournamentStore:
             for each in identities
         ]
         flags = int(is_contest), int(not player.is_ranked(self._now()))
-        terms = player.id, tournament.max_players, row, NO_PLACE, *flags, *marks * is_contest
-        return int(self._redis.run(_ENTER, keys_of(tournament.id), *terms))
+        terms = player.id, tournament.max_players, row, NO_PLACE
+        return int(
+            self._redis.run(_ENTER, keys_of(tournament.id), *terms, *flags, *marks * is_contest)
+        )
 
     def come_back(self, tournament: Tournament, number: int) -> None:
         """A no-show up to this round no longer keeps the entrant from being paired."""

@@ -43,21 +43,23 @@ def _heir_of(service: Service, id: str) -> str:
 
 def _rewrite_player(service: Service, key: str, player_id: str) -> None:
     """The first releases also kept no index of names."""
-    redis = service.redis
-    with changing(redis, player_id, even_if_full=True) as (change, player):
+    redis, lists = service.redis, ("inbox", "from_strangers")
+    reads = [("ZRANGE", f"{key}:other_{name}", 0, -1, "WITHSCORES") for name in lists]
+    with changing(redis, player_id, *reads, even_if_full=True) as (change, player):
         if subject := change.fields(key).get("external_id"):
             change.write("HSET", key, f"identity:{DEFAULT_PROVIDER}", subject)
             change.write("HDEL", key, "external_id")
-        for name in ("inbox", "from_strangers") if player and player.last_notice else ():
-            for row, number in change.scores(f"{key}:other_{name}", 0, -1).items():
+        for name in lists:
+            for row, number in change.scores(other := f"{key}:other_{name}", 0, -1).items():
                 change.write("ZADD", f"{key}:{name}", number, row)
-            change.write("DEL", f"{key}:other_{name}")
+                change.write("ZREM", other, row)
         share_expiry(change, player_id)
-    if player := (players := PlayerStore(redis)).find(player_id):
-        app = service.apps.by_id(player.app)
-        Names(redis, service.now, service.apps, players).put(
-            app.id if app else player.app, player_id, player
+    if player:
+        app, names = (
+            service.apps.by_id(player.app),
+            Names(redis, service.now, service.apps, PlayerStore(redis)),
         )
+        names.put(app.id if app else player.app, player_id, player)
 
 
 def _rewrite_rows(service: Service, key: str, player_id: str) -> None:

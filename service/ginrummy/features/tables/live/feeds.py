@@ -7,6 +7,7 @@ A change that this worker made is not read at all.
 import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from time import monotonic, process_time
 
 import gevent
 
@@ -24,34 +25,33 @@ from ginrummy.platform.times import MINUTE, Now
 RECHECK_MS = 2 * MINUTE  # in case a wake-up went astray
 RECENT_EVENTS = 64
 WOKEN_AT_ONCE = 50  # and then other games' requests get their turn
-PROMPT_CHANGES, PACE_MS = 20, 50
+PACE_SECONDS, BUSY_SHARE = 0.05, 0.85
 
 
 class Pace:
-    """A worker passes on so many changes at once, and then the rest every few milliseconds.
+    """A change is passed on at once, unless the worker has had no time to spare.
 
-    So when it is busy, a game's quick moves reach each client in one write.
+    Then changes are gathered for a moment, so a game's quick moves reach each client in one write.
     """
 
-    def __init__(self, now: Now) -> None:
-        self._now, self._ends_at, self._count = now, 0, 0
+    def __init__(self) -> None:
+        self._since, self._cpu, self._is_busy = monotonic(), process_time(), False
         self._waiting: dict[Callable[[], None], None] = {}
 
     def soon(self, task: Callable[[], None]) -> None:
-        if (now := self._now()) >= self._ends_at:
-            self._ends_at, self._count = now + PACE_MS, 0
-        self._count += 1
-        if self._count <= PROMPT_CHANGES and not self._waiting:
+        if (seconds := monotonic() - self._since) > PACE_SECONDS:
+            self._is_busy = process_time() - self._cpu > BUSY_SHARE * seconds
+            self._since, self._cpu = monotonic(), process_time()
+        if not self._is_busy:
             return task()
         if not self._waiting:
-            gevent.spawn(self._catch_up, min(self._ends_at - now, PACE_MS))
+            gevent.spawn(self._catch_up)
         self._waiting[task] = None
         return None
 
-    def _catch_up(self, after_ms: int) -> None:
-        gevent.sleep(after_ms / 1000)
+    def _catch_up(self) -> None:
+        gevent.sleep(PACE_SECONDS)
         tasks, self._waiting = self._waiting, {}
-        self._ends_at, self._count = self._now() + PACE_MS, len(tasks)
         for task in tasks:
             task()
 
@@ -170,7 +170,7 @@ class Feeds:
         self, store: TableStore, subscriber: Subscriber, now: Now, is_cluster: bool
     ) -> None:
         self._store, self._subscriber, self._now = store, subscriber, now
-        self._is_cluster, self._pace = is_cluster, Pace(now)
+        self._is_cluster, self._pace = is_cluster, Pace()
         self._feeds: dict[str, Feed] = {}
 
     @contextmanager
