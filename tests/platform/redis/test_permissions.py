@@ -74,11 +74,11 @@ def test_a_redis_that_comes_later_and_lacks_a_command_stops_the_start():
             assert "may not run PEXPIRETIME" in service.output()
 
 
-def test_the_manual_and_the_source_use_the_one_list_of_commands():
+def test_the_manual_and_the_source_use_the_one_list_of_commands(own_redis):
     assert DOCUMENTED[0].startswith(run_command("redis-acl").stdout)
     files = [path for path in (ROOT / "service").rglob("*") if path.suffix in (".py", ".lua")]
     source = "".join(path.read_text() for path in files)
     used = set(re.findall(r"""\(\s*["']([A-Z]{3,})["'], """, source))
-    used -= {"ENQUEUE", "RELEASE", "RENEW", "POST", "PUT", "PATCH", "DELETE"}  # ours, and HTTP's
+    used &= {name.decode().upper() for name in own_redis.client.command_list()}
     assert len(used) > 40
     assert {name for name in used if f" +{name.lower()} " not in DOCUMENTED[0]} == set()
