@@ -9,20 +9,19 @@ from statistics import median
 from benchmarks import report
 from benchmarks.scripts import script
 from tests.harness.client import Client, Table, choose_move, review_of
-from tests.harness.people import Person, guest
+from tests.harness.people import ADDRESS, Person, guest
 from tests.harness.processes import RedisServer, Service, eventually
 
 SECONDS = 60
 ENDLESS = {"knock_limit": 0, "target_score": 1000, "max_hands": 1000}
 
 
-def finished_game(player: Person, number: int) -> Table:
+def finished_game(client: Client, number: int) -> Table:
     request, steps = script(number)
-    created = player.post("/v1/games", request)
-    table = Table(player.client, created["game"]["id"], created["credentials"])
+    table = client.table(**request)
     moves = [{"game_id": table.id, "token": table.tokens[s], "move": m} for _, s, m in steps]
     for at in range(0, len(moves), 100):
-        player.post("/v1/moves", {"moves": moves[at : at + 100]})
+        client.post("/v1/moves", {"moves": moves[at : at + 100]})
     return table
 
 
@@ -70,12 +69,16 @@ def run() -> None:
     report.heading("One guest against the others")
     with (
         RedisServer() as redis,
-        Service(redis.url, WEB_CONCURRENCY=2, GIN_RATE_LIMIT="600/minute") as service,
+        Service(
+            redis.url, WEB_CONCURRENCY=2, GIN_RATE_LIMIT="600/minute", GIN_TRUSTED_PROXIES=1
+        ) as service,
     ):
-        client = Client(service.url, checked=False)
-        pest, victim, maker = (guest(client) for _ in range(3))
-        games = [finished_game(maker, number % 8) for number in range(100)]
-        own = [finished_game(victim, 0) for _ in range(12)]
+        client, of_pest, *makers = (
+            Client(service.url, {ADDRESS: f"192.0.2.{n}"}, checked=False) for n in range(102)
+        )
+        pest, victim = guest(of_pest), guest(client)
+        games = [finished_game(maker, number % 8) for number, maker in enumerate(makers)]
+        own = [finished_game(client, 0) for _ in range(12)]
         eventually(lambda: not redis.keys("*:unpacked"), 60)
         quiet = median([review_seconds(own.pop()) for _ in range(4)][1:])
         before = set(redis.keys())
@@ -93,7 +96,7 @@ def run() -> None:
                 busy.append(review_seconds(own.pop()))
             answers.result()
             is_over.set()
-        eventually(lambda: not redis.keys("*:jobs:*") and not redis.keys("*:unpacked"), 600, 1)
+        eventually(lambda: not redis.keys("*:review-lines*") + redis.keys("*:unpacked"), 600, 1)
         games_of_pest = redis.client.hkeys(*redis.keys(f"*{pest.id}:games"))
         marks = [*games_of_pest, pest.id.encode(), victim.id.encode()]
         added = {key for key in set(redis.keys()) - before if any(m in key for m in marks)}

@@ -115,7 +115,7 @@ def full_store() -> None:
 def storage(redis: RedisServer, service: Service) -> None:
     def kib(table: Table, *, less_deals: bool = False) -> float:
         if less_deals:
-            eventually(lambda: redis.client.hexists(keys.of_game(table.id).game, "archive"))
+            eventually(lambda: redis.client.hexists(keys.of_game(table.id).game, "packed_log"))
             # Leave out the script's preset deals, which a real game does not have
             redis.client.hdel(keys.of_game(table.id).game, "deals")
         used = (redis.client.memory_usage(key, samples=0) for key in keys.of_game(table.id).own)
