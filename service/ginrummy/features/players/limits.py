@@ -101,7 +101,7 @@ class Limits:
             count_for_crowded("challenges", other_id, is_crowded=is_crowded)
 
     def _count(self, key: str) -> int:
-        return int(self._redis.read("ZCOUNT", key, self._now(), "+inf"))
+        return self._redis.number("ZCOUNT", key, self._now(), "+inf")
 
     @retry_on_conflict
     def _count_challenge(self, player_id: str, other_id: str, game_id: str) -> bool:

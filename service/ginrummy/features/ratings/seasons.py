@@ -37,7 +37,7 @@ class Seasons:
         self._redis, self._now = redis, now
 
     def current(self, app_id: str | None, at: int | None = None) -> int:
-        return 1 + int(self._redis.read("ZCOUNT", _key(app_id), "-inf", at or self._now()))
+        return 1 + self._redis.number("ZCOUNT", _key(app_id), "-inf", at or self._now())
 
     def all(self, app_id: str | None) -> list[Season]:
         """The earliest first."""

@@ -34,9 +34,8 @@ class Reviews:
 
     def read(self, game_id: str) -> Stored:
         key, store = keys.of_game(game_id).game, self.tables.store
-        flat = self._redis.read("HGETALL", key)
-        review = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
-        if not flat and not is_reviewed(review := (game := store.archived(game_id)).review):
+        review = self._redis.binary_fields(key)
+        if not review and not is_reviewed(review := (game := store.archived(game_id)).review):
             store.bring_back(game.whole()._replace(review={}))  # a review is made only in Redis
         if not is_reviewed(review):
             return Stored(

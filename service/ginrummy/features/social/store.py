@@ -54,7 +54,7 @@ class Pairs:
         return [(id, int(n)) for id, n in self._redis.scores(key, first, first + count - 1).items()]
 
     def count(self, key: str, low: int | str = "-inf", high: int | str = "+inf") -> int:
-        return int(self._redis.read("ZCOUNT", key, low, high))
+        return self._redis.number("ZCOUNT", key, low, high)
 
 
 def _key_of(player_id: str, other_id: str) -> str:

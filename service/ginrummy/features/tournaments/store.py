@@ -1,7 +1,7 @@
 """Stored tournaments."""
 
 import hmac
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple, get_args
 
@@ -223,7 +223,7 @@ class TournamentStore:
         return self._redis.number("HGET", keys_of(id).numbers, player_id) or None
 
     def entrant_count(self, id: str) -> int:
-        return int(self._redis.read("HLEN", keys_of(id).numbers))
+        return self._redis.number("HLEN", keys_of(id).numbers)
 
     def entrants(self, id: str) -> dict[int, str]:
         return {int(number): id for number, id in self._redis.fields(keys_of(id).entrants).items()}
@@ -251,20 +251,20 @@ class TournamentStore:
         return [_decode(row, type=Match) for row in rows]
 
     def game_count(self, id: str) -> int:
-        return int(self._redis.read("LLEN", keys_of(id).games))
+        return self._redis.number("LLEN", keys_of(id).games)
 
     def outcome_count(self, id: str) -> int:
-        return int(self._redis.read("HLEN", keys_of(id).outcomes))
+        return self._redis.number("HLEN", keys_of(id).outcomes)
 
     def outcomes(self, id: str, game_ids: Sequence[str] | None = None) -> dict[str, Outcome]:
         """Those of some games, or of all."""
         key = keys_of(id).outcomes
         if game_ids is None:
-            found = _pairs(self._redis.read("HGETALL", key))
+            found = self._redis.binary_fields(key)
         else:
             rows = self._redis.read("HMGET", key, *game_ids) if game_ids else []
-            found = zip(map(str.encode, game_ids), rows, strict=True)
-        return {game.decode(): _decode(raw, type=Outcome) for game, raw in found if raw}
+            found = dict(zip(game_ids, rows, strict=True))
+        return {game: _decode(raw, type=Outcome) for game, raw in found.items() if raw}
 
     def standings(
         self, tournament: Tournament, first: int, limit: int, around: str | None
@@ -310,7 +310,3 @@ class TournamentStore:
 
 def _entries_key(player_id: str) -> str:
     return f"{prefix(player_id)}entries:{player_id}"
-
-
-def _pairs(flat: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
-    return zip(flat[::2], flat[1::2], strict=True)

@@ -31,9 +31,12 @@ class Reader(ABC):
     def texts(self, *command: Argument) -> list[str]:
         return [each.decode() for each in self.read(*command)]
 
+    def binary_fields(self, key: str) -> dict[str, bytes]:
+        flat = self.read("HGETALL", key)
+        return dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
+
     def fields(self, key: str) -> dict[str, str]:
-        texts = iter(self.texts("HGETALL", key))
-        return dict(zip(texts, texts, strict=True))
+        return {name: value.decode() for name, value in self.binary_fields(key).items()}
 
     def scores(self, key: str, *span: Argument) -> dict[str, float]:
         """Part of a sorted set, in order."""

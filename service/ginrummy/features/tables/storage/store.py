@@ -219,8 +219,7 @@ class TableStore:
 
     def whole(self, game_id: str) -> WholeGame:
         """A finished game in Redis. Raise Conflict if it changes while it is read."""
-        flat = self._redis.read("HGETALL", keys.of_game(game_id).game)
-        fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
+        fields = self._redis.binary_fields(keys.of_game(game_id).game)
         if not fields:
             raise Conflict
         table = codec.decode_table(fields["snapshot"], fields.get("deals"))
