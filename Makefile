@@ -62,7 +62,7 @@ soak: .venv/.bench redis
 	$(BIN)/python -m benchmarks soak
 
 strength: .venv/.bench .venv/.train
-	$(BIN)/python -m benchmarks strength judgement losses match_point
+	$(BIN)/python -m benchmarks strength judgement losses match_point chances
 
 train: .venv/.train
 	$(BIN)/python -m training

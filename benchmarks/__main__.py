@@ -24,7 +24,7 @@ SECTIONS = (
     "replicas",
     "migration",
 )
-ON_ALL_CORES = ("strength", "judgement", "losses", "match_point", "fairness", "crowds")
+ON_ALL_CORES = ("strength", "judgement", "losses", "match_point", "chances", "fairness", "crowds")
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")

@@ -22,7 +22,9 @@ FAULTS = ("mistake", "blunder")
 
 
 def reviewed(game: Played) -> Review:
-    return review_of(list(parts_of(game.record)), "en", is_cut_short=False)
+    return review_of(
+        list(parts_of(record := game.record)), record.rules, record.scores, "en", is_cut_short=False
+    )
 
 
 def planted(number: int) -> list[bool]:

@@ -3,8 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ginrummy.bots import LEVELS as BOTS
-from ginrummy.bots import Policy
+from ginrummy.bots import BOTS, Policy
 from ginrummy.engine.cards import Card, parse_card
 from ginrummy.engine.errors import IllegalMove, InvalidSetup
 from ginrummy.engine.events import Event

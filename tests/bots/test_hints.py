@@ -3,10 +3,12 @@ from collections import Counter
 import pytest
 
 from ginrummy import Game, bots
+from ginrummy.bots.evaluator.judge import Judge
+from ginrummy.bots.evaluator.opinions import opinion_of
 from ginrummy.bots.reasons import explain
 from ginrummy.engine import game as engine
 from ginrummy.engine.events import Discarded, DrewDiscard
-from ginrummy.engine.moves import DISCARD, DRAW_STOCK, PASS
+from ginrummy.engine.moves import DISCARD, DRAW_DISCARD, DRAW_STOCK, PASS
 from ginrummy.engine.view import view_for
 from tests.harness.facts import Facts
 from tests.harness.games import dealt
@@ -47,7 +49,10 @@ def test_what_the_opponent_took_is_the_evidence():
 def test_an_upcard_that_melds_is_taken():
     game = dealt("AS 2S 3S KC KD KH 7D 8D 4C 9S", OTHER, upcard="9D")
     reasons = bots.advise(view_for(game, 0), []).reasons
-    assert text(reasons) == "Take 9D rather than pass. It melds with 7D 8D."
+    assert text(reasons) == (
+        "Take 9D rather than pass. It melds with 7D 8D. It cuts your deadwood from 28 to 4. "
+        "Then four unseen cards (6D TD 4S KS) give you gin."
+    )
 
 
 def test_the_first_upcard_is_taken_when_it_only_partly_fits():
@@ -55,11 +60,12 @@ def test_the_first_upcard_is_taken_when_it_only_partly_fits():
     assert "The first upcard is free" in text(bots.advise(view_for(game, 0), []).reasons)
 
 
-def test_the_same_hand_knocks_early_and_waits_late():
+def test_with_the_same_hand_the_expert_knocks_early_and_waits_late():
     hand = "AS 2S 3S KC KD KH KS 2D AH 2C"
-    early, late = hint_after_drawing(hand, "JC"), hint_after_drawing(hand, "JC", turns_played=18)
-    assert text(early.reasons).startswith("Knock with JC, leaving 5 deadwood")
-    assert "play on, rather than knock with 5" in text(late.reasons)
+    view, late = view_after_drawing(hand, "JC"), [Discarded(n % 2, "QH") for n in range(18)]
+    knock, wait = (bots.BOTS["expert"](view, events) for events in ([], late))
+    assert text(explain(view, [], knock, wait)).startswith("Knock with JC, leaving 5 deadwood")
+    assert "play on, rather than knock with 5" in text(explain(view, late, wait, knock))
 
 
 def test_big_gin_is_chosen_only_when_it_pays():
@@ -72,6 +78,28 @@ def test_many_gin_cards_are_a_reason_to_wait_even_early():
     hint = hint_after_drawing("3S 4S 5S 7H 8H 9H 8D 9D TD 2C", "KC", turns_played=6)
     assert hint.move.type == "discard"
     assert "six unseen cards (7D JD 6H TH 2S 6S) give you gin" in text(hint.reasons)
+
+
+def test_a_card_that_is_taken_for_a_gin_card_is_said_to_be():
+    game = dealt("AS 2S 3S 4S KC KD KH KS 7D QC", OTHER, upcard="8D")
+    reasons = text(explain(view_for(game, 0), [], DRAW_DISCARD, PASS))
+    assert reasons.count("Then two unseen cards (6D 9D) give you gin.") == 1
+    assert "Keep" not in reasons
+
+
+@pytest.mark.parametrize(
+    ("hand", "card", "other", "says"),
+    [
+        ("AS 2S 3S KC KD KH 7D 8D 4C 9S", "9S", "7D", "Keep 7D 8D"),
+        ("AS 2S 3S KC KD KH 7D 2D 4C 9S", "JC", "2D", "Without JC you have 22 deadwood"),
+    ],
+)
+def test_an_open_run_or_much_deadwood_is_named_first(hand, card, other, says):
+    view = view_after_drawing(hand, "JC")
+    opinion = opinion_of(
+        Judge.of(view, []).evaluation, DISCARD[card], DISCARD[other], is_close=False
+    )
+    assert str(explain(view, [], DISCARD[card], DISCARD[other], opinion)[1]).startswith(says)
 
 
 @pytest.fixture(scope="module")

@@ -9,11 +9,11 @@ from ginrummy.engine.cards import in_order
 from ginrummy.engine.events import DrewDiscard, SecretDeal, SecretDraw
 from ginrummy.engine.view import event_for, view_for
 from ginrummy.messages import LANGUAGES
-from ginrummy.toolkit.arena import BUILT_IN, Contest, Round, play_round, win_rate
+from ginrummy.toolkit.arena import Contest, Round, play_round, win_rate
 from tests.harness.games import TABLES, cards_named_in, random_game, random_options
 
 # The master takes ten times as long, and has the same tests in its own file.
-QUICK_BOTS = {name: policy for name, policy in BUILT_IN.items() if name != "master"}
+QUICK_BOTS = {name: policy for name, policy in bots.BOTS.items() if name != "master"}
 
 
 def positions(preset, seats, games):
@@ -40,7 +40,7 @@ def test_bots_and_hints_give_only_legal_moves(preset, seats, games):
         moves = {name: policy(view, events) for name, policy in QUICK_BOTS.items()}
         assert set(moves.values()) <= set(view.legal_moves)
         hint = bots.advise(view, events)
-        assert hint.move == moves["expert"]
+        assert hint.move == (bots.BOTS["master"](view, events) if seats == 2 else moves["expert"])
         for language in LANGUAGES:
             reason = " ".join(each.text(language) for each in hint.reasons)
             assert reason.endswith(".")

@@ -38,6 +38,7 @@ class Facts:
                 self.let_go.add(top)
         self.unseen = set(DECK) - self.hand - self.theirs - set(view.discard_pile)
         self.kept = self.hand - {move.card}
+        self.their_turns = sum(e.type == "discarded" and e.seat != view.you.seat for e in events)
 
     def are_true(self, reason):
         return getattr(self, reason.code.removeprefix("reason."))(**reason.params)
@@ -104,6 +105,9 @@ class Facts:
     def less_deadwood(self, card, other, deadwood, instead):
         return self._left(card) == deadwood < instead == self._left(other)
 
+    def leaves(self, card, deadwood):
+        return card == self.move.card and deadwood == self._left(card)
+
     def in_a_meld(self, other, meld):
         is_best = least_deadwood(self.kept - set(meld)) == least_deadwood(self.kept)
         return other in meld and is_meld(meld) and set(meld) <= self.kept and is_best
@@ -144,7 +148,10 @@ class Facts:
     # The cards to come.
 
     def gin_draws(self, cards, count):
-        return set(cards) == self._gins(self.kept) and count == len(cards)
+        hands = [self.kept]
+        if self.move.type == "draw_discard":
+            hands = [self.hand - {card} | {self.upcard} for card in self.hand]
+        return any(set(cards) == self._gins(hand) for hand in hands) and count == len(cards)
 
     stock_has_gin = gin_draws
 
@@ -157,6 +164,18 @@ class Facts:
 
     def stock_has_melds(self, cards, count):
         return set(cards) == self._melding(self.hand) and count == len(cards)
+
+    def still_melds(self, card, cards, count):
+        return (
+            card == self.move.card
+            and set(cards) == self._melding(self.kept)
+            and count == len(cards)
+        )
+
+    def has_no_partner(self, card):
+        loose = set(self.view.you.deadwood) - {card}
+        pairs = melds_with(card, loose | self.unseen)
+        return card == self.move.card and all(len(pair & loose) != 1 for pair in pairs)
 
     def more_draws(self, other, cards, count):
         more = self._melding(self.kept) - self._melding(self.hand - {other})
@@ -203,7 +222,10 @@ class Facts:
         return self.view.phase == "upcard_offer"
 
     def early(self, count):
-        return count == self.turns // 2
+        return count == self.their_turns > 0
+
+    def no_turn_yet(self):
+        return self.their_turns == 0
 
     def undercut_time(self, turns, stock, deadwood):
         is_now = self.early(turns) and stock == self.view.stock_count
@@ -230,7 +252,7 @@ class Facts:
         return self.discard(card, other) and points > instead
 
     def wins_the_game(self, chance):
-        return self.move.type == "knock" and 75 <= chance < 100
+        return self.move.type in ("knock", "draw_discard") and 80 <= chance < 100
 
     def undercut_chance(self, chance):
         return 0 < chance < 100

@@ -19,7 +19,7 @@ from werkzeug.routing import Rule
 
 from ginrummy.cli import upkeep
 from ginrummy.cli.main import main
-from ginrummy.features.tables.storage.keys import TIMERS
+from ginrummy.features.tables.storage.keys import HINT_JOBS, TIMERS
 from ginrummy.platform import logs, metrics
 from ginrummy.platform.config import load_settings
 from ginrummy.platform.redis import keys
@@ -105,6 +105,13 @@ class InProcess(ExitStack):
                 return
             self.visit(*due[0])
         raise AssertionError(f"This work never ends: {[key for *_, key in due]}")
+
+    def work_out_hints(self, until):
+        """This is the one job that runs by itself, because its request waits for it."""
+        while not until():
+            for watcher, queue, key in self.due_work():
+                if queue.name == HINT_JOBS and key in queue.due:
+                    watcher.visit(queue, key)
 
     def send_all_webhooks(self, pause=0.5):
         """One game's go a few at a time."""

@@ -47,6 +47,8 @@ class _Exchange:
         if path.endswith("/stream") or "wait=" in query:  # the service watches for a hang-up
             self._sockets = _, environ["gunicorn.socket"] = socket.socketpair()
         self._serving = gevent.spawn(self._serve, environ)
+        if path.endswith("/hint"):
+            gevent.spawn(self._address.service.work_out_hints, until=self._serving.ready)
 
     def getresponse(self):
         self._wait_until(lambda: self.status)

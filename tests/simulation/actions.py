@@ -178,6 +178,25 @@ def play(world, person):
             game.events |= {event["id"]: event for event in reply["events"]}
 
 
+@action(1)
+def ask_for_a_hint(world, person):
+    if game := _own_game(world, person, "playing"):
+        path = f"/v1/games/{game['id']}"
+        if (hint := world.call(person, "GET", f"{path}/hint")).status == 200:
+            world.games[game["id"]].opened_by.add(person.id)
+            assert hint["move"] in world.read(path, person)["legal_moves"]
+
+
+@action(1)
+def export_records(world, person):
+    """It holds just the records that the player may read one by one."""
+    if (page := world.call(person, "GET", f"{ME}/records?limit=3")).status == 200:
+        for record in page["records"]:
+            alone = world.read(f"/v1/games/{record['game_id']}/record", person)
+            assert alone.status == 200, alone
+            assert alone["moves"] == record["moves"]
+
+
 @action(3)
 def emote(world, person):
     if game := _own_game(world, person, world.dice.choice(["waiting", "playing", "finished"])):

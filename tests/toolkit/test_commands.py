@@ -82,6 +82,20 @@ def test_a_match_by_connect_agrees_with_the_arena(service, tmp_path):
     assert max(low, other_low) < min(high, other_high)
 
 
+def test_connect_counts_crashes_apart_from_losses(service, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from ginrummy import BOTS\n"
+        "def choose(view, events):\n"
+        "    assert view.hand_number > 1 or view.dealer == 0\n"
+        "    assert sum(event.type == 'hand_dealt' for event in events) == view.hand_number\n"
+        "    return BOTS['medium'](view, events)\n"
+        "choose.whole_game = True\n"
+    )
+    terms = "--url", service.url, "--play", "easy", "--games", 4
+    result = run_command("connect", f"{tmp_path}/own.py:choose", *terms, XDG_STATE_HOME=tmp_path)
+    assert "against easy: the policy crashed in 2. Of the other 2, it won " in result.stdout
+
+
 def test_a_bot_accepts_challenges_outlives_its_policy_and_remembers_its_token(
     service, client, tmp_path
 ):
@@ -172,5 +186,24 @@ def test_the_mcp_sdks_client_plays_a_whole_game(service, client, tmp_path):
             assert "lay_off 7H 8H 9S [AC 2C 3C]" in await use("wait")
             assert "extend none" in await use("move", move="lay_off 8h")
             assert "lays off 9S; deadwood 37" in await use("move", move="lay_off 9s")
+
+            rules = {
+                "preset": "hollywood",
+                "spade_double": True,
+                "layoffs": False,
+                "gin_bonus": 100,
+            }
+            table = seated(rival, me, rules=rules, first_dealer=1, deals=[KNOCK_DEAL])
+            table.move(0, "draw_discard")
+            table.move(0, "discard", card="KD")
+            text = await use("look", game_id=table.id)
+            for told in (
+                "gin_bonus is 100",
+                "layoffs is false",
+                "count twice",
+                "Column 3",
+                "holds: KS",
+            ):
+                assert told in text
 
     asyncio.run(play())

@@ -9,6 +9,7 @@ from ginrummy.bots.hints import Advice, advise
 from ginrummy.bots.master import master
 from ginrummy.bots.medium import medium
 from ginrummy.bots.policy import BotInput, Policy
+from ginrummy.bots.simple import simple
 from ginrummy.engine.errors import InvalidSetup
 from ginrummy.messages import Message
 
@@ -27,6 +28,7 @@ ROSTER = {
     "master": Bot(master, reads="game", is_slow=True, needs_two_seats=True),
 }
 LEVELS: dict[str, Policy] = {level: bot.policy for level, bot in ROSTER.items()}
+BOTS = {**LEVELS, "simple": simple}  # the service seats only the levels
 
 
 def check_can_play(levels: Sequence[str | None]) -> None:
@@ -37,4 +39,4 @@ def check_can_play(levels: Sequence[str | None]) -> None:
             raise InvalidSetup({f"players.{seat}.bot": fault})
 
 
-__all__ = ["LEVELS", "ROSTER", "Advice", "BotInput", "Policy", "advise", "check_can_play"]
+__all__ = ["BOTS", "LEVELS", "ROSTER", "Advice", "BotInput", "Policy", "advise", "check_can_play"]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from ginrummy.bots import policy
-from ginrummy.engine.cards import POINTS, Card
+from ginrummy.engine.cards import POINTS, Card, Cards, in_order
 from ginrummy.engine.events import Event
+from ginrummy.engine.melds import arrange, deadwood_after_discard
 from ginrummy.engine.moves import DISCARD, DRAW_DISCARD, KNOCK, Move
 from ginrummy.engine.view import View
 
@@ -16,17 +17,26 @@ def easy(view: View, events: Sequence[Event]) -> Move:
     if view.phase != "discard":
         noticed = policy.upcard_melds(view) and policy.roll_die(view, 4) > 0
         tempted = POINTS[view.discard_pile[-1]] <= 4
-        if (noticed or tempted) and policy.deadwood_after_taking(view) < you.deadwood_points:
-            return DRAW_DISCARD
+        if noticed or tempted:
+            # It takes only what will lower its deadwood, or two could pass cards round for ever.
+            held = in_order((*you.cards, view.discard_pile[-1]))
+            left = {c: n for c, n in deadwood_after_discard(held).items() if c in you.cards}
+            if left[_least_loved(arrange(held).deadwood, left)] < you.deadwood_points:
+                return DRAW_DISCARD
         return policy.decline(view)
 
     left = policy.discard_choices(view)
     best = min(left, key=left.__getitem__)
     if left[best] == 0 or (left[best] <= view.knock_limit and policy.roll_die(view, 3) > 0):
         return KNOCK[best]
+    return DISCARD[_least_loved(you.deadwood, left)]
+
+
+def _least_loved(deadwood: Cards, left: dict[Card, int]) -> Card:
+    """`left` is the deadwood after each card that may go."""
 
     def is_paired(card: Card) -> bool:
-        return sum(other[0] == card[0] for other in you.deadwood) > 1
+        return sum(other[0] == card[0] for other in deadwood) > 1
 
-    loose = [card for card in you.deadwood if card in left]
-    return DISCARD[max(loose, key=lambda c: (not is_paired(c), POINTS[c]), default=best)]
+    loose, best = [card for card in deadwood if card in left], min(left, key=left.__getitem__)
+    return max(loose, key=lambda card: (not is_paired(card), POINTS[card]), default=best)

@@ -5,8 +5,10 @@ from operator import mul
 from typing import NamedTuple
 
 from ginrummy.bots import policy
+from ginrummy.bots.chances import Score
 from ginrummy.bots.memory import remember
 from ginrummy.bots.odds import Odds
+from ginrummy.bots.plain_wins import plain_win
 from ginrummy.bots.prospects import Prospects, prospects
 from ginrummy.bots.style import style_for
 from ginrummy.engine.cards import POINTS, Card
@@ -38,6 +40,8 @@ def expert(view: View, events: Sequence[Event]) -> Move:
 def decide(view: View, events: Sequence[Event], knock_turns: int | None = None) -> Decision:
     """With `knock_turns`, knock in that many first turns and never after, to test the timing."""
     you = policy.own_hand(view)
+    if knock_turns is None and (win := plain_win(view, events)):
+        return Decision(win.move)
     if policy.is_last_discard_offer(view):
         is_low = policy.deadwood_after_taking(view) <= LAST_KNOCK_DEADWOOD
         return Decision(DRAW_DISCARD if is_low else PASS)
@@ -63,7 +67,7 @@ class Position:
     """What the expert makes of a seat's view and events."""
 
     def __init__(self, view: View, events: Sequence[Event]) -> None:
-        self.view, self.style = view, style_for(view)
+        self.view, self.events, self.style = view, events, style_for(view)
         self.you = you = policy.own_hand(view)
         playing = [seat for seat, standing in enumerate(view.standings) if standing == "active"]
         self.rival = playing[(playing.index(you.seat) + 1) % len(playing)]
@@ -134,9 +138,9 @@ class Position:
     def knock_facts(self, deadwood: int, waiting: Prospects) -> dict[str, float]:
         view, rules, late = self.view, self.view.rules, self.lateness
         need = rival_need = 100.0
-        if len(view.totals) == 2 and rules.columns == 1:
+        if len(view.totals) == 2:
             need, rival_need = (
-                (rules.target_score - view.totals[seat]) / (2 if view.doubled else 1)
+                (Score.of(view).points_to_win(seat) or 200) / (2 if view.doubled else 1)
                 for seat in (self.you.seat, self.rival)
             )
         stock_ends = view.stock_count <= 3 and not rules.reshuffle

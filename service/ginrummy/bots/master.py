@@ -1,4 +1,4 @@
-"""The master: it plays the move that the evaluator rates best for winning the game."""
+"""The master: it plays the move that the judge finds best for winning the game."""
 
 from collections.abc import Sequence
 
@@ -14,17 +14,9 @@ def master(view: View, events: Sequence[Event]) -> Move:
     if len(view.standings) > 2:
         return expert(view, policy.since_the_deal(events))
     # Imported here, so that only a process in which a master plays loads numpy and the weights.
-    from ginrummy.bots.evaluator.knowledge import Observer
-    from ginrummy.bots.evaluator.values import Evaluation, sensible_moves
+    from ginrummy.bots.evaluator.judge import Judge
 
-    observer = Observer(policy.own_hand(view).seat)
-    observer.see(events, view.rules.knock_limit)
-    known = observer.knowledge(view)
-    moves = sensible_moves(view, known)
-    if len(moves) == 1:
-        return moves[0]
-    evaluation = Evaluation(view, known)
-    if winning := evaluation.winning_knock(moves):
-        return winning[0]
-    values = evaluation.values(moves)
-    return max(moves, key=lambda move: values[move].for_the_game)
+    return Judge.of(view, events).best
+
+
+master.whole_game = True  # type: ignore[attr-defined]

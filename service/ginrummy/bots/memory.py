@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ginrummy.engine.cards import POINTS
+from ginrummy.engine.cards import POINTS, Card
 from ginrummy.engine.events import Discarded, DrewDiscard, DrewStock, Event, HandDealt, Passed
 from ginrummy.engine.solver import BIT
 
@@ -42,3 +42,18 @@ def remember(events: Sequence[Event], seat: int, rival: int) -> Memory:
         elif type(event) is HandDealt:
             top = BIT[event.upcard] if event.upcard else 0
     return Memory(turns, others_hold, rival_holds, discarded, declined, last + before_last)
+
+
+def cards_taken(events: Sequence[Event], seat: int) -> list[Card]:
+    """What a seat took from the pile in these events, and still holds."""
+    taken: list[Card] = []
+    for event in events:
+        if type(event) is DrewDiscard and event.seat == seat:
+            taken.append(event.card)
+        elif type(event) is Discarded and event.card in taken:
+            taken.remove(event.card)
+    return taken
+
+
+def turns_of(events: Sequence[Event], seat: int) -> int:
+    return sum(type(event) is Discarded and event.seat == seat for event in events)

@@ -14,6 +14,10 @@ Policy = Callable[[View, Sequence[Event]], Move]
 BotInput = tuple[View, Sequence[Event]]
 
 
+def wants_whole_game(policy: Policy) -> bool:
+    return bool(getattr(policy, "whole_game", False))
+
+
 def own_hand(view: View) -> OwnHand:
     if view.you is None or not view.legal_moves:
         raise ValueError("A policy needs the view of the seat whose turn it is.")

@@ -1,10 +1,11 @@
 """A policy as an automated player at a running service."""
 
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from math import inf
 from threading import Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import click
 
@@ -15,6 +16,8 @@ from ginrummy.engine.moves import RESIGN
 if TYPE_CHECKING:
     from ginrummy.features.players.replies import ListedGame
     from ginrummy.toolkit.client import Client, Table
+
+Outcome = Literal["won", "not won", "crashed", "called off"]
 
 JOIN_SECONDS = 60
 MOST_GAMES_WITH_ONE = 4  # so that one opponent cannot take all of a bot's places
@@ -45,7 +48,7 @@ def connect(
 ) -> None:
     """Sign a policy in as an automated player, and accept challenges until Ctrl-C.
 
-    POLICY is file.py:name, module:name or a bot's level, as in the arena. With --play, it plays
+    POLICY is file.py:name, module:name or a built-in bot, as in the arena. With --play, it plays
     a match instead, and prints its win rate.
     """
     from ginrummy.toolkit.arena import BadEntrant, load_policy
@@ -62,8 +65,8 @@ def connect(
             _Host(client, choose, at_once).run()
 
 
-def _play(table: "Table", choose: Policy) -> bool | None:
-    """Whether it won, or None if the game was never dealt. A policy that fails resigns."""
+def _play(table: "Table", choose: Policy) -> Outcome:
+    """A policy that fails resigns."""
     from ginrummy.toolkit.client import PolicyFailed, Refusal
 
     try:
@@ -72,8 +75,10 @@ def _play(table: "Table", choose: Policy) -> bool | None:
         say(f"{failure} It resigns that game.", err=True)
         with suppress(Refusal):
             table.move(RESIGN)
-    game = table.game
-    return game.you is not None and game.winner == game.you.seat if game.hand_number else None
+        return "crashed"
+    if not (game := table.game).hand_number:
+        return "called off"
+    return "won" if game.you and game.winner == game.you.seat else "not won"
 
 
 def _match(
@@ -81,28 +86,35 @@ def _match(
 ) -> None:
     from tqdm import tqdm
 
-    from ginrummy.toolkit.arena import wilson_interval
-
     preset = preset or client.call("rules")["default"]
 
-    def play(number: int) -> bool:
+    def play(number: int) -> Outcome:
         table = client.challenge(
             opponent, rules={"preset": preset}, first_dealer=number % 2, join_seconds=JOIN_SECONDS
         )
-        if (has_won := _play(table, choose)) is None:
+        if (outcome := _play(table, choose)) == "called off":
             raise click.ClickException(f"{opponent} did not accept the challenge.")
-        return has_won
+        return outcome
 
     client.patience = 3600  # a long match meets the rate limit, and waits it out
     pool = ThreadPoolExecutor(at_once)
     try:
         played = tqdm(pool.map(play, range(games)), total=games, unit="game", disable=None)
-        rate = sum(played) / games
+        outcomes = Counter(played)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    low, high = wilson_interval(rate, games)
-    interval = f"95% interval {low:.1%} to {high:.1%}"
-    say(f"{games} games of {preset} against {opponent}: won {rate:.1%}  ({interval})")
+    say(f"{games} games of {preset} against {opponent}: {_summary(outcomes)}")
+
+
+def _summary(outcomes: Counter[Outcome]) -> str:
+    from ginrummy.toolkit.arena import wilson_interval
+
+    if not (finished := outcomes["won"] + outcomes["not won"]):
+        return "the policy crashed in all of them."
+    low, high = wilson_interval(rate := outcomes["won"] / finished, finished)
+    won = f"won {rate:.1%}  (95% interval {low:.1%} to {high:.1%})"
+    crashed = outcomes["crashed"]
+    return f"the policy crashed in {crashed}. Of the other {finished}, it {won}" if crashed else won
 
 
 class _Host:
@@ -144,8 +156,7 @@ class _Host:
         from ginrummy.toolkit.client import Refusal
 
         try:
-            has_won = _play(self._client.sit_at(game), self._choose)
-            outcome = {True: "won", False: "not won", None: "called off"}[has_won]
+            outcome: str = _play(self._client.sit_at(game), self._choose)
         except Refusal as refusal:
             outcome = str(refusal)
         say(f"Game {game.id}: {outcome}")

@@ -7,7 +7,7 @@ from ginrummy.cli.connect import connect
 from ginrummy.cli.init import init
 from ginrummy.cli.mcp import mcp
 from ginrummy.cli.play import play
-from ginrummy.cli.records import replay, review, verify
+from ginrummy.cli.records import decisions, replay, review, verify
 from ginrummy.cli.service import install_redis, openapi, serve, worker
 from ginrummy.cli.upkeep import check, forget_archive, jobs, migrate, redis_acl
 
@@ -16,7 +16,7 @@ from ginrummy.cli.upkeep import check, forget_archive, jobs, migrate, redis_acl
     commands=[
         *(init, serve, worker, migrate, check, jobs, forget_archive),
         *(install_redis, redis_acl, openapi),
-        *(play, connect, mcp, verify, replay, review, arena),
+        *(play, connect, mcp, verify, replay, review, arena, decisions),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -1,11 +1,15 @@
 """Commands for record files."""
 
+import csv
+import sys
+from collections.abc import Iterator
+
 import click
 import msgspec
 
 from ginrummy.engine.events import Fact, HandEnded
 from ginrummy.engine.records import verify as checking
-from ginrummy.engine.records.narration import printable, tell_all, tell_totals
+from ginrummy.engine.records.narration import printable, tell_all, tell_columns, tell_totals
 from ginrummy.engine.records.record import Record
 from ginrummy.engine.scoring import enter
 from ginrummy.messages import ENGLISH, LANGUAGES, Message
@@ -66,7 +70,9 @@ def review(file: str, as_json: bool, language: str) -> None:
         for part in parts_of(record):
             parts.append(part)
             progress.update(part.next_move - progress.n)
-    found = review_of(parts, language, is_cut_short=len(record.moves) > MOST_MOVES)
+    found = review_of(
+        parts, record.rules, record.scores, language, is_cut_short=len(record.moves) > MOST_MOVES
+    )
     if as_json:
         click.echo(msgspec.json.encode(found))
     else:
@@ -91,5 +97,40 @@ def replay(file: str) -> None:
             sheet = enter(sheet, record.rules, fact.result)
             totals = zip(names, sheet.totals, strict=True)
             lines.append(f"  Totals: {', '.join(f'{name} {total}' for name, total in totals)}.")
+            lines += (f"  {line}" for line in tell_columns(sheet.columns, names))
     lines += *tell_all(untold, names), tell_totals(record.scores, names)
     click.echo("\n".join(map(printable, lines)))
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True)
+def decisions(files: tuple[str, ...]) -> None:
+    """Print CSV with a row for each decision in some records. A FILE may be - for standard input.
+
+    A file has a record on each line, a page of records from the API, or one record. What cannot
+    be read is named and left out, and the exit code is then 1.
+    """
+    from ginrummy.toolkit.decisions import Decision, decisions_in
+
+    is_whole = True
+    with click.open_file("-", "w", "utf-8") as out:
+        rows = csv.writer(out, lineterminator="\n")
+        rows.writerow(Decision._fields)
+        for found in (each for file in files for each in _records_or_faults(file)):
+            if isinstance(found, str):
+                click.echo(printable(found), err=True)
+                is_whole = False
+            else:
+                rows.writerows(decisions_in(found))
+    sys.exit(0 if is_whole else 1)
+
+
+def _records_or_faults(file: str) -> Iterator[Record | str]:
+    from ginrummy.toolkit.record_files import BadLine, records_in
+
+    try:
+        with click.open_file(file, "rb") as source:
+            for found in records_in(source):
+                yield f"{file}, {found}" if isinstance(found, BadLine) else found
+    except OSError as error:
+        yield f"Cannot read {file}: {error.strerror}."

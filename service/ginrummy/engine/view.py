@@ -11,7 +11,9 @@ from ginrummy.engine.legality import legal_moves
 from ginrummy.engine.melds import Melds, arrange
 from ginrummy.engine.moves import Move
 from ginrummy.engine.rules import Rules
-from ginrummy.engine.state import Game, HandResult, Knock, Phase, Standing, Status
+from ginrummy.engine.state import Column, Game, HandResult, Knock, Phase, Standing, Status
+
+Columns = tuple[Column, ...]
 
 
 class OwnHand(Struct, frozen=True):
@@ -46,6 +48,7 @@ class View(Struct, frozen=True):
     last_hand: HandResult | None
     winner: int | None
     knock: Knock | None = None
+    columns: Columns = ()  # only Hollywood has them
 
 
 def view_for(game: Game, seat: int | None) -> View:
@@ -77,6 +80,7 @@ def view_for(game: Game, seat: int | None) -> View:
         last_hand=game.last_hand,
         winner=game.ending.winner if game.ending else None,
         knock=hand.knock if hand and turn is not None else None,
+        columns=game.sheet.columns if game.rules.columns > 1 else (),
     )
 
 

@@ -11,14 +11,15 @@ from math import sqrt
 from statistics import variance
 from typing import Any, NamedTuple
 
-from ginrummy.bots import LEVELS, ROSTER, Policy
+import msgspec
+
+from ginrummy.bots import BOTS, Policy
 from ginrummy.bots.expert import decide
-from ginrummy.bots.simple import simple
+from ginrummy.bots.policy import wants_whole_game
 from ginrummy.engine.errors import IllegalMove
 from ginrummy.engine.moves import Move
 from ginrummy.toolkit.library import Game
 
-BUILT_IN = {**LEVELS, "simple": simple}
 _Z_95 = 1.96
 
 
@@ -32,6 +33,7 @@ class Contest:
     preset: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     seed: str = "arena"
+    keeps_records: bool = False
 
 
 class Round(NamedTuple):
@@ -40,18 +42,19 @@ class Round(NamedTuple):
     wins: tuple[int, ...]  # by entrant
     hands: int
     dead_hands: int
+    records: bytes = b""  # a line for each game
 
 
 @cache
 def load_policy(name: str) -> Policy:
     """A built-in name, `expert@N` for fixed knock timing, or `file.py:f` or `module:f`."""
-    if name in BUILT_IN:
-        return BUILT_IN[name]
+    if name in BOTS:
+        return BOTS[name]
     if name.startswith("expert@") and (turns := name.removeprefix("expert@")).isdecimal():
         return lambda view, events: decide(view, events, int(turns)).move
     source, _, function = name.rpartition(":")
     if not source:
-        raise BadEntrant(f"{name} is not {', '.join(BUILT_IN)}, expert@N or file.py:function.")
+        raise BadEntrant(f"{name} is not {', '.join(BOTS)}, expert@N or file.py:function.")
     if "" not in sys.path:
         sys.path.append("")
     try:
@@ -67,13 +70,13 @@ def load_policy(name: str) -> Policy:
 
 def play_round(contest: Contest, number: int) -> Round:
     seats, seed = len(contest.entrants), f"{contest.seed}-{number}"
-    wins, hands, dead_hands = [0] * seats, 0, 0
+    wins, hands, dead_hands, records = [0] * seats, 0, 0, b""
     for shift in range(seats):
         game = Game(contest.preset, seats=seats, seed=seed, **contest.options)
+        names = contest.entrants[shift:] + contest.entrants[:shift]
         while (seat := game.turn) is not None:
-            name = contest.entrants[(seat + shift) % seats]
-            events = game.events(seat, whole_game=name in ROSTER and ROSTER[name].reads == "game")
-            move = load_policy(name)(game.view(seat), events)
+            policy = load_policy(name := names[seat])
+            move = policy(game.view(seat), game.events(seat, whole_game=wants_whole_game(policy)))
             if not isinstance(move, Move):
                 raise BadEntrant(f"{name} returned {move!r}, which is not a Move.")
             try:
@@ -85,7 +88,9 @@ def play_round(contest: Contest, number: int) -> Round:
             wins[(scores.winner + shift) % seats] += 1
         hands += len(scores.hands)
         dead_hands += sum(hand.outcome == "dead" for hand in scores.hands)
-    return Round(tuple(wins), hands, dead_hands)
+        if contest.keeps_records:
+            records += msgspec.json.encode(game.record(names)) + b"\n"
+    return Round(tuple(wins), hands, dead_hands, records)
 
 
 def play_rounds(contest: Contest, count: int, processes: int) -> Iterator[Round]:
@@ -97,12 +102,15 @@ def play_rounds(contest: Contest, count: int, processes: int) -> Iterator[Round]
 
 
 def win_rate(rounds: Sequence[Round], entrant: int) -> tuple[float, float, float]:
-    """The rate, and the ends of its 95% Wilson interval.
+    return rate_of([round.wins[entrant] / len(round.wins) for round in rounds])
 
-    The games of a round share their deals, so the sample size is the one that independent
-    games would need to give the spread seen between rounds.
+
+def rate_of(shares: Sequence[float]) -> tuple[float, float, float]:
+    """From the share of each seed's games that were won: the rate, and its 95% Wilson interval.
+
+    The games of a seed share their deals, so the sample size is the one that independent
+    games would need to give the spread seen between seeds.
     """
-    shares = [round.wins[entrant] / len(round.wins) for round in rounds]
     rate = sum(shares) / len(shares)
     spread = variance(shares) if len(shares) > 1 else 0
     size = len(shares) * (rate * (1 - rate) / spread if spread else 1)

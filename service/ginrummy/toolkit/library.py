@@ -5,6 +5,7 @@ import io
 import os
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
@@ -17,6 +18,7 @@ from ginrummy.engine.events import Event, Fact, HandEnded, SecretDeal
 from ginrummy.engine.melds import Arrangement, arrange
 from ginrummy.engine.moves import Move
 from ginrummy.engine.records import verify
+from ginrummy.engine.records.record import RecordedPlayer, make_record
 from ginrummy.engine.resampling import resample
 from ginrummy.engine.rules import make_rules
 from ginrummy.engine.scoring import Scores, scores
@@ -44,6 +46,8 @@ class Game:
 
     `copy.copy(game)` is a cheap fork that can be played on separately.
     """
+
+    _is_resampled = False
 
     def __init__(
         self,
@@ -100,7 +104,7 @@ class Game:
         fork, seed = copy.copy(self), secrets.token_hex(32) if seed is None else seed
         self._checked(seat)
         fork._game, facts = resample(self._game, self._this_hand, seat, seed)
-        fork._this_hand = tuple(facts)
+        fork._this_hand, fork._is_resampled = tuple(facts), True
         return fork
 
     @property
@@ -126,6 +130,22 @@ class Game:
     def scores(self) -> Scores:
         facts = self._earlier_hands + self._this_hand
         return scores(self._game, [fact.result for fact in facts if isinstance(fact, HandEnded)])
+
+    def record(self, names: Sequence[str] | None = None) -> dict[str, Any]:
+        """The finished game's record, as parsed JSON. `names` are by seat."""
+        seats = len(self._game.standings)
+        names = [f"Player {seat + 1}" for seat in range(seats)] if names is None else names
+        if len(names) != seats:
+            raise ValueError(f"This game has {seats} seats, not {len(names)}.")
+        if self._is_resampled:
+            raise ValueError("A resampled game has no record: its seed did not deal its cards.")
+        players, facts = list(map(RecordedPlayer, names)), self._earlier_hands + self._this_hand
+        game_id = (
+            "local-" + sha256(msgspec.json.encode((self._game.seed, names, facts))).hexdigest()
+        )
+        record = make_record(game_id[:20], self._game, players, facts)
+        document: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(record))
+        return document
 
     def _take(self, step: tuple[State, list[Fact]]) -> None:
         self._game, facts = step

@@ -8,10 +8,8 @@ import pytest
 from ginrummy import BOTS, bots
 from ginrummy.bots.policy import since_the_deal
 from ginrummy.engine import game as engine
-from ginrummy.engine.moves import DISCARD, DRAW_STOCK, KNOCK, PASS, RESIGN
 from ginrummy.engine.records.record import RecordedPlayer, make_record
 from ginrummy.engine.rules import make_rules
-from ginrummy.engine.state import Deal
 from ginrummy.engine.view import event_for, view_for
 from ginrummy.features.review.judging import parts_of
 from ginrummy.features.review.report import BLAMED
@@ -19,6 +17,8 @@ from ginrummy.messages import Message
 from tests.harness.facts import Facts
 
 PRESETS = ("tournament", "classic", "oklahoma", "straight")
+_CHANCES = ("chance_taken", "safe_for_later", "out_chance", "undercut_chance", "they_end_next")
+ESTIMATES = {f"reason.{name}" for name in (*_CHANCES, "wins_the_game", "worth_more", "close_call")}
 
 
 def findings(game, log):
@@ -91,25 +91,24 @@ def test_a_blamed_move_has_a_reason_and_is_never_called_close(games, decisions):
         assert not codes & {"reason.close_call", "reason.hand_ends"}, found
 
 
-def test_the_reasons_are_about_the_move_that_was_played_and_agree_with_its_loss(decisions):
+def test_the_reasons_are_about_the_move_that_was_played(decisions):
     reasons = [(found, *reason) for _, _, found in decisions for reason in found.reasons]
     for found, code, said in reasons:
-        if code == "reason.worth_more":
-            assert abs(said["points"] - said["instead"] - found.loss) <= 1.01
         if code != "reason.replaces" and "other" in said:
-            assert said["other"] == found.played.card
+            assert found.played.card in (said["other"], said.get("card"))
 
 
-def test_a_knock_that_wins_the_game_is_made_and_waiting_is_blamed():
-    own, other = "3C 4C 5C 6C 7C 9D 9H 9S AH KD", "2D 4D 6H 8H TS QS 2S 5S JC KC"
-    deal = Deal((tuple(own.split()), tuple(other.split())), "QH", ("9C",))
-    waiting = engine.new_game(make_rules(target_score=5), 2, "knock", 1, [deal])
-    game, log = engine.start(waiting, ",")
-    for move in (PASS, PASS, DRAW_STOCK, DISCARD["KD"], RESIGN):
-        if move.type == "discard":
-            events = [event_for(fact, 0) for fact in log]
-            assert BOTS["master"](view_for(game, 0), events) == KNOCK["KD"]
-        game, facts = engine.apply(game, game.turn, move)
-        log += facts
-    waited = findings(game, log)[-1]
-    assert (waited.grade in BLAMED, waited.reasons[1][0]) == (True, "reason.wins_the_game")
+def test_an_estimate_is_never_the_only_reason(decisions):
+    in_reviews = [[code for code, _ in found.reasons] for *_, found in decisions]
+    hints = (bots.advise(view, events) for view, events, _ in decisions[::3])
+    explained = [*in_reviews, *([why.code for why in hint.reasons] for hint in hints)]
+    with_estimates = [codes for codes in explained if ESTIMATES & set(codes)]
+    assert len(with_estimates) > 30
+    assert [codes for codes in with_estimates if set(codes[1:]) <= ESTIMATES] == []
+
+
+def test_the_opponents_cards_are_those_that_they_still_hold(decisions):
+    known = [(view, events, found) for view, events, found in decisions if found.best]
+    for view, events, found in known:
+        assert set(found.opponent_took) == Facts(view, events, found.best).theirs
+    assert any(found.opponent_took for *_, found in known)

@@ -51,7 +51,8 @@ def test_each_decision_can_be_tried_again_from_the_same_position(service, client
         assert seen == (decision["cards"], decision["discard_pile"], decision["stock_count"])
         events = player.table(game["id"]).events(seat)
         took = [e["card"] for e in events if e["type"] == "drew_discard" and e["seat"] != seat]
-        assert took == decision["opponent_took"]
+        gone = {*decision["cards"], *decision["discard_pile"]}
+        assert set(took) - gone == set(decision["opponent_took"])
     practice = player.table(game["id"])
     assert practice.play()["end_reason"] in ("max_hands", "target_score")
     assert Game.from_record(practice.get("/record").json).turn is None

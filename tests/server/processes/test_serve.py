@@ -226,6 +226,7 @@ def test_commands_that_need_no_server_work_without_fcntl():
 def test_web_workers_do_not_load_the_evaluator(service, client):
     table = client.table(players=[{}, {"bot": "master"}], rules={"max_hands": 1})
     table.move(0, "resign")
+    assert client.table(hints=True, first_dealer=1).get("/hint", 0).status == 200
     assert table.get("/review?wait=30").status == 200
     for worker in service.workers():
         assert not [each.path for each in worker.memory_maps() if "numpy" in each.path]

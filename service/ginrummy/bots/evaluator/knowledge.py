@@ -12,7 +12,6 @@ from ginrummy.engine.solver import BIT, mask_of, solve, unmelded
 from ginrummy.engine.view import View
 
 POSITION = {card: position for position, card in enumerate(DECK)}
-FAR = 100  # points from the target; any more than this makes no difference to a move
 TRAIL = 9  # how many of a seat's latest discards are remembered in their order
 
 
@@ -38,7 +37,7 @@ class Knowledge(NamedTuple):
     undercut_bonus: int
     layoffs: bool
     hand_size: int
-    need: int
+    need: int  # in a game to 100: see `stakes`
     their_need: int
     habits: Habits
 
@@ -46,14 +45,14 @@ class Knowledge(NamedTuple):
 class Observer:
     """Follows one seat's events, from the start of the game or of any hand."""
 
-    def __init__(self, seat: int) -> None:
-        self._seat, self._habits = seat, Habits()
+    def __init__(self, seat: int, habits: Habits | None = None) -> None:
+        self.seat, self.habits = seat, habits or Habits()
         self._start_hand(-1)
 
     def see(self, happened: Iterable[Event], knock_limit: int) -> None:
         """`knock_limit` is the rules' own, since past hands do not say what theirs was."""
         for event in happened:
-            is_ours = getattr(event, "seat", None) == self._seat
+            is_ours = getattr(event, "seat", None) == self.seat
             match event:
                 case events.DrewStock() | events.Passed() if not is_ours and self._top >= 0:
                     self._declined |= 1 << self._top
@@ -66,9 +65,9 @@ class Observer:
                 case events.HandDealt(upcard=card):
                     self._start_hand(POSITION[card] if card else -1)
                 case HandEnded():
-                    self._habits = after_hand(self._habits, self._hand_seen(event, knock_limit))
+                    self.habits = after_hand(self.habits, self._hand_seen(event, knock_limit))
 
-    def knowledge(self, view: View) -> Knowledge:
+    def knowledge(self, view: View, need: int, their_need: int) -> Knowledge:
         rules, you = view.rules, view.you
         assert you is not None
         held, pile = mask_of(you.cards), mask_of(view.discard_pile)
@@ -78,9 +77,6 @@ class Observer:
             and you.drawn is not None
             and not any(m.card == you.drawn for m in view.legal_moves)
         )
-        needs = [FAR, FAR]
-        if rules.columns == 1:
-            needs = [-((total - rules.target_score) // (1 + view.doubled)) for total in view.totals]
         return Knowledge(
             held=held,
             pile=pile,
@@ -103,9 +99,9 @@ class Observer:
             undercut_bonus=rules.undercut_bonus,
             layoffs=rules.layoffs,
             hand_size=rules.hand_size,
-            need=min(needs[you.seat], FAR),
-            their_need=min(needs[1 - you.seat], FAR),
-            habits=self._habits,
+            need=need,
+            their_need=their_need,
+            habits=self.habits,
         )
 
     def _start_hand(self, upcard: int) -> None:
@@ -125,11 +121,11 @@ class Observer:
 
     def _hand_seen(self, ending: HandEnded, knock_limit: int) -> HandSeen:
         result = ending.result
-        knocked = result.knocker == 1 - self._seat
+        knocked = result.knocker == 1 - self.seat
         went_gin = waited = False
         idle, opening = 0, self._their_discards[:3]
         for shown in result.players:
-            if shown.seat != self._seat:
+            if shown.seat != self.seat:
                 held = (
                     mask_of(shown.deadwood)
                     | mask_of(shown.layoffs)

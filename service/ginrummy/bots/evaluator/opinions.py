@@ -27,9 +27,7 @@ _IS_OF = np.array(
 )
 
 
-def opinion_of(
-    evaluation: Evaluation, best: Move, other: Move, points: tuple[float, float], wins: float
-) -> Opinion:
+def opinion_of(evaluation: Evaluation, best: Move, other: Move, *, is_close: bool) -> Opinion:
     known, chances, moves = evaluation.known, evaluation.odds, (best, other)
     gains, out_chances, undercut = {}, (0, 0), 0.0
     if best.type == other.type == "discard":
@@ -39,14 +37,15 @@ def opinion_of(
     if knock := next((move.card for move in moves if move.type == "knock"), None):
         deadwood = solve(known.held ^ 1 << POSITION[knock])[0]
         undercut = odds.deadwood_within(chances, deadwood + 1) if deadwood else 0
+    values = evaluation.values(moves)
     return Opinion(
-        points=points,
+        points=(values[best].points, values[other].points),
+        is_close=is_close,
         gains=gains,
         fits={card: _percent(chances[odds.FITS][POSITION[card]]) for card in cards_of(known.held)},
         out_chances=out_chances,
         undercut=_percent(undercut),
         they_end_next=_percent(chances[odds.WHOLE_HAND][reader.ENDS]),
-        wins_the_game=_percent(wins),
         after_taking=DECK[_after_taking(evaluation)] if best == DRAW_DISCARD else None,
     )
 
@@ -59,7 +58,7 @@ def _gains(rows: Rows) -> dict[Topic, float]:
     """Each topic's inputs are swapped between the two moves, one way and then the other."""
     better, worse = rows
     mixed = np.vstack([rows, np.where(_IS_OF, better, worse), np.where(_IS_OF, worse, better)])
-    values = run(shipped().value, mixed)[:, value_network.DISCARDING]
+    values = run(shipped().value, mixed)[:, value_network.DISCARDING + value_network.FOR_THE_GAME]
     given, taken = values[2:].reshape(2, -1)
     gains = (given - values[1] + values[0] - taken) / 2 * value_network.POINTS_A_UNIT
     return dict(zip(_PARTS, gains.tolist(), strict=True))
@@ -74,4 +73,4 @@ def _out_chance(evaluation: Evaluation, kept: int) -> int:
 def _after_taking(evaluation: Evaluation) -> int:
     choices = evaluation.rows_for(DRAW_DISCARD)
     values = run(shipped().value, evaluation.rows([each[:2] for each in choices]))
-    return choices[int(values[:, choices[0][2]].argmax())][1]
+    return choices[int(values[:, choices[0][2] + value_network.FOR_THE_GAME].argmax())][1]

@@ -7,7 +7,6 @@ import numpy as np
 
 from ginrummy.bots import policy
 from ginrummy.bots.evaluator import odds, options, reader, value_network
-from ginrummy.bots.evaluator.knocking import chance_to_win_the_game
 from ginrummy.bots.evaluator.knowledge import POSITION, Knowledge
 from ginrummy.bots.evaluator.network import Rows, run, run_over_cards, shipped
 from ginrummy.engine.cards import DECK
@@ -15,14 +14,11 @@ from ginrummy.engine.moves import BIG_GIN, DISCARD, DRAW_DISCARD, KNOCK, PASS, M
 from ginrummy.engine.solver import cards_of
 from ginrummy.engine.view import View
 
-MATCH_POINT = 45  # points from the target; from further off, no plain knock is likely to win
-SURE_ENOUGH = 0.75
-
 
 class Value(NamedTuple):
     points: float  # that this hand is expected to bring
     for_the_game: float  # the same, weighed by what it does for winning the game
-    second_opinions: tuple[float, ...] = ()  # of `points`; their spread is its error
+    second_opinions: tuple[float, ...] = ()  # of `for_the_game`; their spread is its error
 
 
 class Evaluation:
@@ -47,26 +43,12 @@ class Evaluation:
         answers = (np.stack([run(network, rows) for network in networks], 2) * scale).tolist()
         found: dict[Move, Value] = {}
         for (move, (_, _, output)), answer in zip(wanted, answers, strict=True):
-            points, *second_opinions = answer[output + value_network.FOR_THE_HAND]
-            value = Value(
-                points, answer[output + value_network.FOR_THE_GAME][0], tuple(second_opinions)
-            )
+            for_the_game, *second_opinions = answer[output + value_network.FOR_THE_GAME]
+            points = answer[output + value_network.FOR_THE_HAND][0]
+            value = Value(points, for_the_game, tuple(second_opinions))
             if move not in found or value.for_the_game > found[move].for_the_game:
                 found[move] = value
         return {move: self._exact(move, value) for move, value in found.items()}
-
-    def winning_knock(self, moves: Sequence[Move]) -> tuple[Move, float] | None:
-        """The knock among these, with its chance, if it will probably win the game.
-
-        The network is least sure here, since waiting wins nearly as often.
-        """
-        knock = next((move for move in moves if move.type == "knock"), None)
-        if knock is None or knock.card is None or self.known.need > MATCH_POINT:
-            return None
-        if BIG_GIN in moves:  # which is as sure, and may pay more
-            return None
-        chance = chance_to_win_the_game(self.view, self.known, self.odds, knock.card)
-        return (knock, chance) if chance >= SURE_ENOUGH else None
 
     def worth_of(self, hands: Sequence[int]) -> list[float]:
         """The points that each of these hands would be expected to bring, before a draw."""

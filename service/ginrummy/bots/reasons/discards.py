@@ -1,5 +1,10 @@
 """Why one discard is better than another."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ginrummy.bots import policy
 from ginrummy.bots.expert import Position
 from ginrummy.bots.prospects import Prospects
 from ginrummy.bots.reasons import evidence
@@ -11,9 +16,20 @@ from ginrummy.engine.solver import BIT, bits, cards_of, mask_of, same_ranks
 from ginrummy.messages import Message
 
 CLEAR_GAP, LIKELY = 3, 20  # percent
-_DEADWOOD = ("deadwood", "loose_cards", "highest_loose", "deadwood_near_a_knock")
-_SAFETY = ("danger", "danger_points")
-_DRAWS = tuple(name for name in Prospects._fields if name not in _DEADWOOD + _SAFETY)
+BIG_GAP = 4  # points of deadwood
+_TOPIC_OF: dict[str, Topic] = {
+    **dict.fromkeys(
+        ("deadwood", "loose_cards", "highest_loose", "deadwood_near_a_knock"), "deadwood"
+    ),
+    **dict.fromkeys(("danger", "danger_points"), "safety"),
+    "promise": "promise",
+}
+
+
+class _Fact(NamedTuple):
+    topic: Topic
+    why: Message | None
+    stands_out: bool = False  # a strong player would name it, whatever else counts
 
 
 def compare(position: Position, card: Card, other: Card, opinion: Opinion | None) -> list[Message]:
@@ -23,62 +39,85 @@ def compare(position: Position, card: Card, other: Card, opinion: Opinion | None
         safer = _safety(position, card, other) if may_be_taken else None
         return [lead, safer or Message("reason.hand_ends")]
 
-    if opinion:
-        return [lead, *_by_the_evaluator(position, card, other, opinion)]
-
-    ours, theirs = (position.plan(position.held, each).prospects for each in (card, other))
-    weights = dict(zip(Prospects._fields, position.weights, strict=True))
-
-    def gain(names: tuple[str, ...]) -> float:
-        return sum(weights[name] * (getattr(ours, name) - getattr(theirs, name)) for name in names)
-
-    found = [
-        (gain(_DEADWOOD), _deadwood(position, card, other)),
-        (gain(_SAFETY), _safety(position, card, other)),
-        (gain(_DRAWS), _draws(position, card, other)),
-    ]
-    ranked = sorted((each for each in found if each[1]), key=lambda each: -each[0])
-    # A second fact is given only if it counts for nearly as much as the first.
-    reasons = [
-        why for weight, why in ranked[:2] if why and weight >= min(ranked[0][0], ranked[0][0] / 2)
-    ]
-    return [lead, *(reasons or [Message("reason.close_call", card=card, other=other)])]
-
-
-def _by_the_evaluator(
-    position: Position, card: Card, other: Card, opinion: Opinion
-) -> list[Message]:
-    """The facts that carry the difference, the weightiest first, until most of it is told."""
-    safe, risky = opinion.fits[card], opinion.fits[other]
-    likely, less_likely = opinion.out_chances
-    facts: dict[Topic, list[Message | None]] = {"deadwood": [_deadwood(position, card, other)]}
-    if risky >= safe + CLEAR_GAP:
-        chances = Message("reason.chance_taken", card=card, other=other, chance=safe, instead=risky)
-        facts["safety"] = [_they_took(position, card, other) if risky >= LIKELY else None, chances]
-    if evidence.will_draw_again(position):
-        facts["promise"] = [_ways(position, card, other)]
-        if safe >= risky + CLEAR_GAP and risky < LIKELY:
-            facts["safety_later"] = [Message("reason.safe_for_later", other=other, chance=risky)]
-        if likely > less_likely:
-            chances = Message("reason.out_chance", chance=likely, instead=less_likely, other=other)
-            facts["outs"] = [_outs(position, card, other), chances]
-
-    reasons: list[Message] = []
-    untold = whole = sum(gain for gain in opinion.gains.values() if gain > 0)
-    for topic, gain in sorted(opinion.gains.items(), key=lambda each: -each[1]):
-        told = [fact for fact in facts.get(topic, ()) if fact]
-        if told and gain > whole / 10 and untold > whole / 3:
-            reasons, untold = reasons + told, untold - gain
-    if untold > whole / 2 or not reasons:
-        better, worse = map(round, opinion.points)
-        is_clear = better > worse
-        worth = Message("reason.worth_more", card=card, other=other, points=better, instead=worse)
-        reasons += (
-            [worth]
-            if is_clear
-            else [Message("reason.close_call", card=card, other=other)] * (not reasons)
-        )
+    gains = opinion.gains if opinion else _experts_gains(position, card, other)
+    facts = sorted(
+        (fact for fact in _facts(position, card, other, opinion) if fact.why),
+        key=lambda fact: (not fact.stands_out, -gains.get(fact.topic, 0)),
+    )
+    if not facts:
+        return [lead, *_with_no_fact(position, card, other, opinion)]
+    # A second fact is given only if it stands out too, or counts for nearly as much as the first.
+    least = max(gains.get(facts[0].topic, 0) / 2, 0)
+    told = [facts[0], *(f for f in facts[1:] if f.stands_out or gains.get(f.topic, 0) > least)]
+    reasons = [lead]
+    for topic, why, _ in told[:2]:
+        reasons += filter(None, (why, opinion and _chance(topic, card, other, opinion)))
     return reasons
+
+
+def _experts_gains(position: Position, card: Card, other: Card) -> dict[Topic, float]:
+    ours, theirs = (position.plan(position.held, each).prospects for each in (card, other))
+    gains: dict[Topic, float] = defaultdict(float)
+    for name, weight, own, instead in zip(
+        Prospects._fields, position.weights, ours, theirs, strict=True
+    ):
+        gains[_TOPIC_OF.get(name, "outs")] += weight * (own - instead)
+    return gains
+
+
+def _facts(position: Position, card: Card, other: Card, opinion: Opinion | None) -> Iterator[_Fact]:
+    """Those that speak for `card`. The evaluator must agree with what is said of safety."""
+    left = policy.discard_choices(position.view)
+    yield _Fact("deadwood", _deadwood(position, card, other), left[other] - left[card] >= BIG_GAP)
+    safe, risky = (opinion.fits[card], opinion.fits[other]) if opinion else (0, LIKELY)
+    if risky > safe:
+        took = _they_took(position, card, other)
+        yield _Fact("safety", _safety(position, card, other), bool(took) and risky >= LIKELY)
+    if evidence.will_draw_again(position):
+        outs = _outs(position, card, other)
+        yield _Fact("outs", outs, stands_out=True)
+        yield _Fact("promise", None if outs else _ways(position, card, other))
+        if safe >= risky + CLEAR_GAP and risky < LIKELY and not _they_took(position, other, card):
+            yield _Fact("safety_later", _safety(position, other, card))
+
+
+def _chance(topic: Topic, card: Card, other: Card, opinion: Opinion) -> Message | None:
+    """The evaluator's estimate, which only ever follows a fact."""
+    safe, risky = opinion.fits[card], opinion.fits[other]
+    if topic == "safety" and risky >= safe + CLEAR_GAP:
+        return Message("reason.chance_taken", card=card, other=other, chance=safe, instead=risky)
+    if topic == "safety_later":
+        return Message("reason.safe_for_later", other=other, chance=risky)
+    likely, less_likely = opinion.out_chances
+    if topic == "outs" and likely >= less_likely + LIKELY / 2:
+        return Message("reason.out_chance", chance=likely, instead=less_likely, other=other)
+    return None
+
+
+def _with_no_fact(
+    position: Position, card: Card, other: Card, opinion: Opinion | None
+) -> list[Message]:
+    """Nothing that can be named sets the two apart, so this says why `card` may go at all."""
+    reasons = [_why_it_may_go(position, card)]
+    if opinion is None or opinion.is_close:
+        return [*reasons, Message("reason.close_call", card=card, other=other)]
+    better, worse = map(round, opinion.points)
+    worth = Message("reason.worth_more", card=card, other=other, points=better, instead=worse)
+    chance = _chance("safety", card, other, opinion)
+    return reasons + ([chance] if chance else [worth] * (better > worse))
+
+
+def _why_it_may_go(position: Position, card: Card) -> Message:
+    held, loose = position.you.cards, position.you.deadwood
+    kept = without(held, card)
+    if evidence.will_draw_again(position):
+        if gins := evidence.gin_draws(position, kept):
+            return Message("reason.gin_draws", cards=gins, count=len(gins))
+        if card in loose and not evidence.best_pair(position, held, card):
+            return Message("reason.has_no_partner", card=card)
+        if draws := evidence.melding_draws(position, kept):
+            return Message("reason.still_melds", card=card, cards=draws, count=len(draws))
+    return Message("reason.leaves", card=card, deadwood=arrange(kept).deadwood_points)
 
 
 def _deadwood(position: Position, card: Card, other: Card) -> Message | None:
@@ -130,12 +169,6 @@ def _safety(position: Position, card: Card, other: Card) -> Message | None:
     return None
 
 
-def _draws(position: Position, card: Card, other: Card) -> Message | None:
-    if not evidence.will_draw_again(position):
-        return None
-    return _outs(position, card, other) or _ways(position, card, other)
-
-
 def _outs(position: Position, card: Card, other: Card) -> Message | None:
     kept, instead = (without(position.you.cards, each) for each in (card, other))
     gins, other_gins = (evidence.gin_draws(position, each) for each in (kept, instead))
@@ -146,7 +179,8 @@ def _outs(position: Position, card: Card, other: Card) -> Message | None:
         extra = cards_of(mask_of(draws) & ~mask_of(other_draws))
         more = Message("reason.more_draws", other=other, cards=extra, count=len(extra))
         return evidence.best_pair(position, kept, other) or more
-    return None
+    run, lost = evidence.open_run(position, kept, other), evidence.open_run(position, instead, card)
+    return None if lost else run
 
 
 def _ways(position: Position, card: Card, other: Card) -> Message | None:

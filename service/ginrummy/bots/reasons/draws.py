@@ -4,6 +4,7 @@ from ginrummy.bots import policy
 from ginrummy.bots.expert import Position
 from ginrummy.bots.reasons import evidence
 from ginrummy.bots.reasons.evidence import without
+from ginrummy.bots.reasons.knocks import why_it_wins
 from ginrummy.bots.reasons.opinion import Opinion
 from ginrummy.engine.melds import arrange
 from ginrummy.engine.solver import BIT
@@ -25,13 +26,19 @@ def take(position: Position, opinion: Opinion | None) -> list[Message]:
     meld = next((meld for meld in kept.melds if upcard in meld), None)
     if least == 0:
         return [*reasons, Message("reason.gives_gin")]
-    after = kept.deadwood_points
+    if wins := why_it_wins(position):
+        return [*reasons, Message("reason.allows_knock", deadwood=least), *wins]
+    after, gins = kept.deadwood_points, evidence.gin_draws(position, cards)
+    is_nearer = len(gins) > len(evidence.gin_draws(position, you.cards))
+    gin = [Message("reason.gin_draws", cards=gins, count=len(gins))] * is_nearer
     cut = [Message("reason.cuts_deadwood", deadwood=you.deadwood_points, after=after)] * (
         opinion is not None and after < you.deadwood_points
     )
     if meld:
-        return [*reasons, Message("reason.melds_with", cards=without(meld, upcard)), *cut]
-    if least <= view.knock_limit < you.deadwood_points:
+        return [*reasons, Message("reason.melds_with", cards=without(meld, upcard)), *cut, *gin]
+    if gin:
+        reasons += *cut, *gin
+    elif least <= view.knock_limit < you.deadwood_points:
         reasons.append(Message("reason.allows_knock", deadwood=least))
     elif pair := evidence.best_pair(position, cards, upcard):
         reasons += pair, *cut

@@ -70,3 +70,10 @@ def best_pair(position: Position, kept: Cards, using: Card) -> Message | None:
         return None
     code = "reason.pair_for_set" if pair[0][0] == pair[1][0] else "reason.pair_for_run"
     return Message(code, pair=pair, cards=outs[pair], count=len(outs[pair]))
+
+
+def open_run(position: Position, kept: Cards, using: Card) -> Message | None:
+    """Two loose cards in a row, with the cards at both ends unseen."""
+    others = {card for card in arrange(kept).deadwood if card[1] != using[1]}
+    pair = best_pair(position, tuple(card for card in kept if card not in others), using)
+    return pair if pair and pair.params["count"] == 2 else None

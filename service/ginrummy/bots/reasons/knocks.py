@@ -1,7 +1,10 @@
 """Why to knock, or to play on."""
 
 from ginrummy.bots import policy
+from ginrummy.bots.chances import Score
 from ginrummy.bots.expert import Position
+from ginrummy.bots.memory import turns_of
+from ginrummy.bots.plain_wins import plain_win
 from ginrummy.bots.reasons import evidence
 from ginrummy.bots.reasons.evidence import without
 from ginrummy.bots.reasons.opinion import Opinion
@@ -13,7 +16,6 @@ from ginrummy.messages import Message
 EARLY_TURNS = 5  # of the opponent's
 MANY_GIN_DRAWS = 3
 REAL_RISK = 10  # percent
-NEARLY_THERE = 15  # points short of the target
 
 
 def knock(
@@ -35,27 +37,38 @@ def knock(
         return [lead, why]
 
     reasons = [Message("reason.knock", card=card, deadwood=left[card])]
-    if opinion and opinion.wins_the_game:
-        return [
-            *reasons,
-            Message("reason.wins_the_game", chance=opinion.wins_the_game),
-            *_race(opinion),
-        ]
+    if wins := why_it_wins(position):
+        return [*reasons, *wins]
     if not evidence.will_draw_again(position):
         return [*reasons, Message("reason.no_more_turns")]
-    need = view.rules.target_score - view.totals[position.you.seat]
-    if len(view.totals) == 2 and view.rules.columns == 1 and need <= NEARLY_THERE:
-        reasons.append(Message("reason.game_in_reach", count=need))
-    elif opinion:
+    reasons += (early := _early(position))
+    if opinion and not early:
         reasons.append(Message("reason.undercut_chance", chance=max(opinion.undercut, 1)))
-    elif position.rounds <= EARLY_TURNS:
-        reasons.append(Message("reason.early", count=position.rounds))
     gins = evidence.gin_draws(position, without(position.you.cards, other.card or card))
     if not gins:
         reasons.append(Message("reason.no_gin_draws"))
-    elif len(gins) < MANY_GIN_DRAWS or len(reasons) == 1:
+    elif len(gins) < MANY_GIN_DRAWS or not early:
         reasons.append(Message("reason.few_gin_draws", cards=gins, count=len(gins)))
     return reasons + (_race(opinion) if opinion else [])
+
+
+def why_it_wins(position: Position) -> list[Message]:
+    """Empty, unless this turn has a plain win."""
+    view = position.view
+    if (win := plain_win(view, position.events)) is None:
+        return []
+    need = len(view.totals) == 2 and Score.of(view).points_to_win(position.you.seat)
+    return [
+        *([Message("reason.game_in_reach", count=need)] if need else []),
+        *_early(position),
+        Message("reason.wins_the_game", chance=min(round(100 * win.chance), 99)),
+    ]
+
+
+def _early(position: Position) -> list[Message]:
+    if not (turns := turns_of(position.events, position.rival)):
+        return [Message("reason.no_turn_yet")]
+    return [Message("reason.early", count=turns)] * (turns <= EARLY_TURNS)
 
 
 def _race(opinion: Opinion) -> list[Message]:
@@ -70,23 +83,28 @@ def wait(
     view, memory = position.view, position.memory
     deadwood = policy.discard_choices(view)[knock_card]
     reasons = [Message("reason.wait", card=card, deadwood=deadwood)]
-    gins = evidence.gin_draws(position, without(position.you.cards, card))
-    if gins and evidence.will_draw_again(position):
+    kept, draws_again = without(position.you.cards, card), evidence.will_draw_again(position)
+    if gins := evidence.gin_draws(position, kept) if draws_again else ():
         reasons.append(Message("reason.gin_draws", cards=gins, count=len(gins)))
-    if opinion and opinion.undercut >= REAL_RISK:
-        return [*reasons, Message("reason.undercut_chance", chance=opinion.undercut)]
-    if opinion:
-        gin, undercut = view.rules.gin_bonus, view.rules.undercut_bonus
-        return [*reasons, Message("reason.bonuses", gin=gin, undercut=undercut)]
     if len(reasons) > 1 and len(gins) >= MANY_GIN_DRAWS:
-        return reasons
-    if deadwood and memory.rival_holds.bit_count() >= 2:
+        return [*reasons, _bonuses(position)]
+    turns = turns_of(position.events, position.rival)
+    may_be_undercut = deadwood and (opinion is None or opinion.undercut >= REAL_RISK)
+    if may_be_undercut and memory.rival_holds.bit_count() >= 2:
         took = cards_of(memory.rival_holds)
         reasons.append(Message("reason.undercut_they_took", cards=took, deadwood=deadwood))
-    elif deadwood and position.rounds > EARLY_TURNS:
-        turns, stock = position.rounds, view.stock_count
+    elif may_be_undercut and turns > EARLY_TURNS:
+        stock = view.stock_count
         reasons.append(Message("reason.undercut_time", turns=turns, stock=stock, deadwood=deadwood))
-    elif len(reasons) == 1:
-        gin, undercut = view.rules.gin_bonus, view.rules.undercut_bonus
-        reasons.append(Message("reason.bonuses", gin=gin, undercut=undercut))
-    return reasons
+    else:
+        if draws_again and not gins and (draws := evidence.melding_draws(position, kept)):
+            reasons.append(Message("reason.still_melds", card=card, cards=draws, count=len(draws)))
+        return [*reasons, _bonuses(position)]
+    return reasons + (
+        [Message("reason.undercut_chance", chance=opinion.undercut)] if opinion else []
+    )
+
+
+def _bonuses(position: Position) -> Message:
+    rules = position.view.rules
+    return Message("reason.bonuses", gin=rules.gin_bonus, undercut=rules.undercut_bonus)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ginrummy.engine import events
 from ginrummy.engine.events import Event, Fact
 from ginrummy.engine.scoring import Scores
-from ginrummy.engine.state import HandResult
+from ginrummy.engine.state import Column, HandResult
 
 
 def printable(text: str) -> str:
@@ -68,6 +68,16 @@ def tell_totals(scores: Scores, names: Sequence[str]) -> str:
     totals = zip(names, scores.final_totals or scores.totals, strict=True)
     label = "Penalties" if scores.scoring == "penalty" else "Points"
     return f"{label}: {', '.join(f'{name} {total}' for name, total in totals)}."
+
+
+def tell_columns(columns: Sequence[Column], names: Sequence[str]) -> Iterator[str]:
+    """Only Hollywood has columns to tell of."""
+    for number, column in enumerate(columns if len(columns) > 1 else (), 1):
+        totals = ", ".join(
+            f"{name} {total}" for name, total in zip(names, column.totals, strict=True)
+        )
+        won = "" if column.winner is None else f" Won by {names[column.winner]}."
+        yield f"Column {number}: {totals}.{won}"
 
 
 _DEEDS = {

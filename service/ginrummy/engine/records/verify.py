@@ -47,8 +47,12 @@ def read_record(source: IO[bytes]) -> tuple[Record, dict[str, Any]]:
         document = parse_json(raw)
     except MalformedJson as error:
         raise Unreadable(f"Cannot read the file. {error}") from None
+    return record_in(document)
+
+
+def record_in(document: object) -> tuple[Record, dict[str, Any]]:
     if not isinstance(document, dict) or type(document.get("format")) is not int:
-        raise Unreadable("The file is not a game record: it has no format number.")
+        raise Unreadable("This is not a game record: it has no format number.")
     if not 1 <= document["format"] <= LATEST_FORMAT:
         raise Unreadable(
             f"The record has format {document['format']}, and this release reads formats 1 to "
@@ -57,7 +61,7 @@ def read_record(source: IO[bytes]) -> tuple[Record, dict[str, Any]]:
     try:
         return msgspec.convert(document, Record), document
     except msgspec.ValidationError as error:
-        raise Unreadable(f"The file is not a whole record: {error}.") from None
+        raise Unreadable(f"This is not a whole record: {error}.") from None
 
 
 def verify(record: Record, document: dict[str, Any], expected_commitment: str | None) -> list[Fact]:

@@ -5,7 +5,14 @@ from functools import partial
 
 from ginrummy.features.feature import Feature
 from ginrummy.features.news import Follower
-from ginrummy.features.players import account_routes, names, online_bots, page_tokens, revoking
+from ginrummy.features.players import (
+    account_routes,
+    names,
+    online_bots,
+    page_tokens,
+    records,
+    revoking,
+)
 from ginrummy.features.players.accounts import POINTER_KEYS, Subject
 from ginrummy.features.players.context import Players
 from ginrummy.features.players.keys import PlayerKeys
@@ -21,7 +28,11 @@ def players_feature(players: Players, tables: Tables) -> Feature:
     follow_turn = partial(following.follow_turn, tables)
     turns = players.service.queue(TURNS, follow_turn, at_once=100, can_wait=True)
     return Feature(
-        routes=[routes.bind(players), account_routes.routes.bind(players)],
+        routes=[
+            routes.bind(players),
+            account_routes.routes.bind(players),
+            records.routes.bind(records.History(players.lists, tables)),
+        ],
         followers=[Follower("players", partial(following.follow, tables), following.lacks)],
         rules=[
             *players.erasures.rules(),

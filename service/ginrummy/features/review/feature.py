@@ -9,7 +9,7 @@ from ginrummy.features.review.lines import LINES, Lines
 from ginrummy.features.review.report import Review, ReviewProgress, review_of
 from ginrummy.features.review.store import channel_of
 from ginrummy.features.tables.errors import READ_REFUSALS
-from ginrummy.features.tables.reading import read_revealed
+from ginrummy.features.tables.reading import read_revealed, read_scores
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.gate import caller, name_of, waiting_client
 from ginrummy.platform.http.problems import Refused, declare_problems
@@ -49,7 +49,8 @@ def get_review(lines: Lines, game_id: str, wait: int) -> Response:
 
 
 def answer(lines: Lines, asking: Caller, game_id: str, wait: int) -> Response:
-    if len(read_revealed(lines.reviews.tables, game_id, asking).seats) != 2:
+    table = read_revealed(lines.reviews.tables, game_id, asking)
+    if len(table.seats) != 2:
         raise Refused("review_needs_two_seats")
     reviews, give_up_at = lines.reviews, time.monotonic() + wait
     if not (stored := reviews.read(game_id)).parts:
@@ -68,7 +69,8 @@ def answer(lines: Lines, asking: Caller, game_id: str, wait: int) -> Response:
                 client.wait(give_up_at - time.monotonic())
                 stored = reviews.read(game_id)
     if stored.parts:
-        return reply(review_of(stored.parts, language(), is_cut_short=stored.is_cut_short))
+        terms = table.game.rules, read_scores(reviews.tables, game_id, asking), language()
+        return reply(review_of(stored.parts, *terms, is_cut_short=stored.is_cut_short))
     response = reply(ReviewProgress(round(stored.progress, 2)), 202)
     response.headers["Retry-After"] = "1"
     return response

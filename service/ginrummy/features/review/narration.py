@@ -11,10 +11,14 @@ def tell_review(review: Review, names: Sequence[str]) -> Iterator[str]:
         if each.grade in BLAMED:
             melded = {card for meld in each.melds for card in meld}
             cards = grouped(each.melds, [card for card in each.cards if card not in melded])
-            loss = f"{each.loss:.1f} ± {each.error:.1f} points"
+            error = f" ± {each.error:.1f}" * (each.error >= 0.05)
+            loss = f"{each.loss:.1f}{error} points"
             who = f"Hand {each.hand_number}, {names[each.seat]}"
             yield f"{who}: {each.played} ({each.grade}, {loss})"
             yield from (f"  Holding {cards}", f"  {' '.join(why.text for why in each.reasons)}", "")
+    for seat, name in enumerate(names if review.hands else ()):
+        chances = ", ".join(f"{hand.win_chances[seat]:.0%}" for hand in review.hands)
+        yield f"Chance of winning after each hand, {name}: {chances}."
     for player in review.players:
         yield (
             f"{names[player.seat]}: {player.decisions} decisions, "

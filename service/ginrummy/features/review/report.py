@@ -8,7 +8,10 @@ from msgspec import Meta, Struct
 from ginrummy.engine.cards import Card, Cards
 from ginrummy.engine.melds import Melds, arrange
 from ginrummy.engine.moves import Move
+from ginrummy.engine.rules import Rules
+from ginrummy.engine.scoring import Scores
 from ginrummy.engine.state import Knock
+from ginrummy.features.review.win_chances import win_chances
 from ginrummy.messages import Message, Params, Worded
 
 Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
@@ -48,8 +51,9 @@ class Part(Struct, frozen=True):
 
 
 class Decision(Struct):
-    """`loss` is in expected points of that hand, judged from what the seat could know then.
+    """`loss` is in points of that hand, weighed by what they do for winning the game.
 
+    It is judged from what the seat could know then.
     `error` is its standard error. `cards` are those held before the move, with their best `melds`.
     `opponent_took` and `discard_pile` can be null in a stored review.
     """
@@ -69,7 +73,7 @@ class Decision(Struct):
     reasons: Annotated[
         list[Worded], Meta(description="Why `best` is better. Empty if it was played.")
     ]
-    opponent_took: Annotated[Cards | None, Meta(description="From the pile, in this hand.")]
+    opponent_took: Annotated[Cards | None, Meta(description="From the pile, and still held.")]
     discard_pile: Cards | None
     knock: Annotated[Knock | None, Meta(description="What a `lay_off` answered.")]
 
@@ -84,11 +88,12 @@ class PlayerReview(Struct):
 
 
 class HandReview(Struct):
-    """The lists are by seat."""
+    """The lists are by seat. `win_chances` are of winning the game, after this hand."""
 
     hand_number: int
     points_lost: list[float]
     luck: list[float]
+    win_chances: list[float]
 
 
 class Review(Struct):
@@ -108,12 +113,16 @@ class ReviewProgress(Struct):
     progress: Annotated[float, Meta(description="From 0 to 1.")]
 
 
-def review_of(parts: Sequence[Part], language: str, *, is_cut_short: bool) -> Review:
+def review_of(
+    parts: Sequence[Part], rules: Rules, scores: Scores, language: str, *, is_cut_short: bool
+) -> Review:
+    chances = win_chances(rules, scores)
     findings = [finding for part in parts for finding in part.findings]
     hands: dict[int, HandReview] = {}
 
     def hand(number: int) -> HandReview:
-        return hands.setdefault(number, HandReview(number, [0, 0], [0, 0]))
+        after = [round(chance, 3) for chance in chances[number - 1]]
+        return hands.setdefault(number, HandReview(number, [0, 0], [0, 0], after))
 
     for number, seat, luck in (each for part in parts for each in part.deal_luck):
         hand(number).luck[seat] = round(luck, 2)

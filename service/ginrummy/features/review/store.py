@@ -14,6 +14,7 @@ from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.storage import keys
 from ginrummy.features.tables.storage.whole import is_reviewed
+from ginrummy.features.tables.table import Table
 
 _decode = msgspec.msgpack.Decoder(Part).decode
 
@@ -60,8 +61,9 @@ class Reviews:
                 return not self.read(game_id).parts
             if done == total is not None:
                 return False
-            start = self._start_of_record(game_id)
-            part, total = next(parts_of(start, int(done or 0))), len(start.moves)
+            table = self.tables.store.find(game_id)
+            start = self._start_of_record(table)
+            part, total = next(parts_of(start, int(done or 0), table.backstory)), len(start.moves)
             # One move more than is reviewed marks a review that is cut short.
             done, count = (
                 total if part.next_move >= MOST_MOVES else part.next_move,
@@ -77,16 +79,15 @@ class Reviews:
             return bool(done < total)
         return False
 
-    def _start_of_record(self, game_id: str) -> record.Record:
+    def _start_of_record(self, table: Table) -> record.Record:
         """No more of the log is read than a review can cover."""
-        table = self.tables.store.find(game_id)
         players = [record.RecordedPlayer(seat.name, seat.bot) for seat in table.seats]
         facts = [
             logged.fact for logged in islice(self.tables.store.whole_log(table), 2 * MOST_MOVES)
         ]
         moves = record.moves_in(((fact, None) for fact in facts), players)
         return replace(
-            record.outline(game_id, table.game, players, ()),
+            record.outline(table.id, table.game, players, ()),
             deals=tuple(islice(record.deals_in(facts), 1)),
             moves=tuple(islice(moves, MOST_MOVES + 1)),
         )

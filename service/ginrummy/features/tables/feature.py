@@ -5,6 +5,7 @@ from functools import partial
 from ginrummy.features.feature import Feature
 from ginrummy.features.news import Follower
 from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.hints import work_out_hint
 from ginrummy.features.tables.http import (
     advice,
     backend,
@@ -37,12 +38,15 @@ def tables_feature(tables: Tables, gate: Gate) -> Feature:
         ],
         followers=[Follower("rematches", partial(follow_rematch, tables))],
         # A player is erased from these through their lists of games, and exported from those.
-        other_keys=f"{keys.GAME}(:log|:receipts|:present:.|:watching:.)?|opened|pulse|outages|(invitation|listening):.+"
+        other_keys=f"{keys.GAME}(:log|:receipts|:hint|:present:.|:watching:.)?|opened|pulse|outages|(invitation|listening):.+"
         f"|{lines.KEYS}|{keys.DELETED_GAMES}",
         rules=[Rule(keys.GAME, partial(timers.reconcile, tables))],
         web_jobs=[timer],
         compute_jobs=[
             queue(keys.MASTER_JOBS, {"master": play_bots}, 1, delay_ms=-DAY),  # a person waits
+            queue(
+                keys.HINT_JOBS, {"hints": partial(work_out_hint, tables)}, 1, delay_ms=-2 * SECOND
+            ),
             queue(keys.BOT_JOBS, {"bots": play_bots}, 1, delay_ms=30 * SECOND),
             service.queue(keys.UNPACKED, partial(jobs.pack_game, tables), delay_ms=5 * SECOND),
         ],

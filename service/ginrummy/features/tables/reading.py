@@ -1,21 +1,16 @@
-"""Reading a game: its view, events, scores, hint and record."""
+"""Reading a game: its view, events, scores and record."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ginrummy import bots
-from ginrummy.engine import game as engine
-from ginrummy.engine.errors import IllegalMove
 from ginrummy.engine.records import record
 from ginrummy.engine.records.export import record_pieces
 from ginrummy.engine.scoring import Scores, scores
 from ginrummy.features.tables.access import is_owner, refuse_if_sealed, seat_of, viewer_of
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.play import attendance
-from ginrummy.features.tables.play.change import TableChange
 from ginrummy.features.tables.seating.offers import with_current_offer
 from ginrummy.features.tables.table import Table, TableWithSecrets
-from ginrummy.messages import Message
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import Refused, invalid_field
 from ginrummy.platform.redis.errors import StoreFull, retry_on_conflict
@@ -66,19 +61,6 @@ def read_presence(tables: Tables, game_id: str, caller: Caller) -> list[bool]:
 def read_scores(tables: Tables, game_id: str, caller: Caller) -> Scores:
     table = read_game(tables, game_id, caller).table
     return scores(table.game, tables.store.hand_results(table))
-
-
-@retry_on_conflict
-def read_hint(tables: Tables, game_id: str, caller: Caller) -> bots.Advice:
-    table = tables.store.find(game_id)
-    seat = seat_of(table, caller)
-    if not table.hints:
-        raise Refused("hints_disabled")
-    engine.check_open(table.game)
-    if table.game.turn != seat:
-        raise IllegalMove("not_your_turn", Message("hint_out_of_turn"))
-    tables.store.confirm(table)
-    return bots.advise(*TableChange(tables, table).bot_input(seat, bots.ROSTER["expert"]))
 
 
 def read_revealed(tables: Tables, game_id: str, caller: Caller) -> Table:

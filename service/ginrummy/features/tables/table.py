@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType, field
 
+from ginrummy.bots.backstory import Backstory
 from ginrummy.engine.events import Fact
 from ginrummy.engine.state import Game
 from ginrummy.features.news import CreatedBy, Tally
@@ -149,6 +150,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     by_app: bool = False  # the app's key made it, where `chosen_by` does not say so
     player_rematch: bool = True
     unseated_references: tuple[str, ...] = ()  # of seats that were freed before the deal
+    backstory: Backstory | None = None  # of a hand that is tried again
 
     @property
     def format(self) -> int:

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from msgspec import ValidationError, convert, to_builtins
 
-from ginrummy.bots import ROSTER, Policy
-from ginrummy.bots.policy import since_the_deal
+from ginrummy.bots import Policy
+from ginrummy.bots.policy import since_the_deal, wants_whole_game
 from ginrummy.engine.events import Event
 from ginrummy.engine.moves import RESIGN, Move
 from ginrummy.engine.records.narration import grouped, spread
@@ -106,7 +106,7 @@ class Table:
 
     def play(self, policy: Policy) -> Scores:
         """Play to the end. The policy is given just what the arena would give it."""
-        reads_all = any(bot.policy is policy and bot.reads == "game" for bot in ROSTER.values())
+        reads_all = wants_whole_game(policy)
         self._is_news = True
         for _ in self.follow():
             if self.game.legal_moves:

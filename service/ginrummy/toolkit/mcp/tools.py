@@ -50,7 +50,7 @@ class Tools:
                 rules={"preset": rules, "target_score": target_score, **(options or {})},
                 join_seconds=600,
             )
-            return describe(self._table.news(), with_names=True)
+            return describe(self._table, in_full=True)
 
     def games(self) -> str:
         """List your unfinished games, and the challenges that wait for you. Open one with look."""
@@ -64,12 +64,12 @@ class Tools:
         return "\n".join(lines) or "There are none. Call new_game."
 
     def look(self, game_id: str | None = None) -> str:
-        """Show the position. With a game's id, go to that game, or accept that challenge."""
+        """Show the rules and position. With an id, go to that game, or accept that challenge."""
         with self._refusing("Call games for your games' ids."):
             if game_id:
                 self._table = self._open(game_id)
             (table := self._current()).refresh()
-            return describe(table.news(), with_names=True)
+            return describe(table, in_full=True)
 
     def move(self, move: str) -> str:
         """Make a legal move as it is written, such as "draw_stock" or "discard 7H", or "resign"."""
@@ -78,11 +78,9 @@ class Tools:
             try:
                 table.move(_move_from(move, table.game))
             except (Refusal, ValueError, ValidationError) as error:
-                way_on = (
-                    legal_moves(table.game) if table.game.legal_moves else describe(table.news())
-                )
+                way_on = legal_moves(table.game) if table.game.legal_moves else describe(table)
                 raise ToolError(f"{error} {way_on}") from None
-            return describe(table.news())
+            return describe(table)
 
     async def wait(self) -> str:
         """Wait for your turn, for up to 25 seconds."""
@@ -91,12 +89,12 @@ class Tools:
             table = await to_thread.run_sync(self._refreshed)
             left = round(give_up_at - time.monotonic())
             if table.game.legal_moves or table.game.status == "finished" or left <= 0:
-                return describe(table.news())
+                return describe(table)
             # It holds no lock and takes no news, so a cancelled call is simply left behind.
             await to_thread.run_sync(self._wait_for_change, table, left, abandon_on_cancel=True)
 
     def hint(self) -> str:
-        """Ask what the expert bot would play now, and why. It works in games against bots."""
+        """Ask what the strongest bot would play now, and why. It works in games against bots."""
         with self._refusing():
             hint = self._current().hint()
         return f"{hint.move}: {hint.reason}"

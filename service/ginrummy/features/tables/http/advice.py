@@ -3,16 +3,19 @@
 from ginrummy.engine.analysis import Analysis, analyse
 from ginrummy.engine.cards import Cards
 from ginrummy.engine.rules import RuleBook, Rules
-from ginrummy.features.tables import reading
+from ginrummy.features.tables import hints
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.errors import SEAT_REFUSALS
 from ginrummy.features.tables.http.replies import Hint, PresetList, hint_of, presets_of
 from ginrummy.features.tables.http.requests import AnalysisRequestSchema
 from ginrummy.platform.http.gate import caller
+from ginrummy.platform.http.problems import declare_problems
 from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.routes import Routes
 
 routes = Routes[Tables]("advice", "Rules, hints and analysis.")
+
+declare_problems(503, "hint_not_ready")
 
 
 @routes.operation("GET", "/rules", needs="anyone")
@@ -30,14 +33,22 @@ def list_presets(tables: Tables) -> PresetList:
     "GET",
     "/games/<game_id>/hint",
     needs="seat",
-    errors=[*SEAT_REFUSALS, "hints_disabled", "game_not_started", "game_finished", "not_your_turn"],
+    errors=[
+        *SEAT_REFUSALS,
+        "hints_disabled",
+        "game_not_started",
+        "game_finished",
+        "not_your_turn",
+        "hint_not_ready",
+    ],
 )
 def get_hint(tables: Tables, game_id: str) -> Hint:
     """Ask for a hint
 
-    What the expert bot would play in your seat, knowing only what you know, and why.
+    What the master would play in your seat, knowing only what you know, and why. It is the move
+    that the review calls `best`. With three or four seats, it is the expert's move.
     """
-    return hint_of(reading.read_hint(tables, game_id, caller()), language())
+    return hint_of(hints.read_hint(tables, game_id, caller()), language())
 
 
 @routes.operation("POST", "/analysis", needs="app")

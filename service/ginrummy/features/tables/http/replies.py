@@ -15,7 +15,16 @@ from ginrummy.engine.omitted import Omitted
 from ginrummy.engine.records.record import RecordedPlayer
 from ginrummy.engine.rules import MIN_SEATS, OPTIONS, Option, RuleBook, Rules
 from ginrummy.engine.shuffle import commitment
-from ginrummy.engine.state import Deal, EndReason, HandResult, Knock, Phase, Standing, Status
+from ginrummy.engine.state import (
+    Column,
+    Deal,
+    EndReason,
+    HandResult,
+    Knock,
+    Phase,
+    Standing,
+    Status,
+)
 from ginrummy.engine.view import OwnHand, event_for, view_for
 from ginrummy.features.tables.table import Clock, Offer, OfferStatus, SentEmote, TableWithSecrets
 from ginrummy.messages import Worded, word
@@ -118,6 +127,7 @@ class GameView(Struct):
     voided: Annotated[bool, _about("Staff have taken back its ratings and statistics.")]
     player_rematch: Annotated[bool, _about("Players may offer a rematch without the app's key.")]
     knock: Annotated[Knock | None, _about("Null, except in the layoff phase.")]
+    columns: Annotated[tuple[Column, ...], _about("Empty, except with Hollywood scoring.")]
 
 
 def _with_id_and_time(kind: Any) -> type[Struct]:
@@ -317,6 +327,7 @@ def game_of(state: TableWithSecrets) -> GameView:
         table.voided,
         table.player_rematch,
         view.knock,
+        view.columns,
     )
 
 

@@ -65,9 +65,11 @@ def create_game(
     tables: Tables, app: App, caller: Caller, request: GameRequest, key: str | None
 ) -> NewGame:
     first_moves: list[Move] = []
+    backstory = None
     if request.practice:
         practice = practice_for(tables, caller, request.practice)
         request, first_moves = _as_practice(request, practice), practice.moves
+        backstory = practice.backstory
     wanted = _with_caller_seated(request.players, caller)
     people = sum(not seat.bot for seat in wanted)
     has_own_deals = request.deals and request.deals not in lessons.DEALS
@@ -109,6 +111,7 @@ def create_game(
                 deals=request.deals,
                 first_moves=first_moves,
                 may_be_repeated=key is not None,
+                backstory=backstory,
                 clock=request.clock,
                 hints=people == 1 if request.hints is None else request.hints,
                 metadata=request.metadata,

@@ -5,19 +5,25 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ginrummy.bots.backstory import Backstory
+from ginrummy.bots.evaluator.knowledge import Observer
 from ginrummy.engine import dealing
 from ginrummy.engine import game as engine
 from ginrummy.engine.events import SecretDeal, StockReshuffled
 from ginrummy.engine.legality import is_a_choice, legal_moves
 from ginrummy.engine.moves import Move
-from ginrummy.engine.records.record import RecordedPlayer, moves_in
+from ginrummy.engine.records.record import RecordedMove, RecordedPlayer, moves_in
 from ginrummy.engine.records.verify import as_move
+from ginrummy.engine.scoring import blank_sheet, enter
 from ginrummy.engine.state import Deal, Game
+from ginrummy.engine.view import event_for
 from ginrummy.features.tables.context import Tables
+from ginrummy.features.tables.play.change import MOST_EVENTS_REMEMBERED
 from ginrummy.features.tables.reading import read_revealed
 from ginrummy.features.tables.table import Table
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import invalid_field
+from ginrummy.platform.redis.errors import retry_on_conflict
 
 _FIELD = "from.event_id"
 
@@ -33,8 +39,10 @@ class Practice(NamedTuple):
     deal: Deal
     dealer: int
     moves: list[Move]
+    backstory: Backstory
 
 
+@retry_on_conflict
 def practice_for(tables: Tables, caller: Caller, asked: PracticeRequest) -> Practice:
     source, event_id = read_revealed(tables, asked.game_id, caller), asked.event_id
     if len(source.seats) != 2:
@@ -67,7 +75,8 @@ def practice_for(tables: Tables, caller: Caller, asked: PracticeRequest) -> Prac
     was_chosen = decision.by != "clock" and decision.type != "resign"
     if not was_chosen or not is_a_choice(legal_moves(game, decision.seat)):
         raise invalid_field(_FIELD, "not_a_decision")
-    return Practice(source, decision.seat, deal, dealt.dealer, list(map(as_move, earlier)))
+    story = _backstory(tables, source, deal_id, decision, event_id - deal_id)
+    return Practice(source, decision.seat, deal, dealt.dealer, list(map(as_move, earlier)), story)
 
 
 def _as_dealt(finished: Game, dealt: SecretDeal) -> Game:
@@ -76,3 +85,22 @@ def _as_dealt(finished: Game, dealt: SecretDeal) -> Game:
     before = replace(finished.hand, number=dealt.hand_number - 1)
     game = replace(finished, hand=before, ending=None, standings=("active", "active"))
     return dealing.deal(game, dealt.dealer)[0]
+
+
+def _backstory(
+    tables: Tables, source: Table, deal_id: int, decision: RecordedMove, after_event: int
+) -> Backstory:
+    """The score and the opponent's habits at that deal, as the review knew them."""
+    rules, seat, played = source.game.rules, decision.seat, as_move(decision)
+    if source.backstory and source.backstory.seat == seat:
+        return replace(source.backstory, played=played, after_event=after_event)
+    after = max(deal_id - MOST_EVENTS_REMEMBERED, 0)
+    log = tables.store.read_anywhere(source.id, after=after, limit=deal_id - after).log
+    observer = Observer(seat)
+    observer.see((event_for(each.fact, seat) for each in log), rules.knock_limit)
+    sheet, dealt = blank_sheet(rules, 2), log[-1].fact
+    assert isinstance(dealt, SecretDeal)
+    for result in tables.store.hand_results(source)[: dealt.hand_number - 1]:
+        sheet = enter(sheet, rules, result)
+    columns = sheet.columns if rules.columns > 1 else ()
+    return Backstory(seat, sheet.totals, columns, observer.habits, played, after_event)

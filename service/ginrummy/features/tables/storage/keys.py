@@ -10,7 +10,7 @@ from ginrummy.platform.tokens import ID
 DELETED_GAMES = "deleted-games"  # those that a player's list would look for in the archive
 # The queues that a commit can add to.
 TIMERS, UNPACKED, ARCHIVING = "timers", "unpacked", "archiving"
-BOT_JOBS, MASTER_JOBS = "jobs:bots", "jobs:master"
+BOT_JOBS, MASTER_JOBS, HINT_JOBS = "jobs:bots", "jobs:master", "jobs:hints"
 NEWS, TURN_NEWS = "news", "turns:news"
 TURNS = "turns"  # games of players in which a turn has begun; several turns make one job
 GAME = f"({ID.pattern})"  # a game's own key, after its shard
@@ -30,6 +30,11 @@ class GameKeys(NamedTuple):
     def deleted(self) -> str:
         """A mark that lasts until the game's file has left the archive."""
         return self.game + ":deleted"
+
+    @property
+    def hint(self) -> str:
+        """Also the channel that says when it is ready."""
+        return self.game + ":hint"
 
     def presence(self, seat: int) -> tuple[str, str]:
         return f"{self.game}:present:{seat}", f"{self.game}:watching:{seat}"

@@ -198,7 +198,7 @@ class TableStore:
     def delete(self, table: Table, news: News | None = None) -> None:
         own, now = keys.of_game(table.id), self._now()
         with self._unless_changed(table) as change:
-            for name in chain(own.own, *map(own.presence, range(MAX_SEATS))):
+            for name in chain(own.own, [own.hint], *map(own.presence, range(MAX_SEATS))):
                 change.write("DEL", name)
             change.dequeue(keys.TIMERS, table.id)
             change.dequeue(keys.UNPACKED, table.id)
