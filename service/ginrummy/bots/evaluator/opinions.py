@@ -51,7 +51,7 @@ def opinion_of(evaluation: Evaluation, best: Move, other: Move, *, is_close: boo
 
 
 def _percent(chance: float) -> int:
-    return min(round(100 * chance), 99)
+    return min(max(round(100 * chance), 1), 99)
 
 
 def _gains(rows: Rows) -> dict[Topic, float]:

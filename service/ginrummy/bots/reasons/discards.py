@@ -48,7 +48,8 @@ def compare(position: Position, card: Card, other: Card, opinion: Opinion | None
         return [lead, *_with_no_fact(position, card, other, opinion)]
     # A second fact is given only if it stands out too, or counts for nearly as much as the first.
     least = max(gains.get(facts[0].topic, 0) / 2, 0)
-    told = [facts[0], *(f for f in facts[1:] if f.stands_out or gains.get(f.topic, 0) > least)]
+    more = (fact for fact in facts[1:] if fact.topic != "safety_later")
+    told = [facts[0], *(f for f in more if f.stands_out or gains.get(f.topic, 0) > least)]
     reasons = [lead]
     for topic, why, _ in told[:2]:
         reasons += filter(None, (why, opinion and _chance(topic, card, other, opinion)))

@@ -43,7 +43,7 @@ def knock(
         return [*reasons, Message("reason.no_more_turns")]
     reasons += (early := _early(position))
     if opinion and not early:
-        reasons.append(Message("reason.undercut_chance", chance=max(opinion.undercut, 1)))
+        reasons.append(Message("reason.undercut_chance", chance=opinion.undercut))
     gins = evidence.gin_draws(position, without(position.you.cards, other.card or card))
     if not gins:
         reasons.append(Message("reason.no_gin_draws"))
