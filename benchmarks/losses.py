@@ -105,6 +105,7 @@ def run() -> None:
     for label, policy in policies.items():
         found = islice(worse_moves(policy, expert, sparring), MOVES)
         rows, outputs, costs = map(np.array, zip(*found, strict=True))
+        outputs += value_network.FOR_THE_GAME
         answers = [network.run(each, rows) for each in network.shipped().error_networks]
         values = np.take_along_axis(np.array(answers), outputs[None, :, :, None], 3)[..., 0]
         opinions = value_network.POINTS_A_UNIT * (values[..., 0] - values[..., 1])

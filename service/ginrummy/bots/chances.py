@@ -50,6 +50,7 @@ class Score(NamedTuple):
                 columns.append(totals)
                 continue
             columns.append(_added(totals, points))
+            # A seat's win reaches one column more than its last did.
             points = [each if total else 0 for each, total in zip(points, totals, strict=True)]
         return self._replace(columns=tuple(columns))
 

@@ -35,17 +35,17 @@ def plain_win(view: View, events: Sequence[Event]) -> PlainWin | None:
     if not ways or not ways[move := min(ways, key=ways.__getitem__)]:
         return None
     risk = 1 - Score.of(view).chances()[policy.own_hand(view).seat]
-    knock = Knock(view, events)
-    if 1 - knock.chance(ways[move], [(0, 0, 0)]) >= RISK_LEFT * risk:  # a quick look comes first
+    odds = KnockOdds(view, events)
+    if 1 - odds.chance(ways[move], [(0, 0, 0)]) >= RISK_LEFT * risk:  # a quick look comes first
         return None
-    chance = knock.chance(ways[move])
+    chance = odds.chance(ways[move])
     return PlainWin(move, chance) if 1 - chance < RISK_LEFT * risk else None
 
 
 def deadwood_to_knock_with(view: View) -> dict[Move, int]:
     """For each move that is a knock, or is sure to allow one in this turn."""
     you, legal = policy.own_hand(view), view.legal_moves
-    if view.phase == "layoff" or you.deadwood_points > view.knock_limit + 40:
+    if view.phase == "layoff":
         return {}
     if view.phase == "discard":
         knocks = [move for move in legal if move.type == "knock"]
@@ -57,7 +57,7 @@ def deadwood_to_knock_with(view: View) -> dict[Move, int]:
     return {move: deadwood for move, deadwood in ways.items() if deadwood <= view.knock_limit}
 
 
-class Knock:
+class KnockOdds:
     def __init__(self, view: View, events: Sequence[Event]) -> None:
         self._view, self._seat, self._score = view, policy.own_hand(view).seat, Score.of(view)
         self._defenders = {

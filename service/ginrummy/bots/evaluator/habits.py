@@ -8,7 +8,7 @@ EARLY_ROUNDS = 6
 
 
 class Habits(NamedTuple):
-    """Counts over the opponent's finished hands."""
+    """Counts over the opponent's finished hands. A `Backstory` stores them in this order."""
 
     hands: int = 0
     early_knocks: int = 0

@@ -13,7 +13,7 @@ from ginrummy.bots.evaluator import stakes
 from ginrummy.bots.evaluator.knowledge import Observer
 from ginrummy.bots.evaluator.opinions import opinion_of
 from ginrummy.bots.evaluator.values import Evaluation, sensible_moves
-from ginrummy.bots.plain_wins import Knock, PlainWin, deadwood_to_knock_with, plain_win
+from ginrummy.bots.plain_wins import KnockOdds, PlainWin, deadwood_to_knock_with, plain_win
 from ginrummy.bots.reasons import explain
 from ginrummy.engine.events import Event
 from ginrummy.engine.moves import Move
@@ -89,7 +89,7 @@ class Judge:
             # in choosing it, so what they say of it is not.
             return Loss(max(fmean(ours) - fmean(theirs), 0), stdev(map(sub, ours, theirs)))
         if (deadwood := deadwood_to_knock_with(self.view).get(played)) is not None:
-            instead = Knock(self.view, self._events).chance(deadwood)
+            instead = KnockOdds(self.view, self._events).chance(deadwood)
             return Loss(max(self._as_points(self._win.chance - instead), 0))
         gain = self._as_points(self._win.chance - self._score.chances()[self._seat])
         return Loss(max(gain - fmean(theirs), LEAST_BLAMED))
