@@ -18,7 +18,7 @@ TABLES = (
 
 def forecasts(level: str, preset: str, score: list, number: int) -> list[tuple[float, bool]]:
     """Those that were not yet certain."""
-    position, said = Position.dealt(preset, score, seed=f"chances-{number}"), []
+    position, said = Position.dealt(preset, score, seed=f"forecast-{number}"), []
     while position.game.turn is not None:
         earlier, position = position.game, position.after(position.choice_of(level))
         if position.game.sheet != earlier.sheet and not position.game.ending:

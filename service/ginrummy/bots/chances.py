@@ -17,7 +17,7 @@ Totals = tuple[int, ...]  # by seat
 # These are fitted on the bots' games.
 MARGIN, SHARE_OF_GINS = 16, 0.75  # a won hand brings this margin, and so much of the gin bonus
 OVERSHOOT, FADING = 0.6, 2.4  # the last hand passes the target, and any need takes a whole hand
-STEEPNESS = 1.7
+STEEPNESS = 1.8
 INDEPENDENCE = 0.25  # of Hollywood's columns, which are scored from the same hands
 
 
