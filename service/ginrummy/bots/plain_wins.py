@@ -15,6 +15,7 @@ from ginrummy.bots.memory import cards_taken, turns_of
 from ginrummy.engine.events import Event
 from ginrummy.engine.moves import DRAW_DISCARD, DRAW_STOCK, Move
 from ginrummy.engine.showdown import settle
+from ginrummy.engine.solver import BIT, mask_of, solve
 from ginrummy.engine.view import View
 
 RISK_LEFT = 0.2  # of the chance of losing. If a knock leaves more, playing on is often better.
@@ -52,9 +53,15 @@ def deadwood_to_knock_with(view: View) -> dict[Move, int]:
         left = policy.discard_choices(view) if knocks else {}
         return {move: left[move.card] for move in knocks if move.card}
     ways = {DRAW_STOCK: you.deadwood_points} if DRAW_STOCK in legal else {}
-    if DRAW_DISCARD in legal:
+    if DRAW_DISCARD in legal and _is_near_a_knock(view):
         ways[DRAW_DISCARD] = policy.deadwood_after_taking(view)
     return {move: deadwood for move, deadwood in ways.items() if deadwood <= view.knock_limit}
+
+
+def _is_near_a_knock(view: View) -> bool:
+    """A quick look at the hand with the upcard. A discard sheds ten points at most."""
+    held = mask_of(policy.own_hand(view).cards) | BIT[view.discard_pile[-1]]
+    return solve(held)[0] <= view.knock_limit + 10
 
 
 class KnockOdds:
