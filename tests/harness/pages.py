@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.harness.client import Table
 from tests.harness.processes import ROOT, eventually
-from tests.harness.screens import DESKTOP, NARROW, SIDEWAYS, named
+from tests.harness.screens import DESKTOP, NARROW, SIDEWAYS, TALL, named
 
 # The table fills the window, with no room for a heading.
 AXE = {"preload": False, "rules": {"page-has-heading-one": {"enabled": False}}}
@@ -51,6 +51,34 @@ def hurry(page):
 def settled(page):
     """Controls that have only just appeared ignore a press."""
     expect(page.locator(".settling")).to_have_count(0)
+
+
+def still(page):
+    """Wait for the end of all that moves, except what goes on for ever."""
+    page.locator("*:not(svg *)").evaluate_all(
+        """all => Promise.allSettled(all.flatMap((each) => each.getAnimations())
+             .filter((each) => each.effect.getTiming().iterations === 1).map((each) => each.finished))"""
+    )
+
+
+def in_view(part):
+    """It is wholly inside the window, and nothing covers its middle."""
+    expect(part).to_be_in_viewport(ratio=0.99)
+    is_on_top = """part => {
+      const { x, y, width, height } = part.getBoundingClientRect();
+      const top = part.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+      return part.contains(top);
+    }"""
+    eventually(lambda: part.evaluate(is_on_top))
+
+
+def scroll_to_the_end(page):
+    page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
+    assert page.evaluate("scrollY") > 50
+
+
+def confirm(page, label):
+    page.locator("dialog[open]").get_by_role("button", name=named(label)).click()
 
 
 def box_of(part):
@@ -149,7 +177,7 @@ def inspect(page, name):
     With SCREENSHOTS set to a folder, it keeps a picture for each size.
     """
     own = page.viewport_size
-    for width, height in (DESKTOP, NARROW, SIDEWAYS):
+    for width, height in (DESKTOP, TALL, NARROW, SIDEWAYS):
         page.set_viewport_size({"width": width, "height": height})
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (name, width)
         if folder := os.environ.get("SCREENSHOTS"):

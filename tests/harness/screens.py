@@ -9,6 +9,7 @@ from functools import cache
 from tests.harness.processes import ROOT
 
 DESKTOP, PHONE, NARROW, SIDEWAYS = (1280, 800), (375, 553), (320, 568), (740, 340)
+TALL = (390, 760)
 LANGUAGE, _, _WIDTH = os.environ.get("SCREEN", "en-1280").partition("-")
 SIZE = {"1280": DESKTOP, "320": NARROW}[_WIDTH]
 

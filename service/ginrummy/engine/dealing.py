@@ -5,12 +5,19 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from ginrummy.engine.cards import DECK, POINTS, Cards, in_order, repeated
+from ginrummy.engine.cards import DECK, POINTS, Card, Cards, in_order, repeated
 from ginrummy.engine.errors import InvalidSetup
 from ginrummy.engine.events import Fact, SecretDeal
+from ginrummy.engine.rules import Rules
 from ginrummy.engine.shuffle import shuffled
 from ginrummy.engine.state import Deal, Game, Hand
 from ginrummy.messages import Message
+
+
+def knock_limit_under(rules: Rules, first_upcard: Card | None) -> int:
+    if not (rules.upcard_limit and first_upcard):
+        return rules.knock_limit
+    return 0 if first_upcard[0] == "A" else min(rules.knock_limit, POINTS[first_upcard])
 
 
 def check_deals(deals: Sequence[Deal], seats: int, hand_size: int) -> None:
@@ -44,16 +51,13 @@ def deal(game: Game, dealer: int) -> tuple[Game, list[Fact]]:
         cards[seat] = in_order(order[place * size : (place + 1) * size])
     upcard, *stock = order[len(seats) * size :]
 
-    knock_limit = rules.knock_limit
-    if rules.upcard_limit:
-        knock_limit = 0 if upcard[0] == "A" else min(knock_limit, POINTS[upcard])
     hand = Hand(
         number=number,
         dealer=dealer,
         cards=tuple(cards),
         stock=tuple(stock),
         discards=(upcard,),
-        knock_limit=knock_limit,
+        knock_limit=knock_limit_under(rules, upcard),
         doubled=rules.spade_double and upcard[1] == "S",
         turn=seats[0],
     )

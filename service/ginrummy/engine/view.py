@@ -17,7 +17,10 @@ Columns = tuple[Column, ...]
 
 
 class OwnHand(Struct, frozen=True):
-    """The viewer's cards, arranged for the least deadwood. `drawn` is this turn's card."""
+    """The viewer's cards, arranged for the least deadwood. `drawn` is this turn's card.
+
+    A knock with one of `gin_discards` is gin.
+    """
 
     seat: int
     cards: Cards
@@ -25,6 +28,7 @@ class OwnHand(Struct, frozen=True):
     deadwood: Cards
     deadwood_points: int
     drawn: Card | None
+    gin_discards: Cards = ()
 
 
 class View(Struct, frozen=True):
@@ -51,15 +55,22 @@ class View(Struct, frozen=True):
     columns: Columns = ()  # only Hollywood has them
 
 
+def _gin_discards(cards: Cards, moves: tuple[Move, ...]) -> Cards:
+    knocks = (move.card for move in moves if move.type == "knock" and move.card)
+    return tuple(c for c in knocks if not arrange(tuple(k for k in cards if k != c)).deadwood)
+
+
 def view_for(game: Game, seat: int | None) -> View:
     """The view of a seat, or with None the public's."""
     hand, turn = game.hand, game.turn
-    you = None
+    you, moves = None, legal_moves(game, seat)
     if seat is not None:
         cards = hand.cards[seat] if hand else ()
         best = arrange(cards)
         drawn = hand.drawn if hand and turn == seat else None
-        you = OwnHand(seat, cards, best.melds, best.deadwood, best.deadwood_points, drawn)
+        # With gin in hand, the card to discard is all the deadwood that there can be.
+        gins = _gin_discards(cards, moves) if best.deadwood_points <= 10 else ()
+        you = OwnHand(seat, cards, best.melds, best.deadwood, best.deadwood_points, drawn, gins)
     # Some by position, because Python passes a long list of keywords slowly.
     return View(
         game.status,
@@ -76,7 +87,7 @@ def view_for(game: Game, seat: int | None) -> View:
         stock_count=len(hand.stock) if hand else 0,
         discard_pile=hand.discards if hand else (),
         you=you,
-        legal_moves=legal_moves(game, seat),
+        legal_moves=moves,
         last_hand=game.last_hand,
         winner=game.ending.winner if game.ending else None,
         knock=hand.knock if hand and turn is not None else None,

@@ -72,6 +72,7 @@ class News(Struct, frozen=True, omit_defaults=True):
     tournament_id: str | None = None
     rated: bool = False
     preset_deals: bool = False
+    is_practice: bool = False  # a lesson, or a hand that is tried again
     voided: bool = False
     is_public: bool = False  # anyone may watch
     turn: int | None = None

@@ -70,7 +70,7 @@ def wire(service: Service) -> Wired:
     redis, now = service.redis, service.now
 
     # What is stored.
-    people, pairs, figures = PlayerStore(redis), Pairs(redis), Figures(redis, now)
+    people, pairs, figures = PlayerStore(redis), Pairs(redis), Figures(service)
     archive = Archive(service, archived_seats := ArchivedSeats(redis, people))
     games, names = TableStore(redis, now, archive), Names(redis, now, service.apps, people)
     accounts, tournaments = Accounts(redis, now, people), TournamentStore(redis, now)
@@ -79,7 +79,7 @@ def wire(service: Service) -> Wired:
     outboxes = Outboxes(service, people, presence, ratings.changes_of)
     inboxes = Inboxes(service, people, pairs, presence)
     lists = GameLists(service, people, games, tournaments.name_of)
-    following = Following(service, people, inboxes, pairs)
+    following = Following(service, people, inboxes, pairs, figures)
 
     sessions = Sessions(service, people, accounts, figures)
     gate = Gate(service, sessions)
@@ -141,7 +141,15 @@ def wire(service: Service) -> Wired:
         TakeBack(partial(outcomes.take_back, events)),
         TakeBack(results.mark_voided, results.is_marked_voided),
     ]
-    admin = Admin(players, reports, reviews, sanctions, Voiding(tables, take_backs), games)
+    admin = Admin(
+        players,
+        reports,
+        reviews,
+        sanctions,
+        Voiding(tables, take_backs),
+        tables,
+        tournaments.name_of,
+    )
     features.append(admin_feature(admin))
     ends = Ends(tables, [each for f in features for each in (*f.followers, *f.repairs)])
     features += Feature(rules=[ends.rule()]), archive_feature(tables, archive, ends)

@@ -2,50 +2,34 @@
 /** @import { Visit } from "./types" */
 import { areAlike } from "./client/tokens.js";
 import { tick } from "./common/clock.js";
-import { every, h, ignorePressesBriefly } from "./common/dom.js";
-import { GinElement } from "./common/element.js";
+import { button, every, h, ignorePressesBriefly, present } from "./common/dom.js";
+import { define, GinElement } from "./common/element.js";
 import { Frame } from "./page/frame.js";
-import { gameScreen } from "./page/game.js";
-import { homeScreen } from "./page/home.js";
-import { codeScreen, invitationScreen } from "./page/invitation.js";
-import { link, panel, redraw } from "./page/parts.js";
-import { quickMatchScreen } from "./page/quick-match.js";
+import { link, panel } from "./page/parts.js";
+import { AT_A_TABLE, loadScreen, screenNameOf } from "./page/screens.js";
 import { Site } from "./page/site.js";
 import en from "./page/words.en.js";
-import { CATALOGUES } from "./table/words.js";
-import "./table.js";
+import { catalogueOf } from "./table/words.js";
 
-/** @typedef {(site: Site, visit: Visit) => unknown} Screen */
-
-/** A browser never asks again for a module that failed, so the service must answer first.
- * @param {() => Promise<Screen>} load @returns {Screen} */
-const later = (load) => async (site, visit) => {
-  await site.ask("rules", { signal: visit.signal });
-  return (await load())(site, visit);
-};
-
-/** By the first of these names that the place has. @type {Record<string, Screen>} */
-const SCREENS = {
-  join: invitationScreen,
-  code: codeScreen,
-  game: gameScreen,
-  match: quickMatchScreen,
-  tournament: later(async () => (await import("./page/tournament.js")).tournamentScreen),
-  review: later(async () => (await import("./page/review.js")).reviewScreen),
-  leaderboard: later(async () => (await import("./page/leaderboard.js")).leaderboardScreen),
-  player: later(async () => (await import("./page/profile.js")).profileScreen),
-  friends: later(async () => (await import("./page/friends.js")).friendsScreen),
-  tournaments: later(async () => (await import("./page/tournaments.js")).tournamentsScreen),
-  lessons: later(async () => (await import("./page/lessons.js")).lessonsScreen),
-  lesson: later(async () => (await import("./page/lessons.js")).lessonScreen),
-};
+const READ_WHEN_NEEDED = ["share-url", "use-title"];
+const SHARED = ["join", "code", "tournament"];
 
 export class GinRummyApp extends GinElement {
-  static observedAttributes = ["token", "server", "app", "lang", "place"];
+  static switches = ["use-address", "use-title", "asks-for-key", "no-sound"];
+  static observedAttributes = [
+    "token",
+    "server",
+    "app",
+    "lang",
+    "place",
+    "share-url",
+    ...this.switches,
+  ];
 
   /** @type {string | null} */
   #place = null;
-  #route = () => {};
+  /** @type {((isLed: boolean) => void) | null} */
+  #route = null;
 
   constructor() {
     super(new URL("page/page.css", import.meta.url));
@@ -57,9 +41,10 @@ export class GinRummyApp extends GinElement {
       const href = /** @type {Element} */ (event.target)
         .closest("a[href^='#']")
         ?.getAttribute("href");
-      if (!href || (this.#usesAddress && !this.place.startsWith("match"))) return;
+      const isPassing = /^(match|practice)/.test(this.place); // Back would begin it again
+      if (!href || (this.#usesAddress && !isPassing)) return;
       event.preventDefault();
-      this.go(href.slice(1), { replace: this.place.startsWith("match") }); // or Back would queue again
+      this.go(href.slice(1), { replace: isPassing });
     });
   }
 
@@ -67,82 +52,116 @@ export class GinRummyApp extends GinElement {
     return this.hasAttribute("use-address");
   }
 
+  /** The place of a shared link, if this page was opened by one. */
+  get #sharedPlace() {
+    const place = location.hash.slice(1);
+    return this.hasAttribute("share-url") && SHARED.includes(screenNameOf(place)) ? place : null;
+  }
+
   /** Where the visitor is, such as `game=ID`. An address has it as its fragment, which browsers
-   * do not send, so that a join code reaches no log. */
+   * do not send, so that a join code reaches no log. @returns {string} */
   get place() {
-    return this.#usesAddress
-      ? location.hash.slice(1)
-      : (this.#place ?? this.getAttribute("place") ?? "");
+    if (this.#usesAddress) return location.hash.slice(1);
+    return this.#place ?? this.#sharedPlace ?? this.getAttribute("place") ?? "";
+  }
+
+  /** @param {string | null | undefined} place */
+  set place(place) {
+    this.setAttribute("place", place ?? "");
   }
 
   /** @param {string} name @param {string | null} before @param {string | null} value */
   attributeChangedCallback(name, before, value) {
-    if (name === "place") this.#place = null;
-    if (name === "token" && value)
-      for (const table of this.root.querySelectorAll("gin-rummy-table"))
-        if (areAlike(table.getAttribute("token"), value)) table.setAttribute("token", value);
-    super.attributeChangedCallback(name, before, value);
+    const tables = this.root.querySelectorAll("gin-rummy-table");
+    if (name === "place") {
+      // The visitor may have gone elsewhere since the same value was last set.
+      if (!this.#route) this.#place = null;
+      else if ((value ?? "") !== this.place) this.go(value ?? "", { byHost: true });
+    } else if (name === "no-sound") {
+      for (const table of tables) table.toggleAttribute(name, value !== null);
+    } else if (!READ_WHEN_NEEDED.includes(name)) {
+      for (const table of name === "token" && value ? tables : [])
+        if (areAlike(table.getAttribute("token"), value)) table.setAttribute("token", value ?? "");
+      super.attributeChangedCallback(name, before, value);
+    }
   }
 
   /** @param {string} place
-   * @param {{replace?: boolean, quietly?: boolean}} [how] `quietly` keeps the screen as it is */
-  go(place, { replace = false, quietly = false } = {}) {
+   * @param {{replace?: boolean, quietly?: boolean, byHost?: boolean}} [how] `quietly` keeps the
+   *   screen as it is */
+  go(place, { replace = false, quietly = false, byHost = false } = {}) {
     this.#place = place;
     if (this.#usesAddress)
       history[replace || quietly ? "replaceState" : "pushState"](null, "", `#${place}`);
-    if (!quietly) this.#route();
-    this.raise("gin-place", place);
+    if (!quietly) this.#route?.(!byHost);
+    if (!byHost) this.raise("gin-place", place);
   }
 
   /** @param {AbortSignal} signal */
   async start(signal) {
     const { ours } = this.languages;
-    const words = ours === "es" ? (await import("./page/words.es.js")).default : en;
+    const [tableWords, words] = await Promise.all([
+      catalogueOf(ours),
+      ours === "es" ? import("./page/words.es.js").then((module) => module.default) : en,
+    ]);
     if (signal.aborted) return;
-    const site = new Site(this, this.translator({ ...CATALOGUES[ours], ...words }), signal);
+    const site = new Site(this, this.translator({ ...tableWords, ...words }), signal);
     const frame = new Frame(site);
     this.root.querySelector(".site")?.remove();
     this.root.append(frame.element);
 
-    let leaving = new AbortController();
-    this.#route = () => {
-      leaving.abort();
-      leaving = new AbortController();
-      this.#open(site, frame, AbortSignal.any([signal, leaving.signal]));
+    const route = (/** @type {boolean} */ isLed) =>
+      signal.aborted || this.#open(site, frame, isLed);
+    const followAddress = () => {
+      if (this.#usesAddress) route(true);
+      else if (this.#sharedPlace) this.go(this.#sharedPlace);
     };
-    if (this.#usesAddress) {
-      addEventListener("hashchange", this.#route, { signal });
-      addEventListener("pageshow", ({ persisted }) => persisted && this.#route(), { signal });
-    }
+    this.#route = route;
+    addEventListener("hashchange", followAddress, { signal });
+    addEventListener("pageshow", ({ persisted }) => persisted && route(false), { signal });
+    // The table is fetched at the first sign of life, so that it is there when a game begins.
+    const fetchTable = () => loadScreen(site, "game").catch(() => {});
+    for (const type of ["pointerdown", "keydown"])
+      this.addEventListener(type, fetchTable, { signal, once: true });
     every(250, () => tick(this.root), signal);
-    this.#route();
+    route(this.#place === null && this.#sharedPlace !== null);
   }
 
-  /** @param {Site} site @param {Frame} frame @param {AbortSignal} signal */
-  async #open(site, frame, signal) {
-    const [place, { t }] = [new URLSearchParams(this.place), site];
-    const name = Object.keys(SCREENS).find((each) => place.has(each));
-    let takesFocus = this.matches(":focus-within");
+  /** @param {Site} site @param {Frame} frame
+   * @param {boolean} isLed whether the visitor asked for this screen, and so must see its top */
+  async #open(site, frame, isLed) {
+    site.leaveScreen();
+    const [place, name] = [new URLSearchParams(this.place), screenNameOf(this.place)];
+    const { t, screenSignal: signal } = site;
+    const takesFocus = this.matches(":focus-within");
     /** @type {Visit["show"]} */
     const show = (...content) => {
       if (signal.aborted) return;
-      redraw(frame.screen, content);
+      frame.screen.replaceChildren(...present(content));
       ignorePressesBriefly(frame.screen);
-      if (takesFocus) frame.screen.focus({ preventScroll: true });
-      takesFocus = false;
+      const { top } = this.getBoundingClientRect();
+      if (isLed && (top < 0 || top > innerHeight / 2)) this.scrollIntoView({ behavior: "instant" });
     };
-    frame.draw(name ?? "home");
-    site.clearProblem();
+    frame.draw(name, AT_A_TABLE.includes(name));
     show(h("p.loading", {}, t("loading_page")));
-    const arrived = await site.attempt(() => site.arrive());
+    if (takesFocus) frame.screen.focus({ preventScroll: true });
+    // A recovery code is the way back for a browser that has been signed out.
+    const isWayBack = this.place === "code" && !site.isHostsUser;
+    const arrival = isWayBack ? site.arrive().catch(() => {}) : site.arrive();
+    const arrived = await site.attempt(() => arrival);
     if (signal.aborted) return;
-    frame.draw(name ?? "home");
-    const screen = name ? SCREENS[name] : homeScreen;
-    const shown = arrived && (await site.attempt(() => screen(site, { place, signal, show })));
-    if (shown || signal.aborted) return;
+    frame.draw(name, AT_A_TABLE.includes(name));
+    const visit = async () => {
+      const screen = await loadScreen(site, name);
+      signal.throwIfAborted();
+      await screen(site, { place, signal, show });
+    };
+    if ((arrived && (await site.attempt(visit))) || signal.aborted) return;
     frame.draw("problem");
-    show(arrived && name && panel("", link("#", t("go_home"), "button.primary")));
+    const retry = button("retry", t("try_again"), () => this.#route?.(true));
+    const ways = [arrived && name !== "home" && link("#", t("go_home"), "button.primary"), retry];
+    show(panel("", h("div.row", {}, ...ways)));
   }
 }
 
-if (!customElements.get("gin-rummy-app")) customElements.define("gin-rummy-app", GinRummyApp);
+define("gin-rummy-app", GinRummyApp);

@@ -1,18 +1,26 @@
 // The operator's console. It uses only the public API, with a key that this tab keeps.
-import { isAborted, isProblem } from "./common/service.js";
-import { h } from "./common/dom.js";
-import { auditScreen, reportsScreen } from "./console/queues.js";
-import { eventsScreen } from "./console/events.js";
+/** @import { Visit } from "./types" */
+import { tick } from "./common/clock.js";
+import { button, h, ignorePressesBriefly, present } from "./common/dom.js";
+import { pinned } from "./common/pinned.js";
+import { auditScreen } from "./console/audit.js";
+import { boardsScreen, eventsScreen } from "./console/events.js";
 import { figuresScreen } from "./console/figures.js";
-import { forgetKey, hasKey, keyScreen } from "./console/key.js";
-import { link } from "./console/parts.js";
+import { gameScreen } from "./console/game.js";
+import { keyScreen } from "./console/key.js";
+import { Office } from "./console/office.js";
 import { playerScreen } from "./console/player.js";
-import { reviewScreen } from "./console/review.js";
+import { reportsScreen } from "./console/reports.js";
 import { searchScreen } from "./console/search.js";
+import { tournamentScreen } from "./console/tournament.js";
+import { panel } from "./page/parts.js";
 
+/** @type {Record<string, (office: Office, visit: Visit) => unknown>} */
 const SCREENS = {
   player: playerScreen,
-  review: reviewScreen,
+  game: gameScreen,
+  tournament: tournamentScreen,
+  leaderboard: boardsScreen,
   players: searchScreen,
   reports: reportsScreen,
   events: eventsScreen,
@@ -21,35 +29,34 @@ const SCREENS = {
 const MENU = {
   "": "Today",
   reports: "Reports",
-  players: "Players",
+  players: "Search",
   events: "Tournaments and seasons",
+  leaderboard: "Leaderboards",
   audit: "Audit log",
 };
 
-const [screen, problem, nav] = ["#screen", "#problem", "nav"].map(
+const [screen, nav] = ["#screen", "nav"].map(
   (selector) => /** @type {HTMLElement} */ (document.querySelector(selector)),
 );
-let visiting = new AbortController();
+const office = new Office(open);
 
 async function open() {
-  visiting.abort();
-  const { signal } = (visiting = new AbortController());
-  const place = new URLSearchParams(location.hash.slice(1));
-  const [name, chosen] = Object.entries(SCREENS).find(([key]) => place.has(key)) ?? [
-    "",
-    figuresScreen,
-  ];
-  problem.hidden = true;
-  screen.replaceChildren(h("p.loading", {}, "Loading…"));
-  nav.replaceChildren(...(hasKey() ? menu(name) : []));
-  await (hasKey() ? chosen : keyScreen)({
-    place,
-    signal,
-    show(...content) {
-      screen.replaceChildren(...content.flatMap((each) => each || []));
-      (screen.querySelector("input") ?? screen).focus({ preventScroll: true });
-    },
-  });
+  office.leaveScreen();
+  const [place, signal] = [new URLSearchParams(location.hash.slice(1)), office.screenSignal];
+  const name = Object.keys(SCREENS).find((key) => place.has(key)) ?? "";
+  /** @type {Visit["show"]} */
+  function show(...content) {
+    if (signal.aborted) return;
+    screen.replaceChildren(...present(content));
+    ignorePressesBriefly(screen);
+    (screen.querySelector("input") ?? screen).focus({ preventScroll: true });
+  }
+  show(h("p.loading", {}, "Loading…"));
+  scrollTo(0, 0);
+  nav.replaceChildren(...(office.hasKey ? menu(name) : []));
+  const chosen = office.hasKey ? (SCREENS[name] ?? figuresScreen) : keyScreen;
+  if (!(await office.attempt(() => chosen(office, { place, signal, show }))))
+    show(panel("", button("retry", "Try again", open)));
 }
 
 /** @param {string} current */
@@ -57,21 +64,10 @@ function menu(current) {
   const links = Object.entries(MENU).map(([name, label]) =>
     h("a", { href: `#${name}`, "aria-current": name === current && "page" }, label),
   );
-  const leave = link("#", "Sign out");
-  leave.addEventListener("click", forgetKey);
-  return [...links, leave];
+  return [...links, h("a", { href: "#", onclick: () => office.useKey(null) }, "Sign out")];
 }
 
-addEventListener("unhandledrejection", (event) => {
-  const { reason } = event;
-  if (!(isProblem(reason) || isAborted(reason))) return;
-  event.preventDefault();
-  if (!isProblem(reason)) return;
-  if (reason.code === "invalid_api_key" && hasKey()) return forgetKey();
-  screen.querySelector(":scope > .loading")?.remove();
-  problem.textContent = reason.message || "The service cannot be reached. Try again.";
-  problem.hidden = false;
-  problem.scrollIntoView({ block: "nearest" });
-});
+screen.before(pinned(h("div.notices", {}, office.problem, office.news)));
+setInterval(() => tick(screen), 1000);
 addEventListener("hashchange", open);
 open();

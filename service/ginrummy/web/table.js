@@ -2,35 +2,55 @@
 /** @import { Game, Move } from "./types" */
 import { countdown, tick } from "./common/clock.js";
 import { every, h } from "./common/dom.js";
-import { GinElement } from "./common/element.js";
+import { define, GinElement } from "./common/element.js";
+import { pinned } from "./common/pinned.js";
 import { Dialog } from "./table/dialog.js";
 import { Felt } from "./table/felt.js";
 import { Sitting } from "./table/sitting.js";
+import { catalogueOf } from "./table/words.js";
 
 export class GinRummyTable extends GinElement {
-  static observedAttributes = ["game-id", "token", "server", "lang"];
+  static switches = ["no-rematch", "no-sound", "player-links"];
+  static observedAttributes = ["game-id", "token", "server", "lang", "pace", ...this.switches];
 
-  /** For a lesson: the only moves to offer in a view. @type {((game: Game) => Move[]) | undefined} */
+  /** For a lesson or a practice hand: the moves to offer in a view.
+   * @type {((game: Game) => Move[]) | undefined} */
   guide;
+  /** @type {Sitting | undefined} */
+  #sitting;
   #felt = new Felt();
   #parts = {
     felt: this.#felt,
     dialog: new Dialog(this, this.#felt),
     offer: h("div.offer", { role: "status" }),
+    call: h("div.call"),
     voice: h("div.unseen", { role: "log" }),
   };
 
   constructor() {
     super(new URL("table.css", import.meta.url));
-    const { felt, dialog, offer, voice } = this.#parts;
-    this.root.append(offer, h("div.stage", {}, felt.element, dialog.element), voice);
+    const { felt, dialog, offer, call, voice } = this.#parts;
+    const stage = h("div.stage", {}, felt.element, dialog.element, pinned(call, "by-the-hand"));
+    this.root.append(pinned(offer), stage, voice);
+  }
+
+  /** @param {string} name @param {string | null} before @param {string | null} value */
+  attributeChangedCallback(name, before, value) {
+    if (name === "pace" || GinRummyTable.switches.includes(name)) this.#sitting?.update({});
+    else super.attributeChangedCallback(name, before, value);
   }
 
   /** @param {AbortSignal} signal */
   async start(signal) {
-    const gameId = this.getAttribute("game-id");
-    if (!gameId) return;
-    const sitting = new Sitting(this, this.#parts, gameId);
+    const [gameId, words] = [this.getAttribute("game-id"), await catalogueOf(this.languages.ours)];
+    if (signal.aborted) return;
+    if (!gameId) return this.#felt.say("");
+    const sitting = (this.#sitting = new Sitting(
+      this,
+      this.#parts,
+      gameId,
+      this.translator(words),
+    ));
     signal.addEventListener("abort", () => sitting.end());
     every(250, () => this.#tick(sitting.deadline), signal);
     if (await sitting.follow()) this.restart();
@@ -44,4 +64,4 @@ export class GinRummyTable extends GinElement {
   }
 }
 
-if (!customElements.get("gin-rummy-table")) customElements.define("gin-rummy-table", GinRummyTable);
+define("gin-rummy-table", GinRummyTable);

@@ -11,6 +11,13 @@ export type Player = Reply["Player"];
 export type Rules = Reply["Rules"];
 export type Scores = Reply["Scores"];
 
+/** What both a game's view and its file for staff say. */
+export type Seating = Pick<
+  Game,
+  "id" | "players" | "rules" | "clock" | "hand_number" | "winner" | "end_reason"
+> &
+  Partial<Pick<Game, "you" | "contest">>;
+
 /** Words a message in one language. */
 export interface Translate {
   (key: string, values?: Record<string, unknown>): string;
@@ -19,6 +26,8 @@ export interface Translate {
   worded(message: { code: string; params?: Record<string, unknown>; text: string }): string;
   /** An app's own rule set goes by its name, unless the catalogue has it. */
   preset(name: string): string;
+  /** The same for an emote of the app's own. */
+  emote(id: string): string;
   figure(value: number, digits?: number): string;
   signed(value: number, digits?: number): string;
   time(moment: string): string;
@@ -34,28 +43,25 @@ export interface Display {
   offline: boolean;
   /** The seats whose people are not connected. */
   away: number[];
-  /** In a lesson, nothing but its own steps is offered. */
+  /** A lesson or a practice hand: it has no resigning, no rematch and no score sheet. */
   isGuided: boolean;
   mayOfferRematch: boolean;
+  hasPlayerLinks: boolean;
+  /** Null if the host has turned the sounds off. */
+  hasSound: boolean | null;
   /** The player's own order of their cards, or null while the hand is sorted for them. */
   order: Card[] | null;
-  columns: Scores["columns"];
+  hint: Reply["Hint"] | null;
+  /** The cards that the player has chosen to lay off. */
+  layoffs: Card[];
+  /** Those that can be sent now. */
+  emotes: string[];
+  isChoosingEmote: boolean;
+  /** By seat: the emote that has just come. */
+  bubbles: Record<number, string | undefined>;
 }
 
-export interface Actions {
-  move(move: Move): void;
-  select(card: Card): void;
-  arrange(order: Card[] | null): void;
-  hint(): void;
-  help(): void;
-  scores(): void;
-  history(): void;
-  /** Absent unless the host has a page for a player. */
-  showPlayer?(id: string): void;
-  resign(): void;
-  rematch(): void;
-  declineRematch(): void;
-}
+export type Actions = ReturnType<typeof import("./table/actions.js").actionsAt>;
 
 /** All that drawing the table needs. */
 export interface Scene {
@@ -65,7 +71,7 @@ export interface Scene {
   t: Translate;
 }
 
-/** What a screen of the page is given. `signal` aborts when the visitor goes elsewhere. */
+/** What a screen of the site or the console is given. `signal` aborts when the visitor goes elsewhere. */
 export interface Visit {
   place: URLSearchParams;
   signal: AbortSignal;

@@ -118,5 +118,5 @@ def test_daily_figures_count_players_games_and_returns(serve):
         service.advance(days * 86400)
         assert all(each.profile() for each in players)
     today, *_, second, first = backend.get("/v1/admin/stats?days=8")["days"]
-    assert list(first.values())[1:] == [3, 3, 1, 1, 2, 1]
+    assert list(first.values())[1:] == [3, 2, 3, 1, 1, 2, 1]
     assert (today["active_players"], second["active_players"], second["new_players"]) == (1, 2, 0)

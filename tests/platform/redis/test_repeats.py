@@ -57,6 +57,8 @@ def change_everything(apps, do):
     do(shop, "replaceSeatToken", game_id=made["game"]["id"], seat=0)
     do(shop, "abortGame", game_id=made["game"]["id"])
     do(shop, "deleteGame", game_id=made["game"]["id"])
+    inviting = me.table(players=[{}, {"open": True}])
+    do(me, "inviteToSeat", game_id=inviting.id, seat=1)
     do(me, "findMatch", {})
 
     tomorrow = (datetime.now(UTC) + timedelta(1)).isoformat()

@@ -1,5 +1,6 @@
 """What this feature's use cases are handed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ginrummy.features.admin.sanctions import Sanctions
@@ -7,7 +8,7 @@ from ginrummy.features.admin.voiding import Voiding
 from ginrummy.features.players.context import Players
 from ginrummy.features.review.lines import Lines
 from ginrummy.features.social.reports import Reports
-from ginrummy.features.tables.storage.store import TableStore
+from ginrummy.features.tables.context import Tables
 from ginrummy.platform.http.problems import declare_problems
 
 declare_problems(404, "report_not_found")
@@ -20,4 +21,5 @@ class Admin:
     reviews: Lines
     sanctions: Sanctions
     voiding: Voiding
-    games: TableStore
+    tables: Tables
+    tournament_name: Callable[[str], str | None]

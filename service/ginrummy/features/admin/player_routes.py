@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from ginrummy.engine.state import Status
 from ginrummy.features.admin import requests
 from ginrummy.features.admin.context import Admin
-from ginrummy.features.admin.replies import FoundPlayers, PlayerFile
+from ginrummy.features.admin.replies import Ban, FoundPlayers, PlayerFile
 from ginrummy.features.admin.search import search
 from ginrummy.features.players.profiles import export_pieces, profile_of
 from ginrummy.features.players.replies import Export, GameList, RecoveryCode
@@ -81,6 +81,7 @@ def list_player_games(
     player_id: str,
     limit: int,
     dealt: bool,
+    practice: bool,
     status: Status | None = None,
     cursor: str | None = None,
 ) -> GameList:
@@ -89,7 +90,9 @@ def list_player_games(
     As they see them in `GET /v1/players/me/games`.
     """
     player = _player(admin, player_id)
-    return admin.players.lists.page(player.id, status, limit, cursor, dealt=dealt)
+    return admin.players.lists.page(
+        player.id, status, limit, cursor, dealt=dealt, practice=practice
+    )
 
 
 @routes.operation("GET", f"{_ONE}/export", needs="staff", rate_limited=True, errors=_MISSING)
@@ -128,6 +131,16 @@ def sanction_player(admin: Admin, asked: dict[str, Any], player_id: str) -> Play
     return _file_of(admin, _player(admin, player_id))
 
 
+@routes.operation("GET", f"{_ONE}/ban", needs="staff")
+def get_ban(admin: Admin, player_id: str) -> Ban:
+    """Read a ban
+
+    It also works for a player who has been erased since.
+    """
+    until = admin.players.bans.end_of(calling_app(), player_id)
+    return Ban(ban_end(until, admin.players.service.now()))
+
+
 @routes.operation("DELETE", f"{_ONE}/ban", needs="staff", headers=audit.HEADERS, errors=_MISSING)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="The player's identities can sign in.")
@@ -138,7 +151,7 @@ def lift_ban(admin: Admin, player_id: str, reason: str | None = None) -> None:
     """
     app, why = calling_app(), requests.reason_of(reason)
     player = admin.players.store.find_in(app, player_id)
-    if not (player or admin.players.bans.has_ban(app, player_id)):
+    if not (player or admin.players.bans.end_of(app, player_id)):
         raise Refused("player_not_found")
     audit.record("lift_ban", player_id, why)
     if player:

@@ -4,12 +4,12 @@ from typing import Any
 
 from flask import request
 
-from ginrummy.features.players.store import FOREVER
 from ginrummy.platform.http.gate import gate
 from ginrummy.platform.http.requests import fields
 from ginrummy.platform.http.requests.bodies import json_body, load
 from ginrummy.platform.http.requests.fields import Query, Request, refuse
 from ginrummy.platform.http.requests.paging import PageQuerySchema
+from ginrummy.platform.times import FOREVER
 
 _WHY = "Why, for the audit log. Leave players' names out of it: it outlives an erasure."
 
@@ -68,6 +68,11 @@ class SearchQuerySchema(PageQuerySchema):
 
 class ReportQuerySchema(PageQuerySchema):
     status = fields.Choice(("open", "closed"), about="Default: open.")
+
+
+class AuditQuerySchema(PageQuerySchema):
+    action = fields.Text(40, about="Only this action, such as `ban`.")
+    subject = fields.Text(64, about="Only what was done to the thing with this id.")
 
 
 class DaysQuerySchema(Query):

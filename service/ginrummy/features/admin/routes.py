@@ -6,21 +6,32 @@ from flask import Response
 
 from ginrummy.features.admin import requests
 from ginrummy.features.admin.context import Admin
-from ginrummy.features.admin.replies import DailyFigures, VoidedGame
+from ginrummy.features.admin.games import file_of_game
+from ginrummy.features.admin.replies import AuditLog, DailyFigures, GameFile, StaffKey, VoidedGame
 from ginrummy.features.review import feature as review
 from ginrummy.features.review.report import Review, ReviewProgress
 from ginrummy.features.social.replies import Report, ReportList
 from ginrummy.platform.http import audit
 from ginrummy.platform.http.callers import Caller
-from ginrummy.platform.http.gate import calling_app
+from ginrummy.platform.http.gate import caller, calling_app, calling_staff
 from ginrummy.platform.http.problems import Refused, invalid_field
-from ginrummy.platform.http.requests.paging import PageQuerySchema
 from ginrummy.platform.http.routes import Routes
-from ginrummy.platform.times import moment
+from ginrummy.platform.times import as_text
+from ginrummy.platform.tokens import ID
 
 routes = Routes[Admin]("moderation", "For staff: reports, games, figures and the log.", "/v1/admin")
 
 _OF_A_GAME = ["game_not_found", "game_not_finished"]
+
+
+@routes.operation("GET", "/me", needs="staff")
+def get_staff_key(admin: Admin) -> StaffKey:
+    """Read whose key this is
+
+    Only the app's own key can make a recovery code.
+    """
+    app, name = calling_staff()
+    return StaffKey(name, app.settings.name, caller().key_app is not None)
 
 
 @routes.operation("GET", "/reports", needs="staff")
@@ -51,6 +62,15 @@ def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Report:
     if report is None:
         raise Refused("report_not_found")
     return report
+
+
+@routes.operation("GET", "/games/<game_id>", needs="staff", errors=["game_not_found"])
+def get_game_file(admin: Admin, game_id: str) -> GameFile:
+    """Read a game's file
+
+    Its players, its state and the hands that are over, for the app's private games too.
+    """
+    return file_of_game(admin.tables, calling_app(), game_id)
 
 
 @routes.operation("POST", "/games/<game_id>/void", needs="staff", errors=_OF_A_GAME)
@@ -99,7 +119,7 @@ def revoke_issued_tokens(admin: Admin, asked: dict[str, Any]) -> None:
     sessions, since, now = admin.players.sessions, asked["since"], admin.players.service.now()
     if since > now:
         raise invalid_field("since", "since_is_future")
-    audit.record("revoke_tokens", "", asked["reason"], since=f"{moment(since):%Y-%m-%dT%H:%M:%SZ}")
+    audit.record("revoke_tokens", "", asked["reason"], since=as_text(since))
     sessions.leaks.add(calling_app(), since, now)
     sessions.announce_change("")
 
@@ -115,10 +135,22 @@ def get_daily_figures(admin: Admin, days: int) -> DailyFigures:
 
 
 @routes.operation("GET", "/audit", needs="staff")
-@routes.query(PageQuerySchema)
-def get_audit_log(admin: Admin, limit: int, cursor: str | None = None) -> audit.AuditLog:
+@routes.query(requests.AuditQuerySchema)
+def get_audit_log(
+    admin: Admin,
+    limit: int,
+    cursor: str | None = None,
+    action: str | None = None,
+    subject: str | None = None,
+) -> AuditLog:
     """Read the audit log
 
-    The latest first, for two years.
+    The latest first, for two years. With a filter, a page can be short and still have a next one.
     """
-    return audit.page(calling_app(), limit, cursor)
+    entries, following = audit.page(calling_app(), limit, cursor, action, subject)
+    ids = {each.subject for each in entries if ID.fullmatch(each.subject)}
+    names = {each.id: each.name for each in admin.players.store.find_all(ids).values()}
+    for id in {each.subject for each in entries if each.action.endswith("_tournament")}:
+        if name := admin.tournament_name(id):
+            names[id] = name
+    return AuditLog(entries, following, names)

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ginrummy.features.players.context import Players
-from ginrummy.features.players.store import FOREVER, Player
+from ginrummy.features.players.store import Player
 from ginrummy.features.ratings.counting import Ratings
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.play import managing
 from ginrummy.platform.apps import App
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.redis.errors import StoreUnavailable
-from ginrummy.platform.times import DAY, SECOND
+from ginrummy.platform.times import DAY, FOREVER, SECOND
 
 NAME_LOCKED_MS = 30 * DAY
 GAMES_AT_ONCE = 100

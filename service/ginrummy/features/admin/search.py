@@ -60,5 +60,5 @@ def _exact_matches(admin: Admin, app: App, text: str) -> list[str]:
     ids += (players.accounts.holder_of(app, subject) for subject in subjects)
     if by_id is None and ID.fullmatch(trimmed.lower()):
         with suppress(GameNotFound):
-            ids += (seat.player_id for seat in admin.games.find(trimmed.lower()).seats)
+            ids += (seat.player_id for seat in admin.tables.store.find(trimmed.lower()).seats)
     return list(dict.fromkeys(filter(None, ids)))

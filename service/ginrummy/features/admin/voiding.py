@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from ginrummy.features.admin.games import game_of_app
 from ginrummy.features.news import Follower, News
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.errors import GameNotFound
@@ -31,9 +32,7 @@ class Voiding:
         self.jobs = tables.service.queue("voids", self._finish, at_once=1)
 
     def finished_game(self, app: App, game_id: str) -> Table:
-        table = self._tables.store.find(game_id)
-        if not app.owns(table.owner):
-            raise GameNotFound
+        table = game_of_app(self._tables, app, game_id)
         if table.game.ending is None:
             raise Refused("game_not_finished", Message("void_too_early"))
         return table

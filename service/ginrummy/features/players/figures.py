@@ -8,18 +8,22 @@ from msgspec import Struct
 from ginrummy.features.players.keys import of_player
 from ginrummy.features.players.store import Player
 from ginrummy.platform.apps import App, key_of
-from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import StoreUnavailable
-from ginrummy.platform.times import DAY, Now
+from ginrummy.platform.service import Service
+from ginrummy.platform.times import DAY
 
 _RETURNS = {0: "new_players", 1: "returned_after_1_day", 7: "returned_after_7_days"}
 
 
 class Day(Struct):
-    """A `returned` figure counts that day's new players who were active so many days later."""
+    """A `returned` figure counts that day's new players who were active so many days later.
+
+    `players_who_played` had a game that was dealt, or played to its end, on that day.
+    """
 
     date: date
     active_players: int
+    players_who_played: int
     new_players: int
     games_finished: int
     rated_games: int
@@ -33,22 +37,31 @@ def figures_key(app_id: str | None) -> str:
 
 
 class Figures:
-    def __init__(self, redis: Redis, now: Now) -> None:
-        self._redis, self._now = redis, now
+    def __init__(self, service: Service) -> None:
+        self._redis, self._now, self._apps = service.redis, service.now, service.apps
 
     def note_active(self, app: App, player: Player) -> None:
+        today, first_day = self._now() // DAY, player.created_at // DAY
+        returned = [
+            f"{first_day}:{name}" for after, name in _RETURNS.items() if first_day + after == today
+        ]
+        self._count_once(app, player, "active_day", today, f"{today}:active_players", *returned)
+
+    def note_played(self, player: Player, at: int) -> None:
+        if app := self._apps.by_id(player.app):
+            day = at // DAY
+            self._count_once(app, player, "played_day", day, f"{day}:players_who_played")
+
+    def _count_once(self, app: App, player: Player, mark: str, day: int, *figures: str) -> None:
         """If Redis fails between the two steps, the player is left out for that day."""
-        today, first_day, key = self._now() // DAY, player.created_at // DAY, figures_key(app.id)
-        if player.active_day >= today:
+        if (counted := getattr(player, mark)) >= day:
             return
         own = of_player(player.id).player
-        only_if = (("HMGET", own, "name", "active_day"), [player.name, player.active_day or None])
-        mark = "HSET", own, "active_day", today
+        only_if = (("HMGET", own, "name", mark), [player.name, counted or None])
         with suppress(StoreUnavailable):
-            if self._redis.write_together(mark, only_if=only_if, losable=True):
-                self._redis.write("HINCRBY", key, f"{today}:active_players", 1, losable=True)
-                if figure := _RETURNS.get(today - first_day):
-                    self._redis.write("HINCRBY", key, f"{first_day}:{figure}", 1, losable=True)
+            if self._redis.write_together(("HSET", own, mark, day), only_if=only_if, losable=True):
+                for figure in figures:
+                    self._redis.write("HINCRBY", figures_key(app.id), figure, 1, losable=True)
 
     def days(self, app: App, count: int) -> list[Day]:
         today, names = self._now() // DAY, Day.__struct_fields__[1:]

@@ -6,6 +6,7 @@ from math import inf
 from msgspec.structs import asdict, replace
 
 from ginrummy.features.news import RESULTS_KEPT_MS, News, Tally
+from ginrummy.features.players.figures import Figures
 from ginrummy.features.players.inbox import Inboxes
 from ginrummy.features.players.keys import of_player
 from ginrummy.features.players.limits import Relations
@@ -17,7 +18,14 @@ from ginrummy.features.players.store import (
     keep_for_good,
     share_expiry,
 )
-from ginrummy.features.players.summary import Row, drop_lapsed_rows, put_row, row_of, summary_of
+from ginrummy.features.players.summary import (
+    Row,
+    drop_lapsed_rows,
+    put_row,
+    row_of,
+    summary_of,
+    void_mark,
+)
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play import managing
@@ -35,15 +43,22 @@ MOST_OPPONENTS = 200
 
 class Following:
     def __init__(
-        self, service: Service, players: PlayerStore, inboxes: Inboxes, relations: Relations
+        self,
+        service: Service,
+        players: PlayerStore,
+        inboxes: Inboxes,
+        relations: Relations,
+        figures: Figures,
     ) -> None:
-        self._redis, self._now = service.redis, service.now
+        self._redis, self._now, self._figures = service.redis, service.now, figures
         self._players, self._inboxes, self._relations = players, inboxes, relations
 
     def follow(self, tables: Tables, news: News) -> None:
         def follow_for(player_id: str) -> None:
             if (player := self._note(player_id, news)) is None:
                 return managing.erase_player(tables, news.game_id, player_id)
+            if news.started or (news.end and news.end.was_played):
+                self._figures.note_played(player, news.at)
             # Staff's job goes through the player's list, where this game may not have been yet.
             if news.is_milestone and player.name_locked_until > self._now():
                 managing.rename_player(tables, news.game_id, player_id, player.name)
@@ -83,18 +98,18 @@ class Following:
     @retry_on_conflict
     def take_back_statistics(self, tables: Tables, news: News) -> None:
         self.follow(tables, news)  # the game may have ended a moment ago
-        for player_id, counts in _statistics(news).items():
-            own, mark = of_player(player_id), f"void:{news.game_id}"
+        for player_id in filter(None, (seat.player_id for seat in news.seats)):
+            own, mark = of_player(player_id), void_mark(news.game_id)
             with changing(self._redis, player_id) as (change, player):
                 if player and not change.read("HEXISTS", own.games, mark):
                     change.write("HSET", own.games, mark, "")
-                    for name, count in counts.items():
+                    for name, count in _statistics(news).get(player_id, {}).items():
                         known = int(change.fields(own.player).get(name, 0))
                         change.write("HSET", own.player, name, max(known - count, 0))
 
     def has_taken_back(self, news: News) -> bool:
         return all(
-            self._redis.read("HEXISTS", of_player(player.id).games, f"void:{news.game_id}")
+            self._redis.read("HEXISTS", of_player(player.id).games, void_mark(news.game_id))
             for player in self._players.find_all(_statistics(news)).values()
         )
 

@@ -16,6 +16,7 @@ from ginrummy.features.players.summary import (
     put_row,
     row_of,
     summary_in,
+    void_mark,
 )
 from ginrummy.features.tables.storage.store import TableStore
 from ginrummy.features.tables.table import default_name
@@ -24,7 +25,7 @@ from ginrummy.platform.http.requests.paging import cursor_of, position_of
 from ginrummy.platform.service import Service
 from ginrummy.platform.times import moment
 
-MOST_PASSED_OVER = 1000  # games that were never dealt, for one page
+MOST_PASSED_OVER = 1000  # games that a filter leaves out, for one page
 MOST_LOOKED_AT = 5  # of a player's latest games, for one to watch
 
 
@@ -55,10 +56,14 @@ class GameLists:
         cursor: str | None,
         *,
         dealt: bool = False,
+        practice: bool = True,
     ) -> GameList:
         own, position = of_player(player_id), position_of(cursor, "[0-9]{13}:[a-z2-7]{20}")
         drop_lapsed_rows(self._redis, player_id, self._now())
-        most, start = limit + MOST_PASSED_OVER * dealt, f"({position}" if position else "+"
+        most, start = (
+            limit + MOST_PASSED_OVER * (dealt or not practice),
+            f"({position}" if position else "+",
+        )
         span = start, "-", "BYLEX", "REV", "LIMIT", 0, most + 1
         positions = list(
             map(Position, self._redis.texts("ZRANGE", getattr(own, status or "all"), *span))
@@ -68,14 +73,24 @@ class GameLists:
             read += len(some)
             rows = self._redis.read("HMGET", own.games, *(each.game_id for each in some))
             found = (s for s in map(summary_in, rows) if s and status in (None, s.status))
-            summaries += (each for each in found if not (dealt and each.ended_undealt))
+            summaries += (
+                each
+                for each in found
+                if not (dealt and each.ended_undealt) and (practice or not each.is_practice)
+            )
         known = self._players.find_all(s.player_id for each in summaries for s in each.seats)
         ids = sorted({each.tournament_id for each in summaries if each.tournament_id})
         titles = dict(zip(ids, parallel_map(self._tournament_name, ids), strict=True))
         gone = self._games.gone_among(
             {s.id: s.is_kept for s in summaries if s.status == "finished"}
         )
-        games = [_listed(each, player_id, known, titles, each.id in gone) for each in summaries]
+        ended = [each.id for each in summaries if each.status == "finished"]
+        marks = self._redis.read("HMGET", own.games, *map(void_mark, ended)) if ended else []
+        voided = {id for id, mark in zip(ended, marks, strict=True) if mark is not None}
+        games = [
+            _listed(each, player_id, known, titles, each.id in gone, each.id in voided)
+            for each in summaries
+        ]
         return GameList(games, cursor_of(positions[read - 1]) if read < len(positions) else None)
 
     def every_game(self, player_id: str, status: Status | None = None) -> Iterator[ListedGame]:
@@ -135,6 +150,7 @@ def _listed(
     known: Mapping[str | None, Player],
     titles: Mapping[str, str | None],
     is_gone: bool,
+    is_voided: bool,
 ) -> ListedGame:
     seats = []
     for number, seat in enumerate(summary.seats):
@@ -163,6 +179,8 @@ def _listed(
         preset=summary.preset,
         hand_number=summary.hand_number,
         totals=summary.totals,
+        voided=is_voided,
+        practice=summary.is_practice,
         tournament_name=titles.get(summary.tournament_id or ""),
         out=summary.seats[own].is_out,
         expired=is_gone,

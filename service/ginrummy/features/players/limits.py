@@ -9,12 +9,12 @@ from ginrummy.features.players.summary import summary_in
 from ginrummy.features.tables.table import Seat
 from ginrummy.messages import Message
 from ginrummy.platform.apps import App
-from ginrummy.platform.http.callers import Identity
+from ginrummy.platform.http.callers import Identity, banned
 from ginrummy.platform.http.gate import count_for_crowded
 from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import retry_on_conflict
-from ginrummy.platform.times import DAY, Now
+from ginrummy.platform.times import DAY, FOREVER, Now
 
 MOST_OPEN_GAMES = 200
 MOST_CHALLENGES_SENT = 50
@@ -41,6 +41,14 @@ def check_not_blocked(relation: Relation, player_id: str) -> None:
         raise Refused("not_accepting", Message("you_have_blocked" if is_own else "not_accepting"))
 
 
+def accepts_challenges(player: Player, relation: Relation) -> bool:
+    return player.challenges in ("everyone", relation.are_friends and "friends")
+
+
+def may_be_rated(app: App, player: Player) -> bool:
+    return not (app.settings.rated_signed_in_only and player.is_guest)
+
+
 def seat_of_player(player: Player) -> Seat:
     return Seat(player.name, player_id=player.id, avatar=player.avatar, automated=player.automated)
 
@@ -59,8 +67,9 @@ class Limits:
     def own_seat(self, player: Identity) -> Seat | None:
         try:
             return self.seat_for(player.app, player.id)
-        except Refused:
-            raise Refused("player_banned") from None  # since their request was let in
+        except Refused:  # banned since their request was let in
+            stored = self._players.find(player.id)
+            raise banned(stored.banned_until if stored else FOREVER) from None
 
     def check_may_meet(self, player_id: str, seats: Sequence[Seat]) -> None:
         for seat in seats:
@@ -69,7 +78,7 @@ class Limits:
 
     def check_may_be_rated(self, app: App, player_id: str) -> None:
         player = self._players.find(player_id) if app.settings.rated_signed_in_only else None
-        if player and player.is_guest:
+        if player and not may_be_rated(app, player):
             raise Refused("not_allowed", Message("rated_signed_in_only"))
 
     def check_room(self, player_id: str) -> None:
@@ -93,7 +102,7 @@ class Limits:
     def _check_accepts(self, other_id: str, player_id: str, *, is_rematch: bool) -> None:
         relation, other = self._relations.between(player_id, other_id), self._players.find(other_id)
         check_not_blocked(relation, player_id)
-        if other and other.challenges not in ("everyone", relation.are_friends and "friends"):
+        if other and not accepts_challenges(other, relation):
             raise Refused("not_accepting")
         theirs, is_known = of_player(other_id), is_rematch or relation.are_friends
         if not is_known and not self._redis.read("ZSCORE", theirs.opponents, player_id):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ginrummy.features.players.context import Players
+from ginrummy.features.players.limits import may_be_rated
 from ginrummy.features.players.replies import Export, Profile
 from ginrummy.features.players.store import Player, PlayerStore, ban_end
 from ginrummy.platform.apps import App
@@ -40,6 +41,10 @@ def profile_of(players: Players, app: App, player: Player, *, is_own: bool) -> P
     if is_own:
         profile.external_id, profile.identities = player.external_id, sorted(player.identities)
         profile.language, profile.challenges = player.language, player.challenges
+        profile.app = app.settings.name if len(players.service.apps.named()) > 1 else None
+        profile.may_play_rated = may_be_rated(app, player)
+        if player.name_locked_until > players.service.now():
+            profile.renamed_until = moment(player.name_locked_until)
         with suppress(StoreFull):
             profile.friend_code = players.accounts.friend_code_of(player)
     return profile

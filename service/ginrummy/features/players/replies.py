@@ -35,6 +35,8 @@ class Profile(Struct, omit_defaults=True):
     """`ratings` is by pool. Only the player and the app's key see the fields from `external_id` on.
 
     `identities` names providers. `default` is the one whose subject is the `external_id`.
+    `app` is there if the service has several. `renamed_until` is there while the player must keep
+    a name that staff gave them.
     """
 
     id: str
@@ -50,6 +52,9 @@ class Profile(Struct, omit_defaults=True):
     friend_code: Omitted[str] = None
     language: Omitted[str] = None
     challenges: Omitted[Challengers] = None
+    app: Omitted[str] = None
+    may_play_rated: Omitted[bool] = None
+    renamed_until: Omitted[Moment] = None
 
 
 class SignedIn(Struct, omit_defaults=True):
@@ -108,6 +113,8 @@ class ListedGame(Struct):
     tournament_name: str | None
     out: Annotated[bool, Meta(description="You have resigned, or been eliminated.")]
     expired: Annotated[bool, Meta(description="The game itself has expired, or was deleted.")]
+    voided: Annotated[bool, Meta(description="Staff have taken back its ratings and statistics.")]
+    practice: Annotated[bool, Meta(description="A lesson, or a hand that is tried again.")]
 
 
 class GameList(Struct):

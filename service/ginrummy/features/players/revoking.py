@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping
 
 from ginrummy.platform.apps import App, key_of
-from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.http.callers import banned
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.times import Now
 from ginrummy.platform.tokens import digest
@@ -44,15 +44,16 @@ class IdentityBans:
     def lift(self, app: App, player_id: str) -> None:
         self._redis.write("DEL", _ban_key(app, digest(player_id)))
 
-    def has_ban(self, app: App, player_id: str) -> bool:
-        return bool(self._redis.read("EXISTS", _ban_key(app, digest(player_id))))
+    def end_of(self, app: App, player_id: str) -> int:
+        """0 if there is no ban."""
+        return self._redis.number("GET", _ban_key(app, digest(player_id)))
 
     def refuse_if_banned(self, app: App, provider: str, subject: str) -> None:
         if not (salt := self._redis.read("GET", key_of(app.id, "ban-salt"))):
             return
         ban = self._redis.read("GET", _identity_key(app, salt, provider, subject))
-        if ban and self._redis.number("GET", _ban_key(app, ban.decode())) > self._now():
-            raise Refused("player_banned")
+        if ban and (until := self._redis.number("GET", _ban_key(app, ban.decode()))) > self._now():
+            raise banned(until)
 
 
 def _identity_key(app: App, salt: bytes, provider: str, subject: str) -> str:

@@ -66,6 +66,9 @@ class GameListQuerySchema(PageQuerySchema):
     dealt = fields.QueryBoolean(
         load_default=False, about="Leave out games that ended before a deal."
     )
+    practice = fields.QueryBoolean(
+        load_default=True, about="`false` leaves out lessons, and hands that are tried again."
+    )
 
 
 class InboxQuerySchema(Query):
@@ -167,6 +170,7 @@ def list_own_games(
     players: Players,
     limit: int,
     dealt: bool,
+    practice: bool,
     status: Status | None = None,
     cursor: str | None = None,
 ) -> GameList:
@@ -175,7 +179,9 @@ def list_own_games(
     The latest changed first. A waiting game in which your seat has not `joined` is a challenge or
     a rematch offer. A finished game stays listed, as `expired`, when the game itself has gone.
     """
-    return players.lists.page(calling_player().id, status, limit, cursor, dealt=dealt)
+    return players.lists.page(
+        calling_player().id, status, limit, cursor, dealt=dealt, practice=practice
+    )
 
 
 @routes.operation("GET", "/players/me/inbox", needs="player", errors=["too_many_streams"])

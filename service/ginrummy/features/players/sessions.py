@@ -10,7 +10,7 @@ from ginrummy.features.players.page_tokens import expiry_in
 from ginrummy.features.players.revoking import Leaks
 from ginrummy.features.players.store import PlayerStore
 from ginrummy.messages import Message
-from ginrummy.platform.http.callers import PLAYER_TOKEN_PREFIX, Identity
+from ginrummy.platform.http.callers import PLAYER_TOKEN_PREFIX, Identity, banned
 from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.redis import keys
 from ginrummy.platform.service import Service
@@ -59,8 +59,8 @@ class Sessions:
     def check_seat(self, owner: str | None, player_id: str | None, issued_at: int | None) -> None:
         if owner and issued_at and self.has_leaked(owner, issued_at):
             raise Refused("invalid_token", Message("token_revoked"))
-        if owner and player_id and self._remembered(player_id, "", self._read_ban):
-            raise Refused("player_banned")
+        if owner and player_id and (until := self._remembered(player_id, "", self._read_ban)):
+            raise banned(until)
 
     def has_leaked(self, owner: str, issued_at: int) -> bool:
         return any(issued_at in span for span in self._remembered(owner, "", self._read_leaks))
@@ -86,21 +86,20 @@ class Sessions:
         if issued_at and any(issued_at in span for span in self.leaks.spans(app.id)):
             raise Refused("invalid_token", Message("token_revoked"))
         self._figures.note_active(app, player)
-        is_banned, is_name_locked = player.banned_until > now, player.name_locked_until > now
         return Identity(
             player_id,
             app,
             player.is_guest,
             issued_at,
-            is_banned,
-            is_name_locked,
+            player.ban_in_force(now),
+            player.name_locked_until > now,
             player.automated,
             expires_at,
         )
 
-    def _read_ban(self, player_id: str, _: str) -> bool:
+    def _read_ban(self, player_id: str, _: str) -> int:
         player = self._players.find(player_id)
-        return player is not None and player.banned_until > self._service.now()
+        return player.ban_in_force(self._service.now()) if player else 0
 
     def _read_leaks(self, owner: str, _: str) -> list[range]:
         app = self._service.apps.by_id(owner)

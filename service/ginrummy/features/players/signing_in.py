@@ -14,7 +14,7 @@ from ginrummy.messages import Message
 from ginrummy.platform.apps import App
 from ginrummy.platform.config.apps import DEFAULT_PROVIDER
 from ginrummy.platform.http import gate
-from ginrummy.platform.http.callers import Caller, Identity
+from ginrummy.platform.http.callers import Caller, Identity, banned
 from ginrummy.platform.http.problems import Refused, invalid_field
 from ginrummy.platform.http.requests.idempotency import request_secrets
 from ginrummy.platform.http.requests.names import check_names
@@ -171,8 +171,8 @@ def _recover(players: Players, caller: Caller, code: str, key: str | None) -> Se
         issued_at = player.recovery_issued_at
         if issued_at and players.sessions.has_leaked(app.id, issued_at):
             raise Refused("invalid_recovery_code")
-        if player.banned_until > players.service.now():
-            raise Refused("player_banned")
+        if until := player.ban_in_force(players.service.now()):
+            raise banned(until)
         with request_secrets(players.service.claims, caller, key, "recover", code) as secrets:
             if not players.accounts.recover(
                 player.id, code, token := new_token(player.id, secrets)

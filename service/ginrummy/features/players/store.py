@@ -14,10 +14,8 @@ from ginrummy.platform.config.apps import DEFAULT_PROVIDER
 from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.pipeline import Command
 from ginrummy.platform.redis.transaction import Transaction
-from ginrummy.platform.times import moment
+from ginrummy.platform.times import FOREVER, as_text
 from ginrummy.platform.tokens import ID
-
-FOREVER = 253_402_300_799_000  # the end of the year 9999
 
 DEFAULT_NAME = "Player"
 MOST_FORMER_NAMES = 3
@@ -54,6 +52,7 @@ class Player(Struct, frozen=True):
     sign_outs: int = 0
     last_notice: int = 0
     active_day: int = 0  # the latest on which the daily figures counted them
+    played_day: int = 0  # and the latest on which they counted as having played
     rated_wins: int = 0
     cheap_wins: int = 0
     banned_until: int = 0
@@ -79,6 +78,10 @@ class Player(Struct, frozen=True):
     def external_id(self) -> str | None:
         return self.identities.get(DEFAULT_PROVIDER)
 
+    def ban_in_force(self, now: int) -> int:
+        """When it ends, or 0."""
+        return self.banned_until if self.banned_until > now else 0
+
     def is_ranked(self, now: int) -> bool:
         """Whether they may be on a board, or hold a place in a tournament."""
         return not self.unranked and self.banned_until <= now
@@ -87,7 +90,7 @@ class Player(Struct, frozen=True):
 def ban_end(until: int, now: int) -> str | None:
     if until <= now:
         return None
-    return "forever" if until == FOREVER else f"{moment(until):%Y-%m-%dT%H:%M:%SZ}"
+    return "forever" if until == FOREVER else as_text(until)
 
 
 def identities_in(fields: Mapping[str, str]) -> dict[str, str]:

@@ -32,6 +32,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     totals: tuple[int, ...] | None = None
     turn_deadline: int | None = None
     is_public: bool = False  # it is being played, and anyone may watch
+    is_practice: bool = False
 
     @property
     def ended_undealt(self) -> bool:
@@ -53,6 +54,11 @@ class Row(NamedTuple):
     def of(cls, version: int, summary: Summary) -> "Row":
         position = f"{summary.updated_at:013d}:{summary.id}"
         return cls(version, summary.status, position, msgspec.json.encode(summary))
+
+
+def void_mark(game_id: str) -> str:
+    """The field of a player's `games` which says that this game was taken back for them."""
+    return f"void:{game_id}"
 
 
 def row_of(stored: bytes | None) -> Row:
@@ -110,4 +116,5 @@ def summary_of(news: News) -> Summary:
         totals=news.end.totals if news.end else news.totals,
         turn_deadline=news.turn_deadline,
         is_public=news.is_public and news.status == "playing",
+        is_practice=news.is_practice,
     )

@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from ginrummy.engine.cards import Card, Cards
+from ginrummy.engine.dealing import knock_limit_under
 from ginrummy.engine.melds import Melds, arrange
 from ginrummy.engine.moves import Move
 from ginrummy.engine.rules import Rules
 from ginrummy.engine.scoring import Scores
 from ginrummy.engine.state import Knock
-from ginrummy.features.review.win_chances import win_chances
+from ginrummy.features.review.win_chances import sheets_of, win_chances
 from ginrummy.messages import Message, Params, Worded
 
 Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
@@ -54,8 +55,9 @@ class Decision(Struct):
     """`loss` is in points of that hand, weighed by what they do for winning the game.
 
     It is judged from what the seat could know then.
-    `error` is its standard error. `cards` are those held before the move, with their best `melds`.
-    `opponent_took` and `discard_pile` can be null in a stored review.
+    `error` is its standard error. `cards` are those held before the move, with their best `melds`
+    and the `deadwood_points` that those leave. `opponent_took` and `discard_pile` can be null in a
+    stored review.
     """
 
     event_id: int
@@ -63,6 +65,7 @@ class Decision(Struct):
     seat: int
     cards: Cards
     melds: Melds
+    deadwood_points: int
     upcard: Card | None
     stock_count: int
     played: Move
@@ -88,12 +91,17 @@ class PlayerReview(Struct):
 
 
 class HandReview(Struct):
-    """The lists are by seat. `win_chances` are of winning the game, after this hand."""
+    """The lists are by seat. `totals_before` is the score as the hand was dealt.
+
+    `win_chances` are of winning the game, after this hand.
+    """
 
     hand_number: int
     points_lost: list[float]
     luck: list[float]
     win_chances: list[float]
+    totals_before: tuple[int, ...]
+    knock_limit: int
 
 
 class Review(Struct):
@@ -116,13 +124,18 @@ class ReviewProgress(Struct):
 def review_of(
     parts: Sequence[Part], rules: Rules, scores: Scores, language: str, *, is_cut_short: bool
 ) -> Review:
-    chances = win_chances(rules, scores)
+    chances, sheets = win_chances(rules, scores), sheets_of(rules, scores)
     findings = [finding for part in parts for finding in part.findings]
+    first_upcards = {each.hand_number: each.upcard for each in reversed(findings)}
     hands: dict[int, HandReview] = {}
 
     def hand(number: int) -> HandReview:
-        after = [round(chance, 3) for chance in chances[number - 1]]
-        return hands.setdefault(number, HandReview(number, [0, 0], [0, 0], after))
+        if number not in hands:
+            after = [round(chance, 3) for chance in chances[number - 1]]
+            limit = knock_limit_under(rules, first_upcards.get(number))
+            before = sheets[number - 1].totals
+            hands[number] = HandReview(number, [0, 0], [0, 0], after, before, limit)
+        return hands[number]
 
     for number, seat, luck in (each for part in parts for each in part.deal_luck):
         hand(number).luck[seat] = round(luck, 2)
@@ -154,12 +167,14 @@ def review_of(
 
 
 def _decision(finding: Finding, best: Move, language: str) -> Decision:
+    arranged = arrange(finding.cards)
     return Decision(
         event_id=finding.event_id,
         hand_number=finding.hand_number,
         seat=finding.seat,
         cards=finding.cards,
-        melds=arrange(finding.cards).melds,
+        melds=arranged.melds,
+        deadwood_points=arranged.deadwood_points,
         upcard=finding.upcard,
         stock_count=finding.stock_count,
         played=finding.played,

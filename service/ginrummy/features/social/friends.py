@@ -5,10 +5,10 @@ from functools import partial
 
 from ginrummy.features.players.games import GameLists
 from ginrummy.features.players.inbox import Inboxes
-from ginrummy.features.players.limits import check_not_blocked
+from ginrummy.features.players.limits import accepts_challenges, check_not_blocked
 from ginrummy.features.players.store import Player, PlayerStore
 from ginrummy.features.social.pair import Pair, State
-from ginrummy.features.social.replies import Block, BlockList, Friend, FriendList
+from ginrummy.features.social.replies import Block, BlockList, Friend, FriendList, Relation
 from ginrummy.features.social.store import STATES, Pairs, lists_of
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.play import managing
@@ -59,6 +59,18 @@ class Friends:
 
         state = self._change(player_id, other.id, change).state_for(player_id) or "sent"
         return self._friends([(other, state)])[0]
+
+    def relation(self, player_id: str, other: Player) -> Relation:
+        pair = self._pairs.between(player_id, other.id)
+        state, is_open = pair.state_for(player_id), not pair.blocked_by
+        is_playing = not other.ban_in_force(self._now())
+        return Relation(
+            friendship=state,
+            blocked=player_id in pair.blocked_by,
+            may_challenge=is_open and is_playing and accepts_challenges(other, pair),
+            may_befriend=state == "received"
+            or (is_open and state is None and other.challenges != "nobody"),
+        )
 
     def part(self, player_id: str, other_id: str) -> None:
         self._change(player_id, other_id, Pair.parted)

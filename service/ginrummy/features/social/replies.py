@@ -25,6 +25,15 @@ class FriendList(Struct):
     next_cursor: str | None
 
 
+class Relation(Struct):
+    """`blocked` is your own block. Theirs looks as if they accepted nobody."""
+
+    friendship: State | None
+    blocked: bool
+    may_challenge: bool
+    may_befriend: bool
+
+
 class Block(Struct):
     player_id: str
     name: str

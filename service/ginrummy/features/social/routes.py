@@ -7,7 +7,7 @@ from flask import Response
 from ginrummy.features.players.accounts import Accounts
 from ginrummy.features.players.store import Player, PlayerStore
 from ginrummy.features.social.friends import Friends
-from ginrummy.features.social.replies import BlockList, Friend, FriendList, Reason, Report
+from ginrummy.features.social.replies import BlockList, Friend, FriendList, Reason, Relation, Report
 from ginrummy.features.social.reports import Reports
 from ginrummy.messages import Message
 from ginrummy.platform.codes import SHORT, as_written
@@ -85,6 +85,15 @@ def remove_friend(social: Social, player_id: str) -> None:
     The other player gets no notice.
     """
     social.friends.part(calling_player().id, social.other(player_id).id)
+
+
+@routes.operation("GET", "/players/me/relations/<player_id>", needs="player", errors=_WRONG)
+def get_relation(social: Social, player_id: str) -> Relation:
+    """Read what stands between you and a player
+
+    So that a screen can offer only what will work.
+    """
+    return social.friends.relation(calling_player().id, social.other(player_id))
 
 
 @routes.operation("GET", "/players/me/blocks", needs="player")

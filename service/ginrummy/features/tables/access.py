@@ -4,7 +4,7 @@ from ginrummy.features.tables.table import Table
 from ginrummy.messages import Message
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import Refused
-from ginrummy.platform.times import moment
+from ginrummy.platform.times import as_text
 
 
 def find_seat(table: Table, caller: Caller) -> int | None:
@@ -44,7 +44,7 @@ def viewer_of(table: Table, caller: Caller, now: int) -> int | None:
 
 def refuse_if_sealed(table: Table, now: int) -> None:
     if table.sealed_until and table.is_sealed(now):
-        until = moment(table.sealed_until).strftime("%Y-%m-%dT%H:%M:%SZ")
+        until = as_text(table.sealed_until)
         raise Refused("game_is_sealed", Message("game_is_sealed", until=until))
 
 

@@ -56,12 +56,16 @@ def is_maker(tournament: Tournament, caller: Caller) -> bool:
     return not tournament.is_daily and (is_own or caller.staff is not None)
 
 
+def may_make(app: App, caller: Caller) -> bool:
+    return caller.staff is not None or app.settings.player_tournaments
+
+
 def make(
     tournaments: Tournaments, app: App, caller: Caller, asked: dict[str, Any], key: str | None
 ) -> tuple[Tournament, bool]:
     """Return the tournament, and whether this request had been here before."""
     is_club = caller.staff is None
-    if is_club and not app.settings.player_tournaments:
+    if not may_make(app, caller):
         raise Refused("not_allowed", Message("tournament_needs_key"))
     with request_secrets(tournaments.service.claims, caller, key, "tournament", asked) as derived:
         with suppress(Refused):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from ginrummy.features.tournaments import replies
 from ginrummy.features.tournaments.context import Tournaments
 from ginrummy.features.tournaments.entering import game_of_entrant
-from ginrummy.features.tournaments.making import is_maker
+from ginrummy.features.tournaments.making import is_maker, may_make
 from ginrummy.features.tournaments.standings import TIE_BREAKS
 from ginrummy.features.tournaments.store import Summary
 from ginrummy.features.tournaments.tournament import Status, Tournament
@@ -110,7 +110,8 @@ def list_of(
     more = [s for s in summaries if s.may_have_entered or s.tournament.status == "finished"]
     read = {each.id: each for each in parallel_map(view, more)}
     views = [read.get(each.tournament.id) or view(each) for each in summaries]
-    return replies.TournamentList(views, cursor_of(following) if len(found) > limit else None)
+    next_cursor = cursor_of(following) if len(found) > limit else None
+    return replies.TournamentList(views, next_cursor, may_make(app, caller))
 
 
 def standings_of(

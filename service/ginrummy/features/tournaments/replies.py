@@ -73,8 +73,11 @@ describe(TournamentView, "Tournament")
 
 
 class TournamentList(Struct):
+    """`may_make` says whether this caller may make a tournament."""
+
     tournaments: list[TournamentView]
     next_cursor: str | None
+    may_make: bool
 
 
 class Entry(Struct):

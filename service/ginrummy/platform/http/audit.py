@@ -18,6 +18,7 @@ KEYS = "app:[^:]+:audit(/latest:.+)?"
 HEADERS = ["AuditedIdempotencyKey"]
 KEPT_MS = 730 * DAY
 REPEAT_SECONDS = 86400
+MOST_ROWS_READ = 2000  # for one page with a filter
 
 
 class AuditEntry(Struct):
@@ -29,11 +30,6 @@ class AuditEntry(Struct):
     subject: str
     reason: str
     details: dict[str, str]
-
-
-class AuditLog(Struct):
-    entries: list[AuditEntry]
-    next_cursor: str | None
 
 
 def record(action: str, subject: str, reason: str, *, once: bool = False, **details: str) -> None:
@@ -66,14 +62,21 @@ def _add(app: App, entry: AuditEntry, asked: str, act: str) -> None:
         change.write("EXPIRE", latest, REPEAT_SECONDS)
 
 
-def page(app: App, limit: int, cursor: str | None) -> AuditLog:
+def page(
+    app: App, limit: int, cursor: str | None, action: str | None, subject: str | None
+) -> tuple[list[AuditEntry], str | None]:
+    """The entries, and the next cursor."""
     before = position_of(cursor, "[0-9a-f]{17}")
-    span = f"({before}" if before else "+", "-", "BYLEX", "REV", "LIMIT", 0, limit + 1
+    most = MOST_ROWS_READ if action or subject else limit
+    span = f"({before}" if before else "+", "-", "BYLEX", "REV", "LIMIT", 0, most + 1
     rows = gate().service.redis.read("ZRANGE", _key(app), *span)
-    entries = [msgspec.json.decode(row[18:], type=AuditEntry) for row in rows[:limit]]
-    return AuditLog(
-        entries, cursor_of(rows[limit - 1][:17].decode()) if len(rows) > limit else None
-    )
+    entries, read = list[AuditEntry](), 0
+    while read < min(len(rows), most) and len(entries) < limit:
+        entry = msgspec.json.decode(rows[read][18:], type=AuditEntry)
+        read += 1
+        if action in (None, entry.action) and subject in (None, entry.subject):
+            entries.append(entry)
+    return entries, cursor_of(rows[read - 1][:17].decode()) if read < len(rows) else None
 
 
 def _key(app: App) -> str:

@@ -9,9 +9,16 @@ from msgspec import Struct
 from ginrummy.messages import Message
 from ginrummy.platform.apps import App, Staff
 from ginrummy.platform.http.problems import Refused
+from ginrummy.platform.times import FOREVER, as_text
 from ginrummy.platform.tokens import digest
 
 PLAYER_TOKEN_PREFIX = "p_"  # a seat's token has no underscore
+
+
+def banned(until: int) -> Refused:
+    if until == FOREVER:
+        return Refused("player_banned")
+    return Refused("player_banned", Message("player_banned_until", until=as_text(until)))
 
 
 class Identity(Struct, frozen=True):
@@ -21,14 +28,14 @@ class Identity(Struct, frozen=True):
     app: App
     is_guest: bool
     issued_at: int | None = None  # when the app's key was given this token
-    is_banned: bool = False
+    banned_until: int = 0  # 0 unless a ban is in force
     is_name_locked: bool = False
     is_automated: bool = False
     expires_at: int | None = None  # only a token for one page does
 
     def refuse_if_banned(self) -> None:
-        if self.is_banned:
-            raise Refused("player_banned")
+        if self.banned_until:
+            raise banned(self.banned_until)
 
 
 class Identities(Protocol):

@@ -2,7 +2,8 @@
 
 from importlib.resources import files
 
-from flask import Blueprint, Response, send_from_directory
+from flask import Blueprint, Response, redirect, send_from_directory
+from werkzeug import Response as BaseResponse
 
 _WEB = str(files("ginrummy") / "web")
 _SWAGGER_UI = str(files("flask_swagger_ui") / "dist")
@@ -30,6 +31,12 @@ def table() -> Response:
 @pages.get("/console")
 def console() -> Response:
     return _send(_WEB, "console.html")
+
+
+@pages.get("/<any(console, docs):page>/")
+def without_the_slash(page: str) -> BaseResponse:
+    """A page names its files from its own address."""
+    return redirect(f"../{page}", 308)
 
 
 @pages.get("/web/<path:name>")

@@ -28,9 +28,10 @@ class Client(Session):
 
     def sign_in(self, **request: Any) -> Profile:
         """With a token and no other way to sign in, it is that token's player."""
-        if self.token and not request.keys() & {"external_id", "id_token", "recovery_code"}:
+        is_another = bool(request.keys() & {"external_id", "id_token", "recovery_code"})
+        if self.token and not is_another:
             return self.profile()
-        reply = self.post_durably("signing-in", "players", request)
+        reply = self.post_durably("signing-in", "players", request, replacing=is_another)
         self.token = self.store["token"] = reply["token"]
         return convert(reply["player"], Profile)
 

@@ -63,9 +63,21 @@ class Session:
             self.patience if patience is None else patience,
         )
 
-    def post_durably(self, slot: str, path: str, body: object, token: str | None = None) -> Any:
-        """Keep the request until it is answered. One that is still kept there goes instead."""
-        if (kept := self.store.get(slot)) is None:
+    def post_durably(
+        self,
+        slot: str,
+        path: str,
+        body: object,
+        token: str | None = None,
+        *,
+        replacing: bool = False,
+    ) -> Any:
+        """Keep the request until it is answered. One that is still kept there goes instead.
+
+        With `replacing`, it does so only if it has the same body.
+        """
+        kept = self.store.get(slot)
+        if kept is None or (replacing and msgspec.json.decode(kept)[1] != body):
             kept = self.store[slot] = msgspec.json.encode([secrets.token_hex(16), body]).decode()
         key, body = msgspec.json.decode(kept)
         try:

@@ -14,7 +14,10 @@ export class Client extends Session {
     this.settings.token ??= await this.recall("token");
     const isAnother = request.external_id || request.id_token || request.recovery_code;
     if (this.settings.token && !isAnother) return this.call("players/me");
-    const { player, token } = await this.callDurably("signing-in", "players", { body: request });
+    const options = { body: request, replacing: Boolean(isAnother) };
+    // A code needs no token, and the one that is here may have been revoked.
+    if (request.recovery_code) Object.assign(options, { token: null });
+    const { player, token } = await this.callDurably("signing-in", "players", options);
     await this.remember("token", (this.settings.token = token));
     return player;
   }

@@ -57,7 +57,7 @@ export class Session {
     const all = { patience: 60, ...this.settings, ...options };
     const { body, keepalive, method = body ? "POST" : "GET", key = randomHex() } = all;
     const [headers, { token }] = [this.headersFor(all), this.settings];
-    if (method === "POST") headers["Idempotency-Key"] = key;
+    if (method !== "GET") headers["Idempotency-Key"] = key;
     if (body) headers["Content-Type"] = "application/json";
     const request = { method, headers, keepalive, body: body ? JSON.stringify(body) : undefined };
     try {
@@ -72,11 +72,15 @@ export class Session {
 
   /**
    * Keep a request in the store until it is answered, so that it outlives the app.
-   * One that is still kept in that slot goes instead.
-   * @param {string} slot @param {string} path @param {CallOptions} options @returns {Promise<any>}
+   * One that is still kept in that slot goes instead. With `replacing`, it does so only if it has
+   * the same body.
+   * @param {string} slot @param {string} path @param {CallOptions & {replacing?: boolean}} options
+   * @returns {Promise<any>}
    */
-  async callDurably(slot, path, options) {
-    const kept = (await this.recall(slot)) ?? { key: randomHex(), body: options.body };
+  async callDurably(slot, path, { replacing, ...options }) {
+    let kept = await this.recall(slot);
+    if (!kept || (replacing && JSON.stringify(kept.body) !== JSON.stringify(options.body)))
+      kept = { key: randomHex(), body: options.body };
     await this.remember(slot, kept);
     try {
       const reply = await this.call(path, { ...options, ...kept });

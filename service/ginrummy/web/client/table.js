@@ -25,6 +25,7 @@ export class Table {
   #told = { count: 0, game: /** @type {Reply["Game"] | null} */ (null), restored: false };
   #seenVersion = 0;
   #wake = () => {};
+  #hangUp = () => {};
   /** Replies are taken in one at a time. @type {Promise<unknown>} */
   #taking = Promise.resolve();
 
@@ -61,12 +62,14 @@ export class Table {
   }
 
   /** @param {CallOptions} [options] */
-  async refresh({ wait, ...options } = {}) {
-    const asked = this.game;
-    const query = { after_version: asked.version };
-    const game = await this.call("", { ...options, query, wait });
-    // Asked after `asked` had come, so an older view than that is no slow reply.
-    await this.#take(game, [], options, asked);
+  refresh({ wait, ...options } = {}) {
+    return this.#read(options, { wait });
+  }
+
+  /** A connection can die in silence. After any sign of that, drop it and read the game again. */
+  reconnect() {
+    this.#hangUp();
+    return this.refresh();
   }
 
   /**
@@ -182,22 +185,37 @@ export class Table {
     return true;
   }
 
+  /** @param {CallOptions} terms @param {CallOptions} waiting more terms, for the view alone */
+  async #read(terms, waiting) {
+    const asked = this.game;
+    const query = { after_version: asked.version };
+    const game = await this.call("", { ...terms, ...waiting, query });
+    // Asked after `asked` had come, so an older view than that is no slow reply.
+    await this.#take(game, [], terms, asked);
+  }
+
   /** A stream ends with the game, so after that it polls. @param {AbortSignal} signal */
   async #listen(signal) {
     const [session, terms] = [this.#session, { signal, patience: Infinity }];
     let mayStream = session.connection.canStream;
+    signal.addEventListener("abort", () => this.#hangUp());
     for (let failures = 0; !signal.aborted;) {
+      const line = new AbortController();
+      this.#hangUp = () => line.abort();
       if (!mayStream || this.game.status === "finished") {
-        await this.refresh({ ...terms, wait: POLL_SECONDS });
+        await this.#read(terms, { wait: POLL_SECONDS, signal: line.signal }).catch((error) => {
+          if (!line.signal.aborted) throw error;
+        });
         continue;
       }
       const before = this.game;
       const query = { views: true, after: before.last_event_id };
       const url = withQuery(`${session.url}/v1/games/${this.id}/stream`, query);
       const headers = session.headersFor({ ...session.settings, ...this.#settings });
-      mayStream = await readStream(url, headers, signal, (game, events) =>
+      const works = await readStream(url, headers, line.signal, (game, events) =>
         this.#take(game, events, terms),
       );
+      mayStream = works || line.signal.aborted;
       failures = this.game === before ? failures + 1 : 0;
       if (failures) await sleep(backOff(failures), signal);
       await this.refresh(terms); // it tells a refusal, and a restore, from a broken connection

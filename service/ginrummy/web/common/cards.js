@@ -91,6 +91,10 @@ export function withSuitSigns(text) {
   );
 }
 
+/** A suit's sign alone. @param {string} suit */
+export const suitSign = (suit) =>
+  svg("svg", { viewBox: "-11 -11 22 22", "aria-hidden": "true" }, pip(suit, 0, 0, 1));
+
 /** @param {string} suit @param {number} x @param {number} y @param {number} scale */
 function pip(suit, x, y, scale) {
   const transform = `translate(${x} ${y}) scale(${scale}) rotate(${y > 70 ? 180 : 0})`;
@@ -181,6 +185,7 @@ export function back() {
 }
 
 /** A card to look at, not to press. @param {Translate} t @param {string} card */
-export function shownCard(t, card) {
-  return h("span.card", { role: "img", "aria-label": cardName(t, card) }, face(card));
+export function shownCard(t, card, marks = "") {
+  const attributes = { role: "img", "aria-label": cardName(t, card), "data-key": card };
+  return h(`span.card.${marks}`, attributes, face(card));
 }

@@ -2,11 +2,13 @@
 export const PARTS = ["felt", "panel", "plate", "card", "card-back", "avatar", "button", "primary"];
 const SETTLE_MS = 400;
 
+/** @typedef {Node | string | false | null | undefined} Child */
+
 /**
  * Build an element. Strings become text nodes, so a player's name can never become markup.
  * @param {string} tag a tag name, with any classes after dots
- * @param {Record<string, unknown>} attributes those named `on…` are listeners
- * @param {...(Node | string | false | null | undefined)} children
+ * @param {Record<string, unknown>} attributes those named `on…` are listeners, and `--…` CSS variables
+ * @param {...Child} children
  */
 export function h(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
@@ -19,16 +21,22 @@ export function h(tag, attributes = {}, ...children) {
   );
   for (const [key, value] of Object.entries(attributes)) {
     if (typeof value === "function") {
-      element.addEventListener(key.slice(2), /** @type {EventListener} */ (value));
+      Object.assign(element, { [key]: value }); // where `redraw` can find it
+    } else if (key.startsWith("--")) {
+      element.style.setProperty(key, String(value));
     } else if (value !== false && value !== null && value !== undefined) {
       element.setAttribute(key, value === true ? "" : String(value));
     }
   }
-  element.append(
-    ...children.filter((child) => child !== false && child !== null && child !== undefined),
-  );
+  element.append(...present(children));
   return element;
 }
+
+/** @param {Child[]} children */
+export const present = (children) =>
+  children.filter((child) => child !== false && child !== null && child !== undefined);
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /**
  * @param {string} tag
@@ -74,7 +82,7 @@ export function every(ms, action, signal) {
 }
 
 /** A button that keeps the focus across a redraw, by its key. With no action it is disabled.
- * @param {string} key @param {string} label @param {(() => unknown) | false | undefined} onclick
+ * @param {string} key @param {string} label @param {((event: Event) => unknown) | false | undefined} onclick
  * @param {string} [style] */
 export function button(key, label, onclick, style = "") {
   return h(

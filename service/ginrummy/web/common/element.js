@@ -1,10 +1,42 @@
-// What both elements share: their words, their styles, and starting afresh when they are changed.
+// What both elements share: their properties, words and styles, and starting afresh when changed.
 /** @import { Catalogue } from "./language.js" */
 /** @import { Renewal } from "./renewal.js" */
 import { h } from "./dom.js";
-import { chooseLanguage, translator } from "./language.js";
+import { chooseLanguage, translator, wellFormed } from "./language.js";
+
+const camelCase = (/** @type {string} */ name) => name.replace(/-(.)/g, (_, c) => c.toUpperCase());
+
+/**
+ * Define an element, with a property for each attribute. A property has both spellings, because
+ * React and Vue set one only if it is spelt as in their template.
+ * @param {string} tag @param {typeof GinElement} type
+ */
+export function define(tag, type) {
+  if (customElements.get(tag)) return;
+  for (const name of type.observedAttributes.filter((name) => !(name in type.prototype))) {
+    const isSwitch = type.switches.includes(name);
+    /** @type {PropertyDescriptor & ThisType<HTMLElement>} */
+    const property = {
+      get() {
+        return isSwitch ? this.hasAttribute(name) : this.getAttribute(name);
+      },
+      set(value) {
+        if (isSwitch) this.toggleAttribute(name, value === "" || Boolean(value));
+        else if (value === null || value === undefined) this.removeAttribute(name);
+        else this.setAttribute(name, value);
+      },
+    };
+    Object.defineProperties(type.prototype, { [name]: property, [camelCase(name)]: property });
+  }
+  customElements.define(tag, type);
+}
 
 export class GinElement extends HTMLElement {
+  /** @type {string[]} */
+  static observedAttributes = [];
+  /** The attributes that are on or off. @type {string[]} */
+  static switches = [];
+
   root = this.attachShadow({ mode: "open" });
   /** @type {Catalogue | null} */
   #words = null;
@@ -18,9 +50,11 @@ export class GinElement extends HTMLElement {
   constructor(styles) {
     super();
     this.root.append(h("link", { rel: "stylesheet", href: styles }));
-    // A host may have set the property before this class was defined.
-    const early = Object.getOwnPropertyDescriptor(this, "words");
-    if (early && Reflect.deleteProperty(this, "words")) this.#words = early.value;
+    // A key that is held down presses once. The next press would land on the next control.
+    this.addEventListener("keydown", (event) => {
+      const isTyped = event.composedPath()[0] instanceof HTMLInputElement;
+      if (event.repeat && event.key === "Enter" && !isTyped) event.preventDefault();
+    });
   }
 
   /** Messages that replace ours, in the language that `lang` names. */
@@ -29,11 +63,18 @@ export class GinElement extends HTMLElement {
   }
 
   set words(words) {
-    this.#words = words;
+    if (JSON.stringify(words ?? null) === JSON.stringify(this.#words)) return;
+    this.#words = words ?? null;
     this.restart();
   }
 
   connectedCallback() {
+    // A host may have set properties before this class was defined.
+    const names = /** @type {typeof GinElement} */ (this.constructor).observedAttributes;
+    for (const name of ["words", ...names, ...names.map(camelCase)]) {
+      const early = Object.getOwnPropertyDescriptor(this, name);
+      if (early && Reflect.deleteProperty(this, name)) Reflect.set(this, name, early.value);
+    }
     this.restart();
   }
 
@@ -64,7 +105,7 @@ export class GinElement extends HTMLElement {
   get languages() {
     const asked = this.closest("[lang]")?.getAttribute("lang");
     const ours = chooseLanguage(asked);
-    return { ours, shown: (this.#words && asked) || ours };
+    return { ours, shown: (this.#words && wellFormed(asked)) || ours };
   }
 
   /** @param {Catalogue} catalogue */

@@ -10,9 +10,18 @@ export const LANGUAGES = ["en", "es"];
 /** The first that we have, of the one asked for and the browser's. @param {string | null} [asked] */
 export function chooseLanguage(asked) {
   const wanted = [asked ?? "", ...navigator.languages].map((tag) =>
-    tag.split("-")[0].toLowerCase(),
+    tag.split(/[-_]/)[0].toLowerCase(),
   );
   return wanted.find((language) => LANGUAGES.includes(language)) ?? LANGUAGES[0];
+}
+
+/** Servers often write a locale as fr_FR. @param {string | null | undefined} tag */
+export function wellFormed(tag) {
+  try {
+    return Intl.getCanonicalLocales(tag?.replace(/\..*/, "").replaceAll("_", "-"))[0];
+  } catch {
+    return undefined;
+  }
 }
 
 /** @param {string} language @param {Catalogue} catalogue @returns {Translate} */
@@ -27,14 +36,17 @@ export function translator(language, catalogue) {
     const text = forms[plurals.select(Number(values.n ?? values.count))] ?? forms.other;
     return text.replace(/\{(\w+)\}/g, (_, name) => [values[name]].flat().join(" "));
   }
+  /** @param {string} kind @param {string} name */
+  const named = (kind, name) =>
+    `${kind}.${name}` in catalogue
+      ? translate(`${kind}.${name}`)
+      : name.replace(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase());
   /** @type {Omit<Translate, never>} */
   const helpers = {
     language,
     worded: ({ code, params, text }) => (code in catalogue ? translate(code, params) : text),
-    preset: (name) =>
-      `preset.${name}` in catalogue
-        ? translate(`preset.${name}`)
-        : name.replace(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase()),
+    preset: (name) => named("preset", name),
+    emote: (id) => named("emote", id),
     figure: (value, digits = 0) =>
       value.toLocaleString(language, { maximumFractionDigits: digits, useGrouping: false }),
     signed: (value, digits = 0) =>

@@ -23,14 +23,19 @@ export function remember(key, value) {
   }
 }
 
-const own = (/** @type {string} */ name) => name.replace("gin-rummy:", "");
+/** The same memory, for the client. A drawer that names an app keeps that app's token apart.
+ * @param {{app: string}} drawer @returns {import("../client/session.js").Store} */
+export function storeFor(drawer) {
+  const own = (/** @type {string} */ name) =>
+    name.replace("gin-rummy:", "").replace(/^token$/, drawer.app ? `token:${drawer.app}` : "token");
+  return {
+    getItem: (name) => JSON.stringify(recall(own(name))),
+    setItem: (name, value) => remember(own(name), JSON.parse(value)),
+    removeItem: (name) => remember(own(name), null),
+  };
+}
 
-/** The same memory, for the client. @type {import("../client/session.js").Store} */
-export const store = {
-  getItem: (name) => JSON.stringify(recall(own(name))),
-  setItem: (name, value) => remember(own(name), JSON.parse(value)),
-  removeItem: (name) => remember(own(name), null),
-};
+export const store = storeFor({ app: "" });
 
 export function storageIsBlocked() {
   remember("probe", true);

@@ -8,3 +8,8 @@ export const isAborted = (error) => error instanceof Error && error.name === "Ab
 
 /** @param {unknown} error @returns {error is Refusal | Unreachable} */
 export const isProblem = (error) => error instanceof Refusal || error instanceof Unreachable;
+
+/** For `catch`: this refusal is an answer, and any other failure goes on. @param {string} code */
+export const unless = (code) => (/** @type {unknown} */ error) => {
+  if (!(error instanceof Refusal && error.code === code)) throw error;
+};

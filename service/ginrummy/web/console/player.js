@@ -1,165 +1,118 @@
-// One player: who they are, what they have played, and what staff can do.
+// One player: who they are, and what they have played.
 /** @import { Reply, Visit } from "../types" */
+/** @import { Office } from "./office.js" */
 import { h } from "../common/dom.js";
-import { ask } from "./key.js";
-import {
-  action,
-  choice,
-  entry,
-  facts,
-  field,
-  link,
-  paged,
-  panel,
-  reasonField,
-  when,
-} from "./parts.js";
-import { reportRow } from "./queues.js";
+import { redraw } from "../common/redraw.js";
+import { unless } from "../common/service.js";
+import { dotted, link, pagedList, pagesOf, panel } from "../page/parts.js";
+import { entriesOr, entry, facts } from "./parts.js";
+import { reportRow } from "./reports.js";
+import { liftBan, sanctions } from "./sanctions.js";
 
-/** @typedef {Reply["PlayerFile"]} File */
+const REFRESH_SECONDS = 30;
 
-const BANS = { 1: "A day", 7: "A week", 30: "30 days", forever: "For ever" };
-const DAY_MS = 86_400_000;
-const onlyReason = () => [reasonField()];
-
-/** @param {Visit} visit */
-export async function playerScreen({ place, show, signal }) {
-  const path = `admin/players/${encodeURIComponent(place.get("player") ?? "")}`;
-  /** @type {File} */
-  const player = await ask(path, { signal });
-  const read = (/** @type {string | null} */ cursor) =>
-    ask(`${path}/games`, { query: { cursor, dealt: "true" }, signal });
-  show(
-    h(
-      "div.columns",
-      {},
-      panel(player.name, profile(player)),
-      panel("Actions", h("div.row", {}, ...actions(player, path))),
+/** @param {Office} office @param {Visit} visit */
+export async function playerScreen(office, { place, show, signal }) {
+  const id = place.get("player") || "-";
+  const [path, top] = [`admin/players/${encodeURIComponent(id)}`, h("div.stack", { tabindex: -1 })];
+  /** @type {Reply["StaffKey"]} */
+  const key = await office.ask("admin/me", { signal });
+  const read = pagesOf(office, `${path}/games`, "games", { dealt: true, practice: false });
+  const games = pagedList(office, read, (rows) =>
+    panel(
+      "Games",
+      entriesOr(
+        rows.map((each) => gameRow(office, each)),
+        "They have no games.",
+      ),
     ),
-    player.reports.length > 0 && panel("Reports about them", ...player.reports.map(reportRow)),
-    panel("Games", await paged(read, "games", gameRow, "They have no games.")),
+  );
+  const log = () => link(`#audit&subject=${encodeURIComponent(id)}`, "In the audit log", "button");
+  async function refresh() {
+    /** @type {Reply["PlayerFile"] | undefined} */
+    const player = await office.ask(path, { signal }).catch(unless("player_not_found"));
+    games.element.hidden = !player;
+    if (!player) return void redraw(top, [await erased(office, path, log())]);
+    const { name, reports } = player;
+    const actions = panel("Actions", h("div.row", {}, ...sanctions(office, player, key), log()));
+    await games.refresh();
+    redraw(top, [
+      h("div.columns", {}, panel(name, profile(office, player)), actions),
+      reports.length > 0 &&
+        panel("Reports about them", ...reports.map((r) => reportRow(office, r))),
+    ]);
+  }
+  await refresh();
+  show(top, games.element);
+  await office.keepFresh(refresh, REFRESH_SECONDS, signal);
+}
+
+/** A ban outlives its player. @param {Office} office @param {string} path @param {Node} log */
+async function erased(office, path, log) {
+  /** @type {Reply["Ban"]} */
+  const { banned_until: ban } = await office.ask(`${path}/ban`);
+  return panel(
+    "No such player",
+    h("p", {}, "They have been erased, or this id is not of this app."),
+    ban && h("p.caution", {}, `Their sign-ins are still banned. ${banEnd(office, ban)}.`),
+    h("div.row", {}, ban && liftBan(office, "this erased player", path), log),
   );
 }
 
-/** @param {File} player */
-function profile(player) {
+/** @param {Office} office @param {string} until */
+const banEnd = ({ t }, until) => (until === "forever" ? "For ever" : `Until ${t.time(until)}`);
+
+/** @param {Office} office @param {Reply["PlayerFile"]} player */
+function profile(office, player) {
+  const { t } = office;
   const { banned_until: ban, name_locked_until: lock, rated_wins: wins, stats } = player;
   const ratings = Object.entries(player.ratings).map(([pool, { rating }]) => [
-    `Rating, ${pool}`,
+    `Rating, ${t.preset(pool)}`,
     Math.round(rating),
   ]);
   return facts({
+    Banned: ban && banEnd(office, ban),
+    Unranked: player.unranked && "Yes",
+    "Name locked": lock && `Until ${t.time(lock)}`,
+    "Former names": player.former_names.join(", "),
     Id: player.id,
     "Signs in": player.guest ? "As a guest" : player.identities?.join(", "),
     "External id": player.external_id,
     "Friend code": player.friend_code,
-    Since: when(player.created_at),
-    "Last seen": when(player.last_seen_at),
+    Since: t.time(player.created_at),
+    "Last seen": t.time(player.last_seen_at),
     Games: `${stats.games}, of which ${stats.wins} won`,
     ...Object.fromEntries(ratings),
-    "Cheap wins": wins
-      ? `${Math.round(100 * player.cheap_win_share)}% of ${wins} rated wins`
-      : null,
-    Banned: ban && (ban === "forever" ? "For ever" : `Until ${when(ban)}`),
-    Unranked: player.unranked ? "Yes" : null,
-    "Name locked": lock && `Until ${when(lock)}`,
+    "Cheap wins": wins > 0 && `${Math.round(100 * player.cheap_win_share)}% of ${wins} rated wins`,
   });
 }
 
-/** @param {File} player @param {string} path */
-function actions(player, path) {
-  const change = (/** @type {object} */ body) => ask(path, { method: "PATCH", body });
-  const end = (/** @type {string} */ days) =>
-    days === "forever" ? days : new Date(Date.now() + Number(days) * DAY_MS).toISOString();
-  return [
-    action(
-      "Rename",
-      "The name reaches all their games. They cannot change it for 30 days.",
-      () => [field("New name", "name", { maxlength: 40 }), reasonField()],
-      change,
-    ),
-    player.banned_until
-      ? action("Lift the ban", "They can play again at once.", onlyReason, ({ reason }) =>
-          change({ reason, banned_until: "none" }),
-        )
-      : action(
-          "Ban",
-          "They resign their games, and leave the boards, queues and tournaments.",
-          () => [choice("Length", "days", BANS), reasonField()],
-          ({ days, reason }) => change({ reason, banned_until: end(days) }),
-        ),
-    action(
-      player.unranked ? "Rank again" : "Unrank",
-      "An unranked player can play, but is on no leaderboard.",
-      onlyReason,
-      ({ reason }) => change({ reason, unranked: !player.unranked }),
-    ),
-    action(
-      "Recovery code",
-      "Whoever has the code can sign in as this player, once. It needs the app's own key.",
-      onlyReason,
-      async (body) => `The code is ${(await ask(`${path}/recovery-code`, { body })).code}`,
-    ),
-    action("Sign out everywhere", "A guest then needs a recovery code.", onlyReason, (body) =>
-      ask(`${path}/tokens`, { method: "DELETE", body }),
-    ),
-    action(
-      "Export",
-      "Download all that is kept about them.",
-      () => [],
-      async () => {
-        const text = JSON.stringify(await ask(`${path}/export`), null, 2);
-        const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-        h("a", { href, download: `${player.id}.json` }).click();
-      },
-    ),
-    action("Erase", "This cannot be undone.", onlyReason, async (body) => {
-      await ask(path, { method: "DELETE", body });
-      location.hash = "audit";
-    }),
-  ];
-}
-
-/** @param {Reply["ListedGame"]} game */
-function gameRow({ id, players, seat, status, winner, updated_at, end_reason, rated, totals }) {
-  const outcome =
-    status !== "finished"
-      ? "Playing"
-      : winner === null
-        ? "No winner"
-        : winner === seat
-          ? "Won"
-          : "Lost";
-  const others = players
-    .filter((each) => each.seat !== seat)
-    .flatMap(({ name, player_id: other }) => [
-      " ",
-      other ? link(`#player=${other}`, name) : h("bdi", {}, name),
-    ]);
+/** The player's own score is first. @param {Office} office @param {Reply["ListedGame"]} game */
+function gameRow({ t }, game) {
+  const { id, players, seat, status, winner, totals } = game;
+  const result = winner === null ? "No winner" : winner === seat ? "Won" : "Lost";
+  const others = players.filter((each) => each.seat !== seat);
+  const score = totals && [game, ...others].map((each) => totals[each.seat]).join("–");
+  const names = others.flatMap(({ name, player_id: other }) => [
+    " ",
+    other ? link(`#player=${other}`, name) : h("bdi", {}, name),
+  ]);
   const about = [
-    when(updated_at),
-    rated && "rated",
-    end_reason?.replace("_", " "),
-    totals?.join("–"),
+    t.time(game.updated_at),
+    game.rated && "rated",
+    game.end_reason?.replace("_", " "),
     id,
   ];
   return entry(
-    h("p", {}, `${outcome} against`, ...others),
-    h("small", {}, about.filter(Boolean).join(" · ")),
-    status === "finished" &&
-      h(
-        "div.row",
-        {},
-        players.length === 2 && h("a.button", { href: `#review=${id}` }, "Review"),
-        action(
-          "Void",
-          "It takes back the game's rating changes and statistics.",
-          onlyReason,
-          async (body) => {
-            await ask(`admin/games/${id}/void`, { body });
-            return "The game is voided.";
-          },
-        ),
-      ),
+    id,
+    h(
+      "p",
+      {},
+      game.voided && h("strong.grade.mistake", {}, "Voided"),
+      ` ${status === "finished" ? result : "Playing"} ${score ?? ""} against`,
+      ...names,
+    ),
+    h("small", {}, dotted([...about, game.expired && "expired"])),
+    !game.expired && h("div.row", {}, link(`#game=${id}`, "Open the game", "button")),
   );
 }

@@ -1,42 +1,48 @@
-// Finding a player.
+// Finding a player or a game.
 /** @import { Reply, Visit } from "../types" */
+/** @import { Office } from "./office.js" */
 import { h } from "../common/dom.js";
-import { ask } from "./key.js";
-import { entry, field, form, link, paged, panel, when } from "./parts.js";
+import { unless } from "../common/service.js";
+import { dotted, form, link, pagedList, pagesOf, panel } from "../page/parts.js";
+import { gameTitle } from "./game.js";
+import { entriesOr, entry, needed } from "./parts.js";
 
-/** @param {Visit} visit */
-export async function searchScreen({ show, signal }) {
-  const results = h("div", { "aria-live": "polite" });
+const ID = /^[a-z2-7]{20}$/;
+
+/** @param {Office} office @param {Visit} visit */
+export async function searchScreen(office, { show, signal }) {
+  const results = h("div.stack", { "aria-live": "polite" });
   /** @param {Reply["FoundPlayer"]} player */
-  const row = ({ id, name, guest, created_at, external_id, banned_until }) =>
-    entry(
-      link(`#player=${id}`, name),
-      h(
-        "small",
-        {},
-        [
-          guest ? "Guest" : "Signed in",
-          external_id,
-          `since ${when(created_at)}`,
-          banned_until && "banned",
-        ]
-          .filter(Boolean)
-          .join(" · "),
-      ),
+  function row({ id, name, guest, created_at, external_id, banned_until }) {
+    const since = `since ${office.t.time(created_at)}`;
+    const about = [guest ? "Guest" : "Signed in", external_id, since, banned_until && "banned"];
+    return entry(id, link(`#player=${id}`, name), h("small", {}, dotted(about)));
+  }
+  /** @param {Record<string, string>} values */
+  async function search({ q }) {
+    // It is kept for Back, but not in the address, which the browser's history would list.
+    history.replaceState({ q }, "");
+    const id = q.trim().toLowerCase();
+    /** @type {Reply["GameFile"] | false} */
+    const game =
+      ID.test(id) &&
+      (await office.ask(`admin/games/${id}`, { signal }).catch(unless("game_not_found")));
+    const players = pagedList(office, pagesOf(office, "admin/players", "players", { q }), (rows) =>
+      game && !rows.length
+        ? null
+        : entriesOr(rows.map(row), "Nothing matches. Try the start of one word."),
     );
-  // What is searched for stays out of the address, and so out of the browser's history.
-  const search = form(
-    [
-      field("A word of a name, a player's or game's id, a friend code or an external id", "q", {
-        type: "search",
-      }),
-    ],
-    "Search",
-    async ({ q }) => {
-      const read = (/** @type {string | null} */ cursor) =>
-        ask("admin/players", { query: { q, cursor }, signal });
-      results.replaceChildren(await paged(read, "players", row, "No player matches."));
-    },
+    await players.refresh();
+    const found = game && entry(id, link(`#game=${id}`, gameTitle(game)), h("small", {}, "A game"));
+    results.replaceChildren(found || "", players.element);
+  }
+  const label = "A word of a name, a player's or game's id, a friend code or an external id";
+  const input = needed(label, "q", { type: "search", maxlength: 255, value: history.state?.q });
+  const searching = form(
+    office,
+    search,
+    h("div.share", {}, input, h("button.primary", {}, "Search")),
   );
-  show(panel("Players", search, results));
+  show(panel("Players and games", searching, results));
+  if (history.state?.q) searching.requestSubmit();
 }

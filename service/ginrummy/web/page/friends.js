@@ -1,56 +1,61 @@
 // People and programs to play: friends, the automated players that are online, and blocks.
 /** @import { Reply, Visit } from "../types" */
 /** @import { Site } from "./site.js" */
+import { Refusal } from "../client/requests.js";
 import { h } from "../common/dom.js";
-import { challenge } from "./options.js";
-import { actionButton, field, form, link, pagedList, panel, playerLink, row } from "./parts.js";
+import { challenge } from "./challenge.js";
+import {
+  actionButton,
+  field,
+  form,
+  link,
+  listOr,
+  pagedList,
+  pagesOf,
+  panel,
+  playerLink,
+  row,
+} from "./parts.js";
+import { askingButton } from "./question.js";
+import { tidyCode } from "./sharing.js";
 
 const REFRESH_SECONDS = 15;
 
 /** @param {Site} site @param {Visit} visit */
 export async function friendsScreen(site, { show, signal }) {
   const [{ t }, me] = [site, site.requirePlayer()];
-  /** @param {string} path @param {string} name @param {(rows: any[]) => import("./parts.js").Child} draw */
-  const list = (path, name, draw) =>
-    pagedList(
-      site,
-      async (cursor) => {
-        const page = await site.ask(path, { query: { cursor }, signal });
-        return [page[name], page.next_cursor];
-      },
-      draw,
-    );
   /** @param {string} method @param {string} path */
   const change = (method, path) => async () => {
     await site.ask(`players/me/${path}`, { method });
-    await refresh();
+    await Promise.all([refresh(), site.needs.refresh()]);
   };
-  const challenger = (/** @type {string} */ id) =>
-    actionButton(site, "challenge.short", () => challenge(site, id));
-  /** @param {Node[]} rows @param {string} otherwise */
-  const rowsOr = (rows, otherwise) =>
-    rows.length ? h("ul.list", {}, ...rows) : h("p", {}, t(otherwise));
+  /** @param {Parameters<typeof challenge>[1]} other */
+  const challenger = (other) => actionButton(site, "challenge.short", () => challenge(site, other));
 
   /** @param {Reply["Friend"]} friend */
   function friendRow(friend) {
-    const [{ state, online, player_id: id }, path] = [friend, `friends/${friend.player_id}`];
-    const note = state === "friend" ? (online ? "online" : "offline") : state;
-    return row(
-      playerLink(site, friend),
-      t(`friend.${note}`),
-      state === "received" && actionButton(site, "accept", change("PUT", path), "primary"),
-      friend.game_id && link(`#game=${friend.game_id}`, t("friend.watch"), "button"),
-      state === "friend" && challenger(id),
-      actionButton(
-        site,
-        state === "received" ? "decline" : "friends.remove",
-        change("DELETE", path),
-      ),
-    );
+    const [{ state, online, game_id: game }, path] = [friend, `friends/${friend.player_id}`];
+    const note = state !== "friend" ? state : game ? "playing" : online ? "online" : "offline";
+    const [befriend, part] = [change("PUT", path), change("DELETE", path)];
+    const controls = {
+      received: () => [
+        actionButton(site, "accept", befriend, "primary"),
+        actionButton(site, "decline", part),
+      ],
+      sent: () => [actionButton(site, "friends.take_back", part)],
+      friend: () => [
+        game && link(`#game=${game}`, t("friend.watch"), "button"),
+        challenger(friend),
+        askingButton(site, "friends.remove", friend, part),
+      ],
+    };
+    return row(playerLink(site, friend), t(`friend.${note}`), ...controls[state]());
   }
   /** @param {Reply["OnlineBot"]} bot */
-  const botRow = (bot) =>
-    row(playerLink(site, { ...bot, player_id: bot.id }), null, challenger(bot.id));
+  function botRow(bot) {
+    const other = { ...bot, player_id: bot.id };
+    return row(playerLink(site, other), null, challenger(other));
+  }
   /** @param {Reply["Block"]} block */
   const blockRow = (block) =>
     row(
@@ -60,21 +65,30 @@ export async function friendsScreen(site, { show, signal }) {
     );
 
   const lists = [
-    list("players/me/friends", "friends", (rows) => rowsOr(rows.map(friendRow), "friends.empty")),
-    list("bots", "players", (rows) => rowsOr(rows.map(botRow), "bots.empty")),
-    list(
-      "players/me/blocks",
-      "blocks",
-      (rows) => rows.length > 0 && panel(t("blocked"), rowsOr(rows.map(blockRow), "")),
+    pagedList(site, pagesOf(site, "players/me/friends", "friends"), (rows) =>
+      listOr(rows.map(friendRow), t("friends.empty")),
+    ),
+    pagedList(site, pagesOf(site, "bots", "players"), (rows) =>
+      listOr(rows.map(botRow), t("bots.empty")),
+    ),
+    pagedList(
+      site,
+      pagesOf(site, "players/me/blocks", "blocks"),
+      (rows) => rows.length > 0 && panel(t("blocked"), listOr(rows.map(blockRow), "")),
     ),
   ];
-  const refresh = async () => void (await Promise.all(lists.map((each) => each.refresh())));
+  const refresh = () => Promise.all(lists.map((each) => each.refresh()));
+  /** @param {Record<string, string>} values */
+  async function add({ code }) {
+    await change("PUT", `friends/${tidyCode(code)}`)().catch((error) => {
+      const key = { player_not_found: "wrong", invalid_request: "own" }[String(error.code)];
+      throw key ? new Refusal({ code: "", detail: t(`friends.${key}_code_given`) }) : error;
+    });
+    if (adding.code.value === code) adding.reset(); // else the next one is being typed
+  }
   const adding = form(
     site,
-    async ({ code }) => {
-      await change("PUT", `friends/${encodeURIComponent(code.trim())}`)();
-      /** @type {HTMLFormElement} */ (adding).reset();
-    },
+    add,
     h(
       "div.share",
       {},
@@ -83,16 +97,12 @@ export async function friendsScreen(site, { show, signal }) {
     ),
   );
   const [friends, bots, blocks] = lists.map(({ element }) => element);
+  const code = h("p.code", {}, t("friends.own_code", { code: me.friend_code }));
   show(
     h(
       "div.columns",
       {},
-      panel(
-        t("menu.friends"),
-        h("p.code", {}, t("friends.own_code", { code: me.friend_code })),
-        adding,
-        friends,
-      ),
+      panel(t("menu.friends"), friends, code, adding),
       h("div.stack", {}, panel(t("bots"), h("p.about", {}, t("bots.about")), bots), blocks),
     ),
   );

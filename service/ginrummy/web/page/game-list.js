@@ -4,12 +4,13 @@
 import { randomHex, Refusal } from "../client/requests.js";
 import { h } from "../common/dom.js";
 import { recall, rememberForGame } from "../common/memory.js";
+import { redraw } from "../common/redraw.js";
 import { giveUpSeat } from "../table/leaving.js";
 import { seatName } from "../table/words.js";
-import { isLesson, isOffer } from "./needs.js";
-import { actionButton, link, pagedList, panel, redraw, row } from "./parts.js";
+import { isOffer } from "./needs.js";
+import { actionButton, dotted, link, pagedList, pagesOf, panel, row } from "./parts.js";
 import { keptSeat } from "./seats.js";
-import { tournamentRow } from "./tournament-row.js";
+import { ownTournaments, tournamentRow } from "./tournament-row.js";
 
 /** @typedef {Omit<Reply["ListedGame"], "updated_at"> & {updated_at?: string}} Listed */
 
@@ -17,21 +18,15 @@ const MOST_SEATS_READ = 30;
 
 /** @param {Site} site @param {AbortSignal} signal */
 export function gameLists(site, signal) {
-  const [{ t, needs }, open, events] = [site, h("div.stack"), h("div.stack")];
+  const [{ t, needs }, open, events] = [site, h("div.stack", { tabindex: -1 }), h("div.stack")];
   /** @type {Listed[]} */
   let byToken = [];
   /** @param {string} title @param {Node[]} rows */
   const list = (title, rows) => rows.length > 0 && panel(t(title), h("ul.list", {}, ...rows));
   const rows = (/** @type {Listed[]} */ games) => games.map((game) => gameRow(site, game));
-  const finished = pagedList(
-    site,
-    async (cursor) => {
-      const query = { status: "finished", dealt: true, limit: 12, cursor };
-      /** @type {Reply["GameList"]} */
-      const page = await site.ask("players/me/games", { query, signal });
-      return [page.games.filter((game) => !isLesson(game)), page.next_cursor];
-    },
-    (games) => list("list.finished", rows(games)),
+  const query = { status: "finished", dealt: true, practice: false, limit: 12 };
+  const finished = pagedList(site, pagesOf(site, "players/me/games", "games", query), (games) =>
+    list("list.finished", rows(games)),
   );
 
   function draw() {
@@ -40,18 +35,11 @@ export function gameLists(site, signal) {
     redraw(open, [
       list("list.offers", rows(games.filter(isOffer))),
       list("list.open", rows(games.filter((game) => !isOffer(game)))) ||
-        panel(t("list.open"), h("p", {}, t("list.empty"))),
+        panel(t("list.open"), h("p.empty-list", {}, t("list.empty"))),
     ]);
   }
   async function drawTournaments() {
-    /** @type {Reply["TournamentList"]} */
-    const { tournaments } = await site.ask("tournaments", {
-      query: { mine: true, limit: 20 },
-      signal,
-    });
-    const going = tournaments.filter(
-      ({ status, daily }) => !daily && ["open", "running"].includes(status),
-    );
+    const going = await ownTournaments(site);
     redraw(events, [
       list(
         "list.tournaments",
@@ -85,7 +73,7 @@ async function gamesOfKeptTokens(site, signal) {
           ...game,
           seat,
           your_turn: game.legal_moves.length > 0,
-          rematch_of: null,
+          practice: false,
           preset: game.rules.preset,
           totals: game.players.map(({ score }) => score),
           tournament_name: null,
@@ -104,12 +92,13 @@ async function gamesOfKeptTokens(site, signal) {
 function gameRow(site, game) {
   const [{ t }, others] = [site, game.players.filter(({ seat }) => seat !== game.seat)];
   const names = others.map((each) => seatName(t, each)).join(", ");
-  const title = h("a.name", { href: `#game=${game.id}`, "data-key": game.id }, h("bdi", {}, names));
+  const href = !game.expired && `#game=${game.id}`;
+  const title = h("a.name", { href, "data-key": game.id }, h("bdi", {}, names));
   const { totals } = game;
   const facts = [
     game.preset && t.preset(game.preset),
     game.hand_number && totals && [game, ...others].map(({ seat }) => totals[seat]).join("–"),
-    game.rated && t("rated"),
+    game.voided ? t("list.voided") : game.rated && t("rated"),
     game.tournament_id && (game.tournament_name ?? t("in_tournament")),
     game.updated_at && t.time(game.updated_at),
   ];
@@ -117,10 +106,9 @@ function gameRow(site, game) {
     "div",
     {},
     h(`small.${game.your_turn ? "urgent" : ""}`, {}, t(`state.${stateOf(game)}`)),
-    h("p.about", {}, facts.filter(Boolean).join(" · ")),
+    h("p.about", {}, dotted(facts)),
   );
-  const canReview =
-    game.status === "finished" && game.players.length === 2 && game.end_reason !== "deleted";
+  const canReview = game.status === "finished" && game.players.length === 2 && !game.expired;
   return row(
     title,
     note,
@@ -143,12 +131,13 @@ function stateOf(game) {
 /** @param {Site} site @param {string} gameId @param {string | null} rematchOf @param {() => unknown} afterwards */
 export function answerButtons(site, gameId, rematchOf, afterwards) {
   const accept = async () => {
+    const go = site.wayOn();
     // The offer may have been withdrawn, and asking for a rematch would then make a new one.
     if ((await site.ask(`games/${gameId}`)).status === "waiting") {
       const path = rematchOf ? `games/${rematchOf}/rematch` : `games/${gameId}/join`;
       await site.ask(path, { body: { entropy: randomHex() } });
     }
-    if (site.app.place !== `game=${gameId}`) site.app.go(`game=${gameId}`);
+    if (site.app.place !== `game=${gameId}`) go(`game=${gameId}`);
   };
   const decline = async () => {
     await giveUpSeat(site.client, await site.ask(`games/${gameId}`));

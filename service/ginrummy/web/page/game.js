@@ -1,16 +1,20 @@
 // The screen of one game: the table, and the site's links around it.
+/** @import { Child } from "../common/dom.js" */
 /** @import { GinRummyTable } from "../table.js" */
 /** @import { Game, Reply, Translate, Visit } from "../types" */
-/** @import { Child } from "./parts.js" */
 /** @import { Site } from "./site.js" */
 import { randomHex, Refusal } from "../client/requests.js";
 import { secondsUntil } from "../common/clock.js";
 import { h, PARTS } from "../common/dom.js";
-import { OFFER_SECONDS } from "../table/sitting.js";
-import { clockTerms, goalTerms } from "../table/words.js";
+import { icon } from "../common/icons.js";
+import { redraw } from "../common/redraw.js";
+import "../table.js";
+import { OFFER_SECONDS } from "../table/rematch.js";
 import { answerButtons } from "./game-list.js";
-import { link, panel, redraw, shareLink } from "./parts.js";
+import { termsOfGame } from "./options.js";
+import { link, panel } from "./parts.js";
 import { keepSeat, keptSeat, tokenFor } from "./seats.js";
+import { shareLink } from "./sharing.js";
 
 /** @param {Site} site @param {Visit} visit */
 export function gameScreen(site, visit) {
@@ -19,22 +23,23 @@ export function gameScreen(site, visit) {
   showTable(site, visit, gameId, (game) => waitingRoom(site, game));
 }
 
-/** @param {Site} site @param {string} gameId @param {Node[]} children */
-export function tableFor(site, gameId, ...children) {
+/** @param {Site} site @param {string} gameId @param {string | null} [token] @param {Node[]} children */
+export function tableFor(site, gameId, token, ...children) {
   const { app, client, t } = site;
   const attributes = {
     "game-id": gameId,
-    token: tokenFor(site, gameId),
+    token,
     server: client.url,
     lang: t.language,
     "no-rematch": !site.player && !client.settings.apiKey,
+    "no-sound": app.hasAttribute("no-sound"),
     "player-links": Boolean(site.player),
     exportparts: PARTS.join(),
   };
   const home = h(
     "a.home",
     { slot: "menu", href: "#", "aria-label": t("go_home"), title: t("go_home") },
-    "‹",
+    icon("back"),
   );
   const table = /** @type {GinRummyTable} */ (h("gin-rummy-table", attributes, home, ...children));
   table.words = app.words;
@@ -49,7 +54,9 @@ export function showTable(site, { show }, gameId, whileWaiting) {
   const [{ app, t }, token] = [site, tokenFor(site, gameId)];
   const waiting = h("div.waiting", { slot: "waiting" });
   const finished = h("div.row", { slot: "finished" });
-  const table = tableFor(site, gameId, waiting, finished);
+  const table = tableFor(site, gameId, token, waiting, finished);
+  /** @type {Game | undefined} */
+  let latest;
 
   table.addEventListener("gin-update", async (event) => {
     const game = /** @type {CustomEvent<Game>} */ (event).detail;
@@ -59,10 +66,12 @@ export function showTable(site, { show }, gameId, whileWaiting) {
     }
     if (!game.player_rematch && !site.client.settings.apiKey)
       table.toggleAttribute("no-rematch", true);
-    redraw(finished, waysOn(t, game));
-    await site.attempt(async () =>
-      redraw(waiting, game.status === "waiting" ? await whileWaiting(game) : []),
-    );
+    latest = game;
+    redraw(finished, game.status === "finished" ? waysOn(t, game) : []);
+    await site.attempt(async () => {
+      const content = game.status === "waiting" ? await whileWaiting(game) : [];
+      if (game === latest) redraw(waiting, content);
+    });
   });
   table.addEventListener("gin-rematch", async (event) => {
     if (!site.client.settings.apiKey || event.defaultPrevented) return;
@@ -81,11 +90,11 @@ export function showTable(site, { show }, gameId, whileWaiting) {
     ),
   );
   table.addEventListener("gin-error", (event) => {
-    const { code, detail, fatal } = /** @type {CustomEvent} */ (event).detail;
+    const { code, detail, params, fatal } = /** @type {CustomEvent} */ (event).detail;
     if (!fatal) return;
     event.stopPropagation(); // the site raises its own
     const isSeats = code === "invalid_token" && !site.isHostsUser && token !== site.token;
-    site.showProblem(new Refusal({ code: isSeats ? "not_seated" : code, detail }));
+    site.showProblem(new Refusal({ code: isSeats ? "not_seated" : code, detail, params }));
     show(panel("", link("#", t("go_home"), "button.primary")));
   });
   show(table);
@@ -93,7 +102,7 @@ export function showTable(site, { show }, gameId, whileWaiting) {
 }
 
 /** @param {Translate} t @param {Game} game */
-function waysOn(t, { id, hand_number, players, contest, tournament_id: tournament }) {
+function waysOn(t, { id, you, hand_number, players, contest, tournament_id: tournament }) {
   if (!hand_number) return [link("#", t("go_home"), "button.primary")];
   const isSealed = contest && secondsUntil(contest.closes_at) > 0;
   return [
@@ -101,37 +110,44 @@ function waysOn(t, { id, hand_number, players, contest, tournament_id: tournamen
     isSealed
       ? h("small", {}, t("sealed", { time: t.time(contest.closes_at) }))
       : players.length === 2 && link(`#review=${id}`, t("review"), "button"),
+    you && link("#", t("new_game"), "button"),
   ];
 }
 
-/** @param {Translate} t @param {Pick<Game, "rules" | "clock" | "rated">} game @param {number} seats */
-export const termsOfGame = (t, { rules, clock, rated }, seats) =>
-  h(
-    "p",
-    {},
-    `${t.preset(rules.preset)}${rated ? `, ${t("rated")}` : ""}. ${goalTerms(t, rules, seats)} ${clockTerms(t, clock)}`,
-  );
-
 /** @param {Site} site @param {Game} game */
 async function waitingRoom(site, game) {
-  const [{ t }, terms] = [site, termsOfGame(site.t, game, game.players.length)];
-  const open = (keptSeat(game.id).codes ?? []).filter(({ seat }) => !game.players[seat].joined);
-  const links = open.flatMap(({ seat, join_code, short_code: code }) => [
-    shareLink(
-      site,
-      t("send_link", { number: seat + 1 }),
-      `game=${game.id}&join=${join_code}&seat=${seat}`,
-    ),
-    code && h("p.code", {}, t("or_code", { code })),
-  ]);
-  if (!game.you || game.players[game.you.seat].joined || !site.player) return [terms, ...links];
-  /** @type {Reply["GameList"]} */
-  const { games } = await site.ask("players/me/games", {
-    query: { status: "waiting", limit: 200 },
-  });
-  const rematchOf = games.find(({ id }) => id === game.id)?.rematch_of ?? null;
+  const [{ t }, { you, players }, go] = [site, game, site.wayOn()];
+  const terms = termsOfGame(t, game, players.length);
+  const own = you && players[you.seat];
+  if (own && !own.joined) {
+    const name = players.find(({ joined, bot }) => joined && !bot)?.name;
+    const answers = answerButtons(site, game.id, game.rematch_of, () => go(""));
+    return [
+      h("h2", {}, t(game.rematch_of ? "notice.rematch_offered" : "notice.challenged", { name })),
+      terms,
+      site.player && h("div.row", {}, ...answers),
+    ];
+  }
+  const open = players.filter(({ joined, player_id }) => own && !joined && !player_id);
+  const links = game.rematch_of ? [] : open.map(({ seat }) => invitationTo(site, game, seat));
   return [
+    own && game.rematch_of && h("h2", {}, t("rematch.waiting")),
     terms,
-    h("div.row", {}, ...answerButtons(site, game.id, rematchOf, () => site.app.go(""))),
+    ...(await Promise.all(links)).flat(),
+  ];
+}
+
+/** A device that did not make the game asks for a code. Only the game's maker gets one.
+ * @param {Site} site @param {Game} game @param {number} seat */
+async function invitationTo(site, { id }, seat) {
+  const [{ t }, token] = [site, tokenFor(site, id)];
+  const kept = keptSeat(id).codes?.find((each) => each.seat === seat);
+  const asking = () => site.ask(`games/${id}/seats/${seat}/invitation`, { method: "POST", token });
+  /** @type {Partial<Reply["Credential"]>} */
+  const { join_code, short_code: code } = kept ?? (await asking().catch(() => ({})));
+  const place = join_code ? `game=${id}&join=${join_code}&seat=${seat}` : `code=${code}`;
+  return [
+    (join_code || code) && shareLink(site, t("send_link", { number: seat + 1 }), place),
+    code && h("p.code", {}, t("or_code", { code })),
   ];
 }

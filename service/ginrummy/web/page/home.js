@@ -5,7 +5,10 @@ import { randomHex } from "../client/requests.js";
 import { face } from "../common/cards.js";
 import { duration } from "../common/clock.js";
 import { button, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
 import { recall, remember } from "../common/memory.js";
+import { redraw } from "../common/redraw.js";
+import { howToPlay } from "../table/help.js";
 import { clockTerms, goalTerms } from "../table/words.js";
 import { gameLists } from "./game-list.js";
 import {
@@ -18,8 +21,9 @@ import {
   targetOf,
   termsOf,
 } from "./options.js";
-import { choice, field, form, link, nameField, panel, valuesOf } from "./parts.js";
+import { choice, field, form, link, panel, valuesOf } from "./parts.js";
 import { keepSeat } from "./seats.js";
+import { nameField } from "./sharing.js";
 
 export const USUAL = { seats: "2", clock: "", bot: "medium" };
 const TERMS = /** @type {const} */ (["preset", "seats", "target", "clock"]);
@@ -27,7 +31,10 @@ const REFRESH_SECONDS = 20;
 
 /** @param {Site} site @param {Visit} visit */
 export async function homeScreen(site, { show, signal }) {
-  const [games, presets] = [gameLists(site, signal), await loadPresets(site)];
+  const games = gameLists(site, signal);
+  const [presets] = await Promise.all([loadPresets(site), site.player && site.readOwnProfile()]);
+  if (recall("news")) site.tell(recall("news"));
+  remember("news", null);
   show(h("div.columns", {}, startPanel(site, presets), games.element));
   await site.keepFresh(games.refresh, REFRESH_SECONDS, signal);
 }
@@ -40,15 +47,26 @@ function startPanel(site, presets) {
   const seats = [...new Set(presets.flatMap((preset) => preset.seats))];
   const needsKey =
     site.refusal?.code === "guests_not_allowed" && site.app.hasAttribute("asks-for-key");
-  const isNew = player && !player.stats.games && !recall("lessons");
-  const [about, caution] = [h("p.about"), h("p.caution")];
+  const isNew = player && !player.stats.games && !recall("lessons-finished");
+  const [about, caution, rules, level] = [
+    h("p.about"),
+    h("p.caution"),
+    h("div.stack.rules"),
+    h("span"),
+  ];
   const reset = button("reset", t("options.reset"), () => {
     for (const name of TERMS) element[name].value = usualTerms[name];
     shown = presets[0];
     element.dispatchEvent(new Event("change"));
   });
-  const way = (/** @type {string} */ value, style = "") =>
-    h(`button.${style}`, { value }, t(`start.${value}`));
+  /** @param {string} value @param {import("../common/icons.js").Icon} sign @param {Node | string} note */
+  const way = (value, sign, note, style = "") =>
+    h(
+      "div.way",
+      {},
+      h(`button.${style}`, { value, "aria-describedby": value }, icon(sign), t(`start.${value}`)),
+      h("small", { id: value }, note),
+    );
   const fields = [
     nameField(site, player?.name ?? recall("name")),
     presetChoice(t, presets, chosen.preset),
@@ -62,38 +80,38 @@ function startPanel(site, presets) {
     clockChoice(t, chosen.clock, true),
     botChoice(t, chosen.bot),
   ];
-  const element = /** @type {HTMLFormElement} */ (
-    form(
-      site,
-      async ({ key = "", name = "", ...options }, pressed) => {
-        site.client.settings.apiKey = key.trim();
-        remember("options", options);
-        await site.rename(name.trim());
-        await startGame(site, options, pressed);
-      },
-      h("div.fan", { "aria-hidden": "true" }, ...["TS", "JH", "QC", "KD", "AS"].map(face)),
-      !player && h("p", {}, site.whyNoPlayer),
-      needsKey &&
-        field(t("api_key"), "key", {
-          type: "password",
-          autocomplete: "off",
-          value: site.client.settings.apiKey,
-        }),
-      (player || needsKey) &&
-        h(
-          "div.ways",
-          {},
-          way("bot", "primary"),
-          player && way("rated"),
-          way("match"),
-          way("invite"),
-        ),
-      isNew && link("#lessons", t("new_here")),
-      about,
-      caution,
-      reset,
-      h("details", {}, h("summary", {}, t("options")), h("div.fields", {}, ...fields)),
-    )
+  const element = form(
+    site,
+    async ({ key = "", name = "", ...options }, pressed) => {
+      site.client.settings.apiKey = key.trim();
+      remember("options", options);
+      const go = site.wayOn();
+      await site.rename(name.trim());
+      await startGame(site, options, pressed, go);
+    },
+    h("div.fan", { "aria-hidden": "true" }, ...["TS", "JH", "QC", "KD", "AS"].map(face)),
+    !player && h("p", {}, site.whyNoPlayer),
+    needsKey &&
+      field(t("api_key"), "key", {
+        type: "password",
+        autocomplete: "off",
+        value: site.client.settings.apiKey,
+      }),
+    (player || needsKey) &&
+      h(
+        "div.ways",
+        {},
+        way("bot", "bot", level, "primary"),
+        player?.may_play_rated && way("rated", "cup", t("start.rated.note")),
+        way("match", "match", t("start.match.note")),
+        way("invite", "invite", t("start.invite.note")),
+      ),
+    isNew && link("#lessons", t("new_here")),
+    about,
+    caution,
+    reset,
+    h("details", {}, h("summary", {}, t("options")), h("div.fields", {}, ...fields)),
+    h("details.book", {}, h("summary", {}, t("rules.in_full")), rules),
   );
   let wanted = chosen.seats === "2" ? chosen.preset : usualTerms.preset;
   let shown = presets.find(({ name }) => name === chosen.preset) ?? presets[0];
@@ -115,6 +133,14 @@ function startPanel(site, presets) {
     const description = t.worded({ code: `preset.${preset.name}.about`, text: preset.description });
     const strangers = clockForStrangers(values.clock);
     about.textContent = `${t.preset(preset.name)}: ${description} ${goal} ${clock}`;
+    level.textContent = t("bot_name", { level: t(`level.${values.bot}`) });
+    const book = howToPlay(
+      t,
+      { ...preset.options, target_score: target },
+      Number(values.seats),
+      null,
+    );
+    redraw(rules, [h("h2", {}, t.preset(preset.name)), ...book.slice(0, -2)]); // the goal is said above, and the controls at the table
     caution.hidden = reset.hidden = TERMS.every((name) => values[name] === usualTerms[name]);
     caution.textContent = [
       t("options.own"),
@@ -147,11 +173,9 @@ function reconcile(fields, presets, wanted, changed) {
 }
 
 /** @param {Site} site @param {Record<string, string>} options @param {string} way */
-export async function startGame(site, options, way) {
+export async function startGame(site, options, way, go = site.wayOn()) {
   if (way === "match" || way === "rated") {
-    return site.app.go(
-      `match&${new URLSearchParams({ ...options, rated: way === "rated" ? "1" : "" })}`,
-    );
+    return go(`match&${new URLSearchParams({ ...options, rated: way === "rated" ? "1" : "" })}`);
   }
   const seats = Number(options.seats);
   const others = Array.from({ length: seats - 1 }, (_, index) =>
@@ -172,5 +196,5 @@ export async function startGame(site, options, way) {
   });
   const token = credentials.find(({ seat }) => seat === 0)?.token;
   keepSeat(site, game.id, { token, codes: credentials.filter((each) => each.join_code) });
-  site.app.go(`game=${game.id}`);
+  go(`game=${game.id}`);
 }

@@ -5,9 +5,10 @@ import { randomHex, Refusal } from "../client/requests.js";
 import { h } from "../common/dom.js";
 import { recall } from "../common/memory.js";
 import { verdict } from "../table/words.js";
-import { termsOfGame } from "./game.js";
-import { field, form, link, nameField, panel } from "./parts.js";
+import { termsOfGame } from "./options.js";
+import { form, link, panel } from "./parts.js";
 import { keepSeat, tokenFor } from "./seats.js";
+import { nameField } from "./sharing.js";
 
 /** @param {Site} site @param {Visit} visit */
 export async function invitationScreen(site, visit) {
@@ -35,14 +36,14 @@ export async function invitationScreen(site, visit) {
   });
 }
 
-/** @param {Site} site @param {Visit} visit */
-export async function codeScreen(site, visit) {
-  const code = visit.place.get("code");
-  if (!code) return visit.show(h("div.columns", {}, ...codeForms(site)));
-  const path = `invitations/${encodeURIComponent(code)}`;
+/** @param {Site} site @param {Visit} visit @param {string} code */
+export async function offerByCode(site, visit, code) {
+  const path = `invitations/${code}`;
   /** @type {Reply["Invitation"]} */
   const found = await site.ask(path, { signal: visit.signal, patience: 30 });
-  const { players } = await site.ask(`games/${found.game_id}`).catch(() => ({ players: [0, 1] })); // it may be private
+  const ofTwo = { you: null, players: [0, 1] }; // it may be private
+  const { you, players } = await site.ask(`games/${found.game_id}`).catch(() => ofTwo);
+  if (you) return site.wayOn()(`game=${found.game_id}`, { replace: true });
   const terms = termsOfGame(site.t, found, players.length);
   await offer(site, visit, { path, isFree: found.free, host: found.invited_by?.name ?? "", terms });
 }
@@ -51,7 +52,7 @@ export async function codeScreen(site, visit) {
  * @param {{path: string, code?: string, isFree: boolean, host: string, terms: Node}} invitation */
 async function offer(site, { show }, { path, code, isFree, host, terms }) {
   // The request is kept, so that a reload after a lost reply gets the same seat.
-  const [{ t, client }, slot] = [site, `joining:${code ?? path}`];
+  const [{ t, client }, slot, go] = [site, `joining:${code ?? path}`, site.wayOn()];
   if (!isFree && !(await client.recall(slot))) throw new Refusal({ code: "seat_taken" });
   /** @param {Record<string, string>} values */
   async function join({ name = "" }) {
@@ -60,7 +61,7 @@ async function offer(site, { show }, { path, code, isFree, host, terms }) {
     /** @type {Reply["Seated"]} */
     const { game, token } = await client.callDurably(slot, path, { body });
     keepSeat(site, game.id, { token });
-    site.app.go(`game=${game.id}`, { replace: true });
+    go(`game=${game.id}`, { replace: true });
   }
   const buttons = h(
     "div.row",
@@ -70,31 +71,4 @@ async function offer(site, { show }, { path, code, isFree, host, terms }) {
   );
   const name = nameField(site, site.player?.name ?? recall("name"));
   show(panel(t("invited_by", { name: host }), terms, form(site, join, name, buttons)));
-}
-
-/** @param {Site} site */
-function codeForms(site) {
-  const { t, app } = site;
-  const input = (/** @type {string} */ label) =>
-    field(t(label), "code", { required: true, autocomplete: "off" });
-  /** @param {Record<string, string>} values */
-  const open = async ({ code }) => app.go(`code=${encodeURIComponent(code.trim())}`);
-  /** @param {Record<string, string>} values */
-  async function recover({ code }) {
-    await site.client.signIn({ recovery_code: code.trim() });
-    app.go("", { quietly: true });
-    app.restart();
-  }
-  return [
-    panel(
-      t("code.game"),
-      form(site, open, input("code.game.field"), h("button.primary", {}, t("code.open"))),
-    ),
-    !site.isHostsUser &&
-      panel(
-        t("code.recover"),
-        form(site, recover, input("code.recover.field"), h("button", {}, t("code.sign_in"))),
-        site.player && h("p.about", {}, t("code.recover.meaning")),
-      ),
-  ];
 }

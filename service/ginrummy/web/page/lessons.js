@@ -4,10 +4,12 @@
 import { Refusal } from "../client/requests.js";
 import { withSuitSigns } from "../common/cards.js";
 import { h, pause } from "../common/dom.js";
-import { recall, remember, rememberForGame } from "../common/memory.js";
+import { recall, remember } from "../common/memory.js";
+import { redraw } from "../common/redraw.js";
 import { tableFor } from "./game.js";
+import { endWithScreen, guidedTable } from "./guided.js";
 import { startGame, USUAL } from "./home.js";
-import { actionButton, link, panel, redraw, row } from "./parts.js";
+import { actionButton, link, panel, row } from "./parts.js";
 
 const COACH_MS = 900;
 
@@ -56,21 +58,12 @@ export async function lessonScreen(site, { place, show, signal }) {
   const { id, title, steps, ending, game: body } = lessons[index];
   /** @type {Reply["Created"]} */
   const { game: dealt, credentials } = await site.ask("games", { body });
-  rememberForGame("lessons", dealt.id, true);
   const [path, token] = [`games/${dealt.id}/moves`, credentials[1].token];
-  const close = () =>
-    void site
-      .ask(path, { body: { type: "resign" }, token, keepalive: true, signal: undefined })
-      .catch(() => {}); // it may be over
-  if (signal.aborted) return close();
-  signal.addEventListener("abort", close);
-  addEventListener("pagehide", close, { signal });
+  endWithScreen(site, signal, dealt.id, token);
 
-  const [text, ways, table] = [
-    h("div.stack", { role: "status" }),
-    h("div.row"),
-    tableFor(site, dealt.id),
-  ];
+  const table = tableFor(site, dealt.id, site.token);
+  const heading = t("lesson.of", { number: index + 1, count: lessons.length, title });
+  const { element, text, ways } = guidedTable(heading, table);
   const stepOf = (/** @type {Game} */ game) => game.version - dealt.version; // each move is one version
   table.guide = (game) => (steps[stepOf(game)]?.seat === 0 ? steps[stepOf(game)].moves : []);
   table.addEventListener("gin-update", async (event) => {
@@ -94,12 +87,14 @@ export async function lessonScreen(site, { place, show, signal }) {
   function finish() {
     const [next, hadFocus] = [lessons[index + 1], site.app.matches(":focus-within")];
     remember("lessons-done", [...new Set([...lessonsDone(), id])]);
+    if (!next) remember("lessons-finished", true);
     const play = () => startGame(site, { ...USUAL, bot: "easy" }, "bot");
     const way = next
       ? link(`#lesson=${next.id}`, t("lesson.next"), "button.primary")
       : actionButton(site, "lesson.play", play, "primary");
-    if (redraw(ways, [way]) && hadFocus) way.focus();
+    if (ways.firstChild) return;
+    ways.append(way);
+    if (hadFocus) way.focus();
   }
-  const heading = t("lesson.of", { number: index + 1, count: lessons.length, title });
-  show(h("div.lesson", {}, panel(heading, text, ways), table));
+  show(element);
 }

@@ -1,24 +1,23 @@
-// The one place that knows what needs the player now: a round, an offer or a turn.
+// The one place that knows what needs the player now: a round, an offer, a turn or a friend request.
 /** @import { Reply } from "../types" */
 /** @import { Site } from "./site.js" */
-import { lastHandSeen, recallForGame } from "../common/memory.js";
+import { lastHandSeen } from "../common/memory.js";
 
 /** @typedef {Reply["ListedGame"]} Listed */
-/** @typedef {{kind: string, game: Listed}} Need */
 
 const REFRESH_SECONDS = 20;
+const MOST_REQUESTS = 10;
 const BY_URGENCY = ["round", "game_started", "rematch_offered", "challenged", "your_turn"];
 
 /** @param {Pick<Listed, "status" | "players" | "seat">} game */
 export const isOffer = ({ status, players, seat }) => status === "waiting" && !players[seat].joined;
 
-/** @param {{id: string}} game */
-export const isLesson = ({ id }) => recallForGame("lessons", id) !== null;
-
 /** It raises `change` after each reading. */
 export class Needs extends EventTarget {
   /** The player's unfinished games. @type {Listed[]} */
   games = [];
+  /** Those who ask to be friends. @type {Reply["Friend"][]} */
+  requests = [];
   #site;
   #readings = 0;
 
@@ -33,26 +32,25 @@ export class Needs extends EventTarget {
   }
 
   async refresh() {
-    const reading = ++this.#readings;
-    /** @type {Reply["GameList"][]} */
-    const pages = await Promise.all(
-      ["playing", "waiting"].map((status) =>
-        this.#site.ask("players/me/games", { query: { status, limit: 200 } }),
+    const [reading, site] = [++this.#readings, this.#site];
+    /** @type {[Reply["FriendList"], ...Reply["GameList"][]]} */
+    const [{ friends }, ...pages] = await Promise.all([
+      site.ask("players/me/friends", { query: { limit: MOST_REQUESTS } }), // requests come first
+      ...["playing", "waiting"].map((status) =>
+        site.ask("players/me/games", { query: { status, limit: 200, practice: false } }),
       ),
-    );
+    ]);
     if (reading !== this.#readings) return;
     // A game that starts between the reads is in both. Its first row is the newer one.
     this.games = pages
       .flatMap(({ games }) => games)
-      .filter(
-        (game, place, all) =>
-          all.findIndex(({ id }) => id === game.id) === place && !isLesson(game),
-      );
+      .filter((game, place, all) => all.findIndex(({ id }) => id === game.id) === place);
+    this.requests = friends.filter(({ state }) => state === "received");
     this.dispatchEvent(new Event("change"));
   }
 
-  /** The most urgent first. @returns {Need[]} */
-  get all() {
+  /** The games that wait for the player, the most urgent first. */
+  get ofGames() {
     return BY_URGENCY.flatMap((kind) =>
       this.games.filter((game) => kindOf(game) === kind).map((game) => ({ kind, game })),
     );

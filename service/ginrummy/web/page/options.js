@@ -1,19 +1,19 @@
 // The terms of a new game, as fields of a form and as the API takes them.
-/** @import { Reply, Translate } from "../types" */
-/** @import { Site } from "./site.js" */
-import { randomHex } from "../client/requests.js";
+/** @import { Game, Reply, Translate } from "../types" */
+/** @import { Desk } from "./desk.js" */
 import { duration } from "../common/clock.js";
+import { h } from "../common/dom.js";
+import { clockTerms, goalTerms } from "../table/words.js";
 import { choice } from "./parts.js";
 
 const LEVELS = ["easy", "medium", "expert", "master"];
 const TARGETS = [25, 50, 100, 250];
 const CLOCKS = [30, 60, 120, 86400];
-const DAY_SECONDS = 86400;
 
-/** The app's default comes first. @param {Site} site */
-export async function loadPresets(site) {
+/** The app's default comes first. @param {Desk} desk */
+export async function loadPresets(desk) {
   /** @type {Reply["PresetList"]} */
-  const { presets, default: usual } = await site.ask("rules");
+  const { presets, default: usual } = await desk.ask("rules");
   return presets.sort((a, b) => Number(b.name === usual) - Number(a.name === usual));
 }
 
@@ -22,7 +22,10 @@ export const presetChoice = (t, presets, chosen) =>
   choice(
     t("rules"),
     "preset",
-    presets.map(({ name }) => [name, t.preset(name)]),
+    presets.map(({ name, based_on }) => [
+      name,
+      based_on ? t("house_rules", { name: t.preset(name) }) : t.preset(name),
+    ]),
     chosen,
   );
 
@@ -73,10 +76,8 @@ export function termsOf({ preset, target, clock, rated }) {
   };
 }
 
-/** @param {Site} site @param {string} playerId */
-export async function challenge(site, playerId) {
-  const players = [{ player_id: "me", entropy: randomHex() }, { player_id: playerId }];
-  const clock = { turn_seconds: DAY_SECONDS, when_opened: true };
-  const { game } = await site.ask("games", { body: { players, clock, join_seconds: DAY_SECONDS } });
-  site.app.go(`game=${game.id}`);
+/** @param {Translate} t @param {Pick<Game, "rules" | "clock" | "rated">} game @param {number} seats */
+export function termsOfGame(t, { rules, clock, rated }, seats) {
+  const kind = `${t.preset(rules.preset)}${rated ? `, ${t("rated")}` : ""}.`;
+  return h("p.terms", {}, `${kind} ${goalTerms(t, rules, seats)} ${clockTerms(t, clock)}`);
 }

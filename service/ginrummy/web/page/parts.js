@@ -1,46 +1,50 @@
-// Small pieces that the screens share.
-/** @import { Site } from "./site.js" */
+// Small pieces that the screens of the site and of the console share.
+/** @import { Child } from "../common/dom.js" */
+/** @import { Desk } from "./desk.js" */
 import { avatar, button, h } from "../common/dom.js";
-
-/** @typedef {Node | string | false | null | undefined} Child */
+import { redraw } from "../common/redraw.js";
 
 /** @param {string} href @param {string} text @param {string} [style] */
-export const link = (href, text, style = "") => h(`a.${style}`, { href, "data-key": href }, text);
+export const link = (href, text, style = "") =>
+  h(`a.${style}`, { href, "data-key": href }, h("bdi", {}, text));
 
-/** It leads to the profile, where the player can be befriended, blocked and reported.
- * @param {Site} site @param {{player_id: string, name: string, avatar?: string | null}} player */
-export const playerLink = (site, { player_id: id, name, avatar: picture }) =>
+/** It leads to the player's page.
+ * @param {Desk} desk @param {{player_id: string, name: string, avatar?: string | null}} player */
+export const playerLink = (desk, { player_id: id, name, avatar: picture }) =>
   h(
-    `a.name.${id === site.player?.id ? "me" : ""}`,
+    `a.name.${id === desk.player?.id ? "me" : ""}`,
     { href: `#player=${id}`, "data-key": id },
     avatar(picture),
     h("bdi", {}, name),
   );
 
-/** Nothing for the host's own user, whom the host names. @param {Site} site @param {string | null} [name] */
-export const nameField = (site, name = site.player?.name) =>
-  !site.isHostsUser &&
-  field(site.t("your_name"), "name", { maxlength: 40, autocomplete: "nickname", value: name });
-
-/** A row of a list. @param {Child} title @param {Child} note @param {Child[]} controls */
+/** A row of a list. It goes by its title's key, so its controls never pass to another row.
+ * @param {HTMLElement} title @param {Child} note @param {Child[]} controls */
 export const row = (title, note, ...controls) =>
   h(
     "li",
-    {},
+    { "data-key": title.dataset.key },
     h("div", {}, title, typeof note === "string" ? h("small", {}, note) : note),
     ...controls,
   );
 
+/** @param {Node[]} rows @param {string} otherwise */
+export const listOr = (rows, otherwise) =>
+  rows.length ? h("ul.list", {}, ...rows) : h("p.empty-list", {}, otherwise);
+
+/** @param {(string | number | false | null | undefined)[]} facts */
+export const dotted = (facts) => facts.filter(Boolean).join(" · ");
+
 /** @param {string} title @param {Child[]} content */
 export const panel = (title, ...content) =>
-  h("section.panel", {}, title && h("h2", {}, h("bdi", {}, title)), ...content);
+  h("section.panel", { "data-key": title }, title && h("h2", {}, h("bdi", {}, title)), ...content);
 
 /** @param {string} label @param {string} name @param {Record<string, unknown>} [attributes] */
 export const field = (label, name, attributes = {}) =>
   h("label", {}, label, h("input", { name, ...attributes }));
 
 /** @param {string} label @param {string} name @param {[string | number, string][]} options
- * @param {string | number} chosen */
+ * @param {string | number} [chosen] */
 export function choice(label, name, options, chosen) {
   const all = options.map(([value, text]) =>
     h("option", { value, selected: String(value) === String(chosen) }, text),
@@ -54,85 +58,69 @@ export const valuesOf = (form) =>
     Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (form)))
   );
 
-/** A form whose buttons wait while its action runs. The action is told which was pressed.
- * @param {Site} site
+/** A control does one thing at a time. @param {Desk} desk @param {Event} event @param {() => unknown} action */
+async function whileBusy(desk, event, action) {
+  const control = /** @type {Element} */ (event.currentTarget);
+  event.preventDefault();
+  if (control.ariaBusy === "true") return;
+  control.ariaBusy = "true";
+  desk.clearMessages();
+  await desk.attempt(action);
+  control.ariaBusy = null;
+}
+
+/** The action is told which button was pressed.
+ * @param {Desk} desk
  * @param {(values: Record<string, string>, pressed: string) => Promise<unknown>} action
  * @param {Child[]} content */
-export function form(site, action, ...content) {
-  /** @param {SubmitEvent} event */
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (element.ariaBusy === "true") return;
-    element.ariaBusy = "true";
-    site.clearProblem();
-    await site.attempt(() =>
+export function form(desk, action, ...content) {
+  const onsubmit = (/** @type {SubmitEvent} */ event) =>
+    whileBusy(desk, event, () =>
       action(valuesOf(element), event.submitter?.getAttribute("value") ?? ""),
     );
-    element.ariaBusy = "false";
-  };
-  const element = h("form", { onsubmit }, ...content);
+  const element = /** @type {HTMLFormElement} */ (h("form", { onsubmit }, ...content));
   return element;
 }
 
-/** A button that asks the service for something, once at a time.
- * @param {Site} site @param {string} key its message @param {() => Promise<unknown>} action @param {string} [style] */
-export function actionButton(site, key, action, style) {
-  let isBusy = false;
-  const onclick = async () => {
-    if (isBusy) return;
-    isBusy = true;
-    site.clearProblem();
-    await site.attempt(action);
-    isBusy = false;
-  };
-  return button(key, site.t(key), onclick, style);
-}
+/** A button that asks the service for something.
+ * @param {Desk} desk @param {string} key its message @param {() => Promise<unknown>} action @param {string} [style] */
+export const actionButton = (desk, key, action, style) =>
+  button(key, desk.t(key), (event) => whileBusy(desk, event, action), style);
 
-/** @param {Site} site @param {string} label @param {string} place */
-export function shareLink({ app, client, t }, label, place) {
-  const ownPage = app.getAttribute("share-url") ?? (app.hasAttribute("use-address") ? "" : null);
-  const address = new URL(ownPage ?? `${client.url}/`, location.href);
-  address.searchParams.delete("lang"); // the reader has a language of their own
-  const appName = app.getAttribute("app");
-  if (ownPage === null && appName) address.searchParams.set("app", appName);
-  const value = Object.assign(address, { hash: place }).href;
-  const input = /** @type {HTMLInputElement} */ (
-    h("input", { readonly: true, value, onfocus: () => input.select() })
-  );
-  const copy = async () => {
-    input.select(); // for Ctrl-C, where the clipboard is not offered
+/** A text to pass on, such as a link or a code. @param {Desk} desk @param {string} label @param {string} value */
+export function copyField({ t }, label, value) {
+  /** It selects too, for Ctrl-C where the clipboard is not offered. @param {Event} event */
+  const select = ({ currentTarget: control }) =>
+    /** @type {Element} */ (control).closest(".share")?.querySelector("input")?.select();
+  /** @param {Event} event */
+  async function copy(event) {
+    const copier = /** @type {Element} */ (event.currentTarget);
+    select(event);
     await navigator.clipboard?.writeText(value).then(
       () => (copier.textContent = t("copied")),
       () => {},
     );
-  };
-  const copier = button("copy", t("copy"), copy);
-  return h("div.share", {}, h("label", {}, label, input), copier);
+  }
+  const input = h("input", { readonly: true, value, onfocus: select });
+  return h("div.share", {}, h("label", {}, label, input), button("copy", t("copy"), copy));
 }
 
-/** Replace an element's content if it differs, and keep the focus on the same control.
- * @param {HTMLElement} element @param {Child[]} content @returns {boolean} whether it differed */
-export function redraw(element, content) {
-  const nodes = content.filter((child) => child !== false && child !== null && child !== undefined);
-  const html = nodes.map((node) => (node instanceof Element ? node.outerHTML : node)).join("");
-  if (html === element.innerHTML) return false;
-  const focused = /** @type {ShadowRoot} */ (element.getRootNode()).activeElement;
-  const key = element.contains(focused) && focused instanceof HTMLElement && focused.dataset.key;
-  element.replaceChildren(...nodes);
-  const same = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (same instanceof HTMLElement) same.focus({ preventScroll: true });
-  return true;
+/** @param {string} name @param {unknown} data */
+export function download(name, data) {
+  const file = new Blob([JSON.stringify(data, null, 2)], { type: "application/json" });
+  h("a", { href: URL.createObjectURL(file), download: name }).click();
 }
 
 /** A list that grows by a page for each press of its button.
  * @template Row
- * @param {Site} site
+ * @param {Desk} desk
  * @param {(cursor: string | null) => Promise<[Row[], string | null]>} fetchPage
  * @param {(rows: Row[]) => Child} draw */
-export function pagedList(site, fetchPage, draw) {
-  const element = h("div.paged");
-  let pages = 1;
+export function pagedList(desk, fetchPage, draw) {
+  const element = h("div.paged", { tabindex: -1 });
+  let [pages, readings] = [1, 0];
   async function refresh() {
+    const reading = ++readings;
     /** @type {Row[]} */
     const rows = [];
     let cursor = null;
@@ -142,7 +130,21 @@ export function pagedList(site, fetchPage, draw) {
       rows.push(...more);
       cursor = next;
     }
-    redraw(element, [draw(rows), cursor && actionButton(site, "more", () => (pages++, refresh()))]);
+    if (reading !== readings) return; // a later one knows better
+    const showMore = () => (pages++, refresh());
+    redraw(element, [draw(rows), cursor && actionButton(desk, "more", showMore)]);
   }
   return { element, refresh };
+}
+
+/** For `pagedList`: the pages of a route, whose reply has its rows in the field `name`.
+ * @param {Desk} desk @param {string} path @param {string} name
+ * @param {import("../client/session.js").CallOptions["query"]} [query]
+ * @returns {(cursor: string | null) => Promise<[any[], string | null]>} */
+export function pagesOf(desk, path, name, query) {
+  const { screenSignal: signal } = desk;
+  return async (cursor) => {
+    const page = await desk.ask(path, { query: { ...query, cursor }, signal });
+    return [page[name], page.next_cursor];
+  };
 }

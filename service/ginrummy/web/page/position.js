@@ -1,56 +1,48 @@
-// A reviewed position, drawn with the table's own styles. Marks show the played and the better move.
+// A reviewed position. Marks show the played and the better move.
 /** @import { Reply, Translate } from "../types" */
 import { back, byRank, shownCard } from "../common/cards.js";
-import { h, PARTS } from "../common/dom.js";
+import { h } from "../common/dom.js";
+import { laidOut } from "../common/hand-layout.js";
+import { shownGroup } from "../table/showdown.js";
+import { dotted } from "./parts.js";
 
-/** @param {Translate} t */
-export function positionTable(t) {
-  const [element, felt] = [h("div", { exportparts: PARTS.join() }), h("div.felt")];
-  const styles = h("link", { rel: "stylesheet", href: new URL("position.css", import.meta.url) });
-  element.attachShadow({ mode: "open" }).append(styles, felt);
-  const show = (/** @type {Reply["Decision"] | undefined} */ decision) =>
-    felt.replaceChildren(...(decision ? position(t, decision) : []));
-  return { element, show };
-}
-
-/** @param {Translate} t @param {Reply["Decision"]} decision */
-function position(
-  t,
-  { cards, melds, upcard, stock_count: n, hand_number: number, played, best, reasons },
-) {
-  /** @param {HTMLElement} card @param {string} subject a card, or a way to draw */
-  const marked = (card, subject) => {
-    const isOf = (/** @type {Reply["Move"]} */ move) => (move.card ?? move.type) === subject;
-    card.classList.toggle("played", isOf(played));
-    card.classList.toggle("better", isOf(reasons.length ? best : played));
-    return card;
+/** @param {Translate} t @param {Reply["Decision"]} decision @param {Reply["HandReview"]} hand */
+export function position(t, decision, { totals_before: totals, knock_limit: limit }) {
+  const { cards, melds, upcard, stock_count: n, seat, played, best, reasons, knock } = decision;
+  /** @param {string} subject a card, or a way to draw */
+  const marksOf = (subject) => {
+    const isOf = (/** @type {Reply["Move"]} */ move) =>
+      [move.card ?? move.type, ...(move.layoffs ?? [])].some((each) => each === subject);
+    return `${isOf(played) ? "played" : ""}.${isOf(reasons.length ? best : played) ? "better" : ""}`;
   };
   /** @param {string} kind @param {string[]} held */
-  const group = (kind, held) =>
-    held.length > 0 &&
-    h(`div.group.${kind}`, {}, ...held.map((card) => marked(shownCard(t, card), card)));
-  const top = upcard ? shownCard(t, upcard) : h("span.card.empty");
+  const group = (kind, held) => ({
+    kind,
+    label: t(kind),
+    cards: held.map((card) => shownCard(t, card, marksOf(card))),
+  });
   const deadwood = byRank(cards.filter((card) => !melds.flat().includes(card)));
-  const key = (/** @type {string} */ mark) => h(`span.key.${mark}`, {}, t(`key.${mark}`));
+  const key = (/** @type {string} */ mark) => h(`span.mark.${mark}`, {}, t(`key.${mark}`));
+  const stock = h(`span.card.card-back.draw_stock.${marksOf("draw_stock")}`, {}, back());
+  const top = upcard ? shownCard(t, upcard, marksOf("draw_discard")) : h("span.card.empty");
+  const middle = knock
+    ? [h("div.groups", {}, ...knock.melds.map((meld) => shownGroup(t, t("meld"), meld)))]
+    : [h("div.pile", {}, stock, t("stock", { n })), h("div.pile", {}, top, t("upcard"))];
+  const score = t("score_then", { score: `${totals[seat]}–${totals[1 - seat]}` });
+  const count = [
+    t("deadwood.count", { points: decision.deadwood_points }),
+    limit ? t("knock_limit", { limit }) : t("gin_only"),
+  ];
   return [
     h(
-      "div.bar",
+      "div.caption",
       {},
-      h("span.facts", {}, t("hand", { number })),
+      h("strong", {}, dotted([t("hand", { number: decision.hand_number }), score])),
       reasons.length > 0 && key("played"),
       key("better"),
     ),
-    h(
-      "div.centre",
-      {},
-      h(
-        "div.pile",
-        {},
-        marked(h("span.card.card-back.draw_stock", {}, back()), "draw_stock"),
-        t("stock", { n }),
-      ),
-      h("div.pile", {}, marked(top, "draw_discard"), t("upcard")),
-    ),
-    h("div.hand", {}, ...melds.map((meld) => group("meld", meld)), group("deadwood", deadwood)),
+    h("div.middle", {}, ...middle),
+    laidOut([...melds.map((meld) => group("meld", meld)), group("deadwood", deadwood)]),
+    h("p.about", {}, dotted(count)),
   ];
 }

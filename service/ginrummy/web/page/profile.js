@@ -2,30 +2,34 @@
 /** @import { Reply, Visit } from "../types" */
 /** @import { Site } from "./site.js" */
 import { h } from "../common/dom.js";
-import { eraseControl, exportButton } from "./account.js";
+import { eraseButton, exportButton } from "./account.js";
 import { lineChart } from "./chart.js";
-import { challenge } from "./options.js";
-import { actionButton, choice, field, form, link, nameField, panel } from "./parts.js";
-
-const REASONS = ["name", "cheating", "stalling", "other"];
+import { copyField, form, link, panel } from "./parts.js";
+import { askingButton } from "./question.js";
+import { relationControls } from "./relation.js";
+import { nameField } from "./sharing.js";
 
 /** @param {Site} site @param {Visit} visit */
 export async function profileScreen(site, visit) {
   const [{ place, show, signal }, { t }, me] = [visit, site, site.requirePlayer()];
+  const [id, gameId] = [place.get("player") || "me", place.get("in")];
+  const isOwn = id === "me" || id === me.id;
   /** @type {Reply["Profile"]} */
-  const player = await site.ask(`players/${encodeURIComponent(place.get("player") || "me")}`, {
-    signal,
-  });
+  const player = await (isOwn
+    ? site.readOwnProfile()
+    : site.ask(`players/${encodeURIComponent(id)}`, { signal }));
   const stats = Object.entries(player.stats).map(([name, count]) =>
     h("div", {}, h("dt", {}, t(`stats.${name}`)), h("dd", {}, t.figure(count))),
   );
   const ratings = await Promise.all(
     Object.keys(player.ratings).map((pool) => ratingPanel(site, player, pool, signal)),
   );
-  const controls =
-    player.id === me.id
-      ? ownControls(site, player, visit)
-      : othersControls(site, player, place.get("in"));
+  const controls = isOwn
+    ? ownControls(site, player)
+    : [
+        await relationControls(site, player, gameId),
+        gameId && link(`#game=${encodeURIComponent(gameId)}`, t("back_to_game"), "button"),
+      ];
   show(
     h(
       "div.columns",
@@ -39,7 +43,7 @@ export async function profileScreen(site, visit) {
       h(
         "div.stack",
         {},
-        ...(ratings.length ? ratings : [panel(t("rating"), h("p", {}, t("no_rating")))]),
+        ...(ratings.length ? ratings : [panel(t("rating"), h("p.empty-list", {}, t("no_rating")))]),
       ),
     ),
   );
@@ -58,6 +62,7 @@ async function ratingPanel(site, { id, ratings, automated }, pool, signal) {
     history.length ? history[0].rating - history[0].change : rating,
     ...history.map((each) => each.rating),
   ];
+  const isMoved = Math.abs(values[values.length - 1] - rating) >= 1;
   const description = t("rating.chart", { from: t.figure(values[0]), to: t.figure(rating) });
   const board = link(
     `#leaderboard=${pool}${automated ? "&who=automated" : ""}`,
@@ -66,78 +71,46 @@ async function ratingPanel(site, { id, ratings, automated }, pool, signal) {
   return panel(
     `${t.preset(pool)}: ${t.figure(rating)}`,
     h("p", {}, `${t("rated_games", { n })} ${provisional ? t("provisional") : ""} `, board),
-    lineChart(description, [{ name: t("rating"), values }], t("stats.games")),
+    isMoved && h("p.about", {}, t("rating.moved", { from: t.figure(values[values.length - 1]) })),
+    lineChart(
+      description,
+      [{ name: t("rating"), values: isMoved ? [...values, rating] : values }],
+      t("stats.games"),
+    ),
   );
 }
 
-/** @param {Site} site @param {Reply["Profile"]} player @param {Visit} visit */
-function ownControls(site, player, visit) {
-  const [{ t }, outcome] = [site, h("p.outcome", { role: "status" })];
+/** @param {Site} site @param {Reply["Profile"]} player */
+function ownControls(site, player) {
+  const { t } = site;
   if (site.isHostsUser) return [exportButton(site)];
   const save = async (/** @type {Record<string, string>} */ { name }) => {
     await site.rename(name.trim());
-    await profileScreen(site, visit);
+    naming
+      .closest(".panel")
+      ?.querySelector("h2 bdi")
+      ?.replaceChildren(site.player?.name ?? "");
+    site.tell(t("saved"));
   };
   const makeCode = async () => {
-    outcome.textContent = t(
-      "recovery.shown",
-      await site.ask("players/me/recovery-code", { method: "POST" }),
-    );
+    const { code } = await site.ask("players/me/recovery-code", { method: "POST" });
+    return copyField(site, t("recovery.shown"), code);
   };
-  return [
-    form(
-      site,
-      save,
-      h(
-        "div.share",
-        {},
-        nameField(site, player.name),
-        h("button", { "data-key": "save" }, t("save")),
-      ),
-    ),
-    player.guest && h("p.about", {}, t("guest_note")),
-    h("div.row", {}, actionButton(site, "recovery", makeCode), exportButton(site)),
-    outcome,
-    eraseControl(site),
-  ];
-}
-
-/** @param {Site} site @param {Reply["Profile"]} player @param {string | null} gameId where they were met */
-function othersControls(site, { id }, gameId) {
-  const [{ t }, outcome] = [site, h("p.outcome", { role: "status" })];
-  const befriend = async () => {
-    const { state } = await site.ask(`players/me/friends/${id}`, { method: "PUT" });
-    outcome.textContent = t(state === "friend" ? "friend.made" : "friend.asked");
-  };
-  const block = async () => {
-    await site.ask(`players/me/blocks/${id}`, { method: "PUT" });
-    outcome.textContent = t("block.done");
-  };
-  const report = async (/** @type {Record<string, string>} */ values) => {
-    await site.ask("reports", { body: { ...values, player_id: id, game_id: gameId } });
-    outcome.textContent = t("report.done");
-  };
-  const reporting = form(
+  const naming = form(
     site,
-    report,
-    choice(
-      t("report.reason"),
-      "reason",
-      REASONS.map((each) => [each, t(`report.${each}`)]),
-      "name",
-    ),
-    field(t("report.text"), "text", { maxlength: 1000 }),
-    h("div.row", {}, h("button", {}, t("report")), actionButton(site, "block", block, "danger")),
+    save,
+    h("div.share", {}, nameField(site, player.name), h("button", {}, t("save"))),
   );
+  const until = player.renamed_until;
   return [
-    gameId && link(`#game=${gameId}`, t("back_to_game"), "button"),
+    until ? h("p.caution", {}, t("renamed", { name: player.name, time: t.time(until) })) : naming,
+    player.guest && h("p.about", {}, t("guest_note")),
     h(
       "div.row",
       {},
-      actionButton(site, "challenge", () => challenge(site, id), "primary"),
-      actionButton(site, "friends.add", befriend),
+      askingButton(site, "recovery", player, makeCode),
+      exportButton(site),
+      eraseButton(site),
     ),
-    h("details", {}, h("summary", {}, t("report.open")), reporting),
-    outcome,
   ];
 }

@@ -6,8 +6,8 @@ import { countdown } from "../common/clock.js";
 import { h } from "../common/dom.js";
 import { recall } from "../common/memory.js";
 import { giveUpSeat } from "../table/leaving.js";
-import { showTable, termsOfGame } from "./game.js";
-import { clockForStrangers, termsOf } from "./options.js";
+import { showTable } from "./game.js";
+import { clockForStrangers, termsOf, termsOfGame } from "./options.js";
 import { keepSeat } from "./seats.js";
 
 const BOT_AFTER_SECONDS = 30;
@@ -40,7 +40,7 @@ export async function quickMatchScreen(site, visit) {
 
   keepSeat(site, seated.game.id, { token });
   const table = showTable(site, visit, seated.game.id, (game) => [
-    h("p", {}, h("strong", {}, t("searching"))),
+    h("h2.searching", {}, t("searching")),
     game.waits_until &&
       h(
         "p",

@@ -1,62 +1,67 @@
-// What every screen of one element shares: the visitor, the client, the words, and what went wrong.
+// What every screen of one element shares: the visitor, and the ways on when something goes wrong.
 /** @import { GinRummyApp } from "../app.js" */
-/** @import { CallOptions } from "../client/session.js" */
-/** @import { Reply, Translate } from "../types" */
+/** @import { Unreachable } from "../client/requests.js" */
+/** @import { Translate } from "../types" */
 import { Client } from "../client/client.js";
-import { Refusal, Unreachable } from "../client/requests.js";
+import { Refusal } from "../client/requests.js";
 import { useTimeOf } from "../common/clock.js";
-import { button, h, pause } from "../common/dom.js";
-import { recall, remember, store } from "../common/memory.js";
+import { button } from "../common/dom.js";
+import { recall, remember, storeFor } from "../common/memory.js";
 import { Renewal } from "../common/renewal.js";
-import { HOME, isAborted, isProblem } from "../common/service.js";
-import { explain } from "../table/words.js";
-import { eraseControl, exportButton } from "./account.js";
+import { HOME } from "../common/service.js";
+import { eraseButton, exportButton } from "./account.js";
+import { Desk } from "./desk.js";
 import { Needs } from "./needs.js";
+import { link } from "./parts.js";
 
-const [READ_PATIENCE, WRITE_PATIENCE] = [300, 30];
-
-/** It raises `notice` when something may have changed for the player, and `connection`. */
-export class Site extends EventTarget {
-  /** @type {Reply["Profile"] | null} */
-  player = null;
+/** It also raises `connection`, when that is lost or found. */
+export class Site extends Desk {
   /** Why there is no player. @type {Refusal | null} */
   refusal = null;
   isOffline = false;
-  problem = h("div", { id: "problem", role: "alert", hidden: true });
   needs = new Needs(this);
   /** @type {Promise<void> | null} */
   #arrival = null;
+  /** Set if the browser's usual token is of another app than the one asked for. */
+  #drawer;
 
   /** @param {GinRummyApp} app @param {Translate} t @param {AbortSignal} signal */
   constructor(app, t, signal) {
-    super();
-    this.app = app;
-    this.t = t;
-    this.signal = signal;
-    /** The host signs its own users in and out. */
-    this.isHostsUser = app.hasAttribute("token");
-    this.client = new Client(app.getAttribute("server") ?? HOME, {
+    const [isHostsUser, drawer] = [app.hasAttribute("token"), { app: "" }];
+    const client = new Client(app.getAttribute("server") ?? HOME, {
       token: app.getAttribute("token"),
       language: app.languages.ours,
-      store: this.isHostsUser ? undefined : store,
+      store: isHostsUser ? undefined : storeFor(drawer),
       signal,
-      onConnection: (isOnline) => {
-        if (isOnline !== this.isOffline) return;
-        this.isOffline = !isOnline;
-        this.dispatchEvent(new Event("connection"));
-      },
+      onConnection: (isOnline) => this.#noteConnection(isOnline),
     });
-    app.renewal = new Renewal(app, this.client, signal);
+    super(app.root, t, client);
+    this.app = app;
+    this.signal = signal;
+    /** The host signs its own users in and out. */
+    this.isHostsUser = isHostsUser;
+    this.#drawer = drawer;
+    app.renewal = new Renewal(app, client, signal);
+    signal.addEventListener("abort", () => this.leaveScreen());
   }
 
   get token() {
     return this.client.settings.token ?? null;
   }
 
-  /** @param {string} path @param {CallOptions} [options] */
-  ask(path, options = {}) {
-    const patience = options.body || options.method ? WRITE_PATIENCE : READ_PATIENCE;
-    return this.client.call(path, { patience, ...options });
+  /** @param {boolean} isOnline */
+  #noteConnection(isOnline) {
+    if (isOnline !== this.isOffline) return;
+    this.isOffline = !isOnline;
+    this.dispatchEvent(new Event("connection"));
+    if (isOnline) this.dispatchEvent(new Event("notice")); // some may have been missed
+  }
+
+  /** A way to go on from this screen, which does nothing once the visitor has gone elsewhere. */
+  wayOn() {
+    const { screenSignal } = this;
+    /** @param {string} place @param {{replace?: boolean}} [how] */
+    return (place, how) => void (screenSignal.aborted || this.app.go(place, how));
   }
 
   /** Find the visitor's player, or make one. It is done once, unless it fails. */
@@ -70,9 +75,15 @@ export class Site extends EventTarget {
   async #signIn() {
     const number = 1000 + Math.floor(Math.random() * 9000);
     const name = recall("name") || this.t("guest_name", { number });
+    const app = this.app.getAttribute("app");
     if (this.isHostsUser && !this.token) throw new Refusal({ code: "invalid_token" });
     try {
-      this.player = await this.client.signIn({ name, app: this.app.getAttribute("app") });
+      let player = await this.client.signIn({ name, app });
+      if (app && player.app && player.app !== app && !this.isHostsUser) {
+        [this.#drawer.app, this.client.settings.token] = [app, null];
+        player = await this.client.signIn({ name, app });
+      }
+      this.player = player;
     } catch (error) {
       if (!(error instanceof Refusal) || this.token) throw error;
       remember("name", null); // it may be the name that was refused
@@ -80,13 +91,24 @@ export class Site extends EventTarget {
     }
     useTimeOf(this.client);
     if (!this.player) return;
-    const notice = () => this.dispatchEvent(new Event("notice"));
-    document.addEventListener("visibilitychange", notice, { signal: this.signal });
+    const [notice, { signal }] = [() => this.dispatchEvent(new Event("notice")), this];
+    document.addEventListener("visibilitychange", notice, { signal });
+    addEventListener("online", notice, { signal });
     this.attempt(() => this.needs.follow());
     this.attempt(async () => {
       const notices = this.client.notices();
       while (await notices.next()) notice();
     });
+  }
+
+  /** Staff may have renamed the player, who is told so once. */
+  async readOwnProfile() {
+    const player = (this.player = await this.ask("players/me", { signal: this.screenSignal }));
+    if (player.renamed_until && player.renamed_until !== recall("renamed")) {
+      remember("renamed", player.renamed_until);
+      this.tell(this.t("renamed", { name: player.name, time: this.t.time(player.renamed_until) }));
+    }
+    return this.requirePlayer();
   }
 
   /** For screens that mean nothing without a player. */
@@ -97,12 +119,18 @@ export class Site extends EventTarget {
 
   get whyNoPlayer() {
     const { refusal, t } = this;
-    return !refusal || refusal.code === "guests_not_allowed" ? t("no_guests") : explain(t, refusal);
+    return !refusal || refusal.code === "guests_not_allowed"
+      ? t("no_guests")
+      : this.explain(refusal);
+  }
+
+  get mayRename() {
+    return !this.isHostsUser && !this.player?.renamed_until;
   }
 
   /** @param {string} name */
   async rename(name) {
-    if (!name || this.isHostsUser) return;
+    if (!name || !this.mayRename) return;
     if (this.player && name !== this.player.name) {
       this.player = await this.ask("players/me", { method: "PATCH", body: { name } });
     }
@@ -116,61 +144,30 @@ export class Site extends EventTarget {
     this.app.restart();
   }
 
-  /**
-   * Call `refresh` now, and again after each notice or `seconds`, until `signal` aborts.
-   * @param {() => Promise<void>} refresh @param {number} seconds @param {AbortSignal} signal
-   */
-  async keepFresh(refresh, seconds, signal) {
-    while (!signal.aborted) {
-      // It listens first, so that a notice which comes during the refresh brings another.
-      const round = new AbortController();
-      const noticed = new Promise((resolve) => this.addEventListener("notice", resolve, round));
-      await refresh().catch((error) => {
-        if (!(error instanceof Unreachable)) throw error;
-      });
-      await Promise.race([noticed, pause(seconds * 1000)]);
-      round.abort();
-    }
+  /** @param {{code: string}} problem */
+  #isSignedOut({ code }) {
+    return ["invalid_token", "token_expired", !this.player && "player_not_found"].includes(code);
   }
 
-  /** @param {() => unknown} action @returns {Promise<boolean>} whether it went well */
-  async attempt(action) {
-    try {
-      await action();
-      return true;
-    } catch (error) {
-      if (isProblem(error)) this.showProblem(error);
-      else if (!isAborted(error)) throw error;
-      return false;
-    }
+  /** @param {Refusal | Unreachable} problem */
+  explain(problem) {
+    if (!this.#isSignedOut(problem)) return super.explain(problem);
+    return this.t(this.isHostsUser ? "host_signed_out" : "signed_out");
   }
 
-  clearProblem() {
-    this.problem.hidden = true;
-  }
-
-  /** Say what went wrong, with a way on. @param {Refusal | Unreachable} problem */
+  /** @param {Refusal | Unreachable} problem */
   showProblem(problem) {
-    const [{ code }, { t }] = [problem, this];
-    const isSignedOut =
-      ["invalid_token", "token_expired"].includes(code) ||
-      (code === "player_not_found" && !this.player);
-    const ways = [
-      isSignedOut &&
-        !this.isHostsUser &&
-        button("again", t("start_again"), () => this.startAgain()),
-      code === "unreachable" && button("retry", t("try_again"), () => this.app.restart()),
+    const [{ code, message: detail }, { t }] = [problem, this];
+    const fatal = this.#isSignedOut(problem);
+    const mayReturn = fatal && !this.isHostsUser;
+    super.showProblem(
+      problem,
+      mayReturn && link("#code", t("code.use_recovery"), "button"),
+      mayReturn && button("again", t("start_again"), () => this.startAgain()),
       code === "player_banned" && exportButton(this),
-      code === "player_banned" && !this.isHostsUser && eraseControl(this),
-    ];
-    const text = isSignedOut
-      ? t(this.isHostsUser ? "host_signed_out" : "signed_out")
-      : explain(t, problem);
-    this.problem.replaceChildren(h("span", {}, text), ...ways.flatMap((way) => way || []));
-    this.problem.hidden = false;
-    if (this.app.hasAttribute("use-address") || this.app.matches(":focus-within")) {
-      this.problem.scrollIntoView({ block: "nearest" });
-    }
-    this.app.raise("gin-error", { code, detail: problem.message, fatal: isSignedOut });
+      code === "player_banned" && !this.isHostsUser && eraseButton(this),
+    );
+    const params = problem instanceof Refusal ? problem.params : {};
+    this.app.raise("gin-error", { code, detail, params, fatal });
   }
 }

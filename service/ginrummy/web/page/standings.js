@@ -1,16 +1,16 @@
 // A tournament's standings, and its games by round, which in a knockout are the bracket.
 /** @import { Reply, Translate } from "../types" */
-/** @import { Site } from "./site.js" */
+/** @import { Desk } from "./desk.js" */
 import { grid, h } from "../common/dom.js";
-import { pagedList, panel, playerLink } from "./parts.js";
+import { dotted, pagedList, pagesOf, panel, playerLink } from "./parts.js";
 
-/** @param {Site} site @param {string} path @param {() => Reply["Tournament"]} current @param {AbortSignal} signal */
-export function standingsOf(site, path, current, signal) {
-  const { t } = site;
+/** @param {Desk} desk @param {string} path @param {() => Reply["Tournament"]} current */
+export function standingsOf(desk, path, current) {
+  const { t } = desk;
   /** @param {Reply["Standing"][]} rows */
   function draw(rows) {
     const { format, status, winner_id: winner } = current();
-    if (!rows.length) return h("p", {}, t("no_entrants"));
+    if (!rows.length) return h("p.empty-list", {}, t("no_entrants"));
     /** @param {Reply["Standing"]} row */
     const points = ({ points }) =>
       points === null || status === "open"
@@ -22,12 +22,15 @@ export function standingsOf(site, path, current, signal) {
     const name = (row) => {
       const { player_id: id, out, withdrawn } = row;
       const note = id === winner ? "winner" : withdrawn ? "withdrawn" : out && "out";
-      return h(
-        "span.entrant",
-        {},
-        playerLink(site, row),
-        note && h("small", {}, t(`standing.${note}`)),
-      );
+      const isSwiss = format === "swiss" && status !== "open";
+      const facts = dotted([
+        note && t(`standing.${note}`),
+        isSwiss && row.byes && t("standing.byes", { n: row.byes }),
+        row.no_shows && t("standing.no_shows", { n: row.no_shows }),
+        isSwiss && t("standing.opponents", { points: t.figure(row.opponents_points, 1) }),
+        isSwiss && t("standing.margin", { margin: t.signed(row.margin) }),
+      ]);
+      return h("span.entrant", {}, playerLink(desk, row), facts && h("small", {}, facts));
     };
     const lines = rows.map((row) => [
       (status !== "cancelled" && row.place) || "–",
@@ -36,20 +39,12 @@ export function standingsOf(site, path, current, signal) {
     ]);
     return grid(t(`ranked.${format}`), ["#", t("player"), t("points")], lines);
   }
-  return pagedList(
-    site,
-    async (cursor) => {
-      /** @type {Reply["StandingList"]} */
-      const page = await site.ask(`${path}/standings`, { query: { cursor, limit: 25 }, signal });
-      return [page.standings, page.next_cursor];
-    },
-    draw,
-  );
+  return pagedList(desk, pagesOf(desk, `${path}/standings`, "standings", { limit: 25 }), draw);
 }
 
-/** @param {Site} site @param {string} path @param {() => Reply["Tournament"]} current @param {AbortSignal} signal */
-export function gamesOf(site, path, current, signal) {
-  const { t } = site;
+/** @param {Desk} desk @param {string} path @param {() => Reply["Tournament"]} current */
+export function gamesOf(desk, path, current) {
+  const { t, screenSignal: signal } = desk;
   /** A knockout has byes in its first round only. @type {Reply["Standing"][]} */
   let byes = [];
   /** @param {Reply["TournamentGame"][]} games */
@@ -70,23 +65,23 @@ export function gamesOf(site, path, current, signal) {
         ),
       ),
     );
-    const attributes = { role: "group", "aria-label": title };
+    const attributes = { role: "group", "aria-label": title, tabindex: 0 };
     return games.length > 0 && panel(title, h("div.bracket", attributes, ...rounds));
   }
   return pagedList(
-    site,
+    desk,
     async (cursor) => {
       if (current().format === "same_deals") return [[], null];
       if (current().format === "knockout" && !cursor) {
         /** @type {Reply["StandingList"]} */
-        const { standings } = await site.ask(`${path}/standings`, {
+        const { standings } = await desk.ask(`${path}/standings`, {
           query: { limit: 200 },
           signal,
         });
         byes = standings.filter((row) => row.byes > 0);
       }
       /** @type {Reply["TournamentGames"]} */
-      const page = await site.ask(`${path}/games`, { query: { cursor, limit: 200 }, signal });
+      const page = await desk.ask(`${path}/games`, { query: { cursor, limit: 200 }, signal });
       return [page.games, page.next_cursor];
     },
     draw,

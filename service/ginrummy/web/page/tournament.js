@@ -1,13 +1,15 @@
 // One tournament, or the daily deal: entering it, following it, and being led to the next game.
-/** @import { Reply, Translate, Visit } from "../types" */
+/** @import { Reply, Visit } from "../types" */
 /** @import { Site } from "./site.js" */
-import { countdown } from "../common/clock.js";
 import { h } from "../common/dom.js";
 import { lastHandSeen } from "../common/memory.js";
-import { clockTerms, goalTerms } from "../table/words.js";
-import { actionButton, form, link, nameField, panel, redraw, shareLink } from "./parts.js";
+import { redraw } from "../common/redraw.js";
+import { actionButton, form, link, panel } from "./parts.js";
+import { askingButton } from "./question.js";
+import { nameField, shareLink } from "./sharing.js";
 import { gamesOf, standingsOf } from "./standings.js";
-import { summaryOf, titleOf } from "./tournament-row.js";
+import { description } from "./tournament-facts.js";
+import { titleOf } from "./tournament-row.js";
 
 /** @typedef {Reply["Tournament"]} Tournament */
 
@@ -26,14 +28,17 @@ export async function tournamentScreen(site, { place, show, signal }) {
   let tournament = await site.ask(asked, { signal });
   const { id, date } = tournament;
   const path = `tournaments/${id}`;
-  const [head, controls] = [h("div.stack"), h("div.row")];
+  const [head, controls] = [h("div.stack"), h("div.row", { tabindex: -1 })];
   const [standings, games] = [standingsOf, gamesOf].map((list) =>
-    list(site, path, () => tournament, signal),
+    list(site, path, () => tournament),
   );
 
-  let [isJustRead, finishedId] = [true, ""];
+  let [isJustRead, finishedId, readings] = [true, "", 0];
   async function refresh() {
-    if (!isJustRead) tournament = await site.ask(asked, { signal });
+    const reading = ++readings;
+    const latest = isJustRead ? tournament : await site.ask(asked, { signal });
+    if (reading !== readings) return;
+    tournament = latest;
     if (tournament.id !== id) return app.go(app.place, { replace: true }); // midnight has passed
     isJustRead = false;
     const gameId = tournament.you?.game_id;
@@ -87,85 +92,55 @@ async function otherDays(site, date, status) {
 /** @param {string} gameId */
 const wasOpened = (gameId) => [0, 1].some((seat) => lastHandSeen(gameId, seat) !== null);
 
-/** @param {Translate} t @param {Tournament} tournament */
-function description(t, tournament) {
-  const { format, status, rules, clock, hands, bot, starts_at, ends_at, note, you } = tournament;
-  const isOver = status === "finished" || status === "cancelled";
-  const terms =
-    format === "same_deals"
-      ? t("contest.terms", { n: hands ?? 0, level: t(`level.${bot}`) })
-      : `${t(`format.${format}.about`)} ${goalTerms(t, rules, 2)} ${clockTerms(t, clock)}`;
-  const own =
-    you &&
-    (status === "cancelled"
-      ? "cancelled"
-      : you.withdrawn
-        ? "withdrawn"
-        : you.paused
-          ? "paused"
-          : status === "open"
-            ? "entered"
-            : you.out
-              ? "out"
-              : "rank");
-  return [
-    h("p", {}, h("strong", {}, summaryOf(t, tournament))),
-    h("p.about", {}, `${t.preset(rules.preset)}. ${terms}`),
-    tournament.automated && h("p.caution", {}, t("for_programs")),
-    status === "open" &&
-      h("p", {}, starts_at ? t("starts_at", { time: t.time(starts_at) }) : t("starts_by_maker")),
-    !isOver && ends_at && h("p", {}, `${t("closes_in")} `, countdown(ends_at)),
-    note && h("p.caution", {}, t.worded(note)),
-    you &&
-      you.points !== null &&
-      h(
-        "p",
-        { role: "status" },
-        t(`entry.${tournament.winner_ids.includes(you.player_id) ? "won" : own}`, {
-          rank: you.rank,
-        }),
-      ),
-  ];
-}
-
 /** @param {Site} site @param {Tournament} tournament @param {string} path @param {() => Promise<void>} refresh */
-function buttons(site, { format, status, you, is_maker, automated }, path, refresh) {
-  const { t } = site;
-  /** @param {string} method @param {string} rest @param {string} [question] */
-  const send = (method, rest, question) => async () => {
-    if (question && !confirm(t(question))) return;
+function buttons(site, tournament, path, refresh) {
+  const [{ t, player }, go] = [site, site.wayOn()];
+  const { format, status, you, is_maker, entrants } = tournament;
+  /** @param {string} method @param {string} rest */
+  const send = (method, rest) => async () => {
     const reply = await site.ask(path + rest, { method });
-    if (reply?.game) site.app.go(`game=${reply.game.id}`);
+    if (reply?.game) go(`game=${reply.game.id}`);
     else await refresh();
   };
   const isContest = format === "same_deals";
   const isOn = status === "open" || status === "running";
-  const mayEnter = !you && !automated && status === (isContest ? "running" : "open");
+  const isOpen = !you && !tournament.automated && status === (isContest ? "running" : "open");
+  const obstacle =
+    (entrants >= tournament.max_players && "entry.full") ||
+    (tournament.signed_in_only && player?.guest && "entry.signed_in_only") ||
+    (tournament.rated && !player?.may_play_rated && "entry.signed_in_only");
   const mayWithdraw = you && isOn && !isContest && !you.out && !you.withdrawn;
+  const mayStart = is_maker && status === "open" && (isContest || entrants >= 2);
   const enter = async (/** @type {Record<string, string>} */ { name = "" }) => {
     await site.rename(name.trim());
     await send("POST", "/entries")();
   };
-  const entering = h(
-    "div.share",
-    {},
-    nameField(site),
-    h("button.primary", {}, t(isContest ? "play" : "enter")),
-  );
+  const submit = h("button.primary", {}, t(isContest ? "play" : "enter"));
+  const name = nameField(site);
+  const [names, withdraw] = [
+    { name: titleOf(t, tournament), n: entrants },
+    send("DELETE", "/entries/me"),
+  ];
   return [
-    mayEnter && form(site, enter, entering),
+    isOpen && obstacle && h("p.caution", {}, t(obstacle)),
+    isOpen && !obstacle && form(site, enter, name ? h("div.share", {}, name, submit) : submit),
     you?.paused &&
       !you.withdrawn &&
+      status === "running" &&
       actionButton(site, "come_back", send("POST", "/entries"), "primary"),
-    is_maker &&
-      status === "open" &&
-      actionButton(site, "start_now", send("POST", "/start"), you ? "primary" : ""),
-    mayWithdraw &&
-      actionButton(
+    is_maker && status === "open" && !mayStart && h("p.about", {}, t("start_needs_two")),
+    mayStart &&
+      askingButton(
         site,
-        "withdraw",
-        send("DELETE", "/entries/me", status === "open" ? "" : "withdraw.question"),
+        you || isContest ? "start_now" : "start_without_me",
+        names,
+        send("POST", "/start"),
+        you ? "primary" : "",
       ),
-    is_maker && isOn && actionButton(site, "cancel", send("DELETE", "", "cancel.question")),
+    mayWithdraw &&
+      (status === "open"
+        ? actionButton(site, "withdraw", withdraw)
+        : askingButton(site, "withdraw", names, withdraw)),
+    is_maker && isOn && askingButton(site, "cancel", names, send("DELETE", "")),
   ];
 }

@@ -11,8 +11,8 @@ import {
   targetOf,
   termsOf,
 } from "./options.js";
-import { choice, field, form, pagedList, panel, valuesOf } from "./parts.js";
-import { tournamentRow } from "./tournament-row.js";
+import { choice, field, form, listOr, pagedList, panel, valuesOf } from "./parts.js";
+import { ownTournaments, tournamentRow } from "./tournament-row.js";
 
 const FORMATS = ["swiss", "knockout", "same_deals"];
 const CONTEST_MS = 24 * 3600 * 1000;
@@ -21,20 +21,24 @@ const CONTEST_MS = 24 * 3600 * 1000;
 export async function tournamentsScreen(site, { show, signal }) {
   const { t } = site;
   site.requirePlayer();
+  /** @param {string | null} cursor @returns {Promise<Reply["TournamentList"]>} */
+  const read = (cursor) => site.ask("tournaments", { query: { cursor, limit: 15 }, signal });
   const list = pagedList(
     site,
     async (cursor) => {
-      /** @type {Reply["TournamentList"]} */
-      const page = await site.ask("tournaments", { query: { cursor, limit: 15 }, signal });
-      return [page.tournaments, page.next_cursor];
+      // The player's own come first, and may be unlisted.
+      const [own, page] = await Promise.all([cursor ? [] : ownTournaments(site), read(cursor)]);
+      return [[...own, ...page.tournaments], page.next_cursor];
     },
-    (rows) =>
-      rows.length
-        ? h("ul.list", {}, ...rows.map((each) => tournamentRow(t, each)))
-        : h("p", {}, t("tournaments.empty")),
+    (rows) => {
+      const distinct = new Map(rows.map((each) => [each.id, tournamentRow(t, each)]));
+      return listOr([...distinct.values()], t("tournaments.empty"));
+    },
   );
-  const making = panel(t("make.title"), makingForm(site, await loadPresets(site)));
-  show(h("div.columns", {}, panel(t("menu.tournaments"), list.element), making));
+  const [{ may_make }, presets] = await Promise.all([read(null), loadPresets(site)]);
+  const listed = panel(t("menu.tournaments"), list.element);
+  const making = may_make && panel(t("make.title"), makingForm(site, presets));
+  show(making ? h("div.columns", {}, listed, making) : listed);
   await site.keepFresh(list.refresh, 15, signal);
 }
 
@@ -48,9 +52,11 @@ function makingForm(site, presets) {
     clockChoice(t, "60", false),
     h("p.about"),
   ];
+  /** It is set at the first press, so that a second one asks for the same tournament. */
+  let now = 0;
   const element = form(
     site,
-    (values) => make(site, values),
+    (values) => make(site, values, (now ||= site.client.now())),
     h(
       "div.fields",
       {},
@@ -67,6 +73,7 @@ function makingForm(site, presets) {
       bot,
     ),
     about,
+    h("p.about", {}, t("make.unlisted")),
     h("button.primary", {}, t("make.submit")),
   );
   const describe = () => {
@@ -84,11 +91,11 @@ function makingForm(site, presets) {
   return element;
 }
 
-/** @param {Site} site @param {Record<string, string>} values */
-async function make(site, { name, format, bot, ...values }) {
-  const ends_at = new Date(site.client.now() + CONTEST_MS).toISOString();
+/** @param {Site} site @param {Record<string, string>} values @param {number} now */
+async function make(site, { name, format, bot, ...values }, now) {
+  const [go, ends_at] = [site.wayOn(), new Date(now + CONTEST_MS).toISOString()];
   const terms =
     format === "same_deals" ? { rules: { preset: values.preset }, bot, ends_at } : termsOf(values);
   const { id } = await site.ask("tournaments", { body: { name, format, ...terms } });
-  site.app.go(`tournament=${id}`);
+  go(`tournament=${id}`);
 }

@@ -1,10 +1,13 @@
 // The table's dialog. It covers the table only, so a host page around it stays in use.
+/** @import { Child } from "../common/dom.js" */
 /** @import { Felt } from "./felt.js" */
 import { h, ignorePressesBriefly } from "../common/dom.js";
 
-/** A sheet that `isPassing` gives way to the next one.
- * @typedef {{title: string, content: (Node | false)[], choices: Record<string, string>,
- *   isPassing?: boolean}} Sheet */
+const PASSING_MS = 12_000;
+
+/** A sheet that `isPassing` gives way to the next one, and closes by itself.
+ * @typedef {{title: string, emblem?: Child, content: Child[], choices: Record<string, string>,
+ *   isPassing?: boolean, onOpen?: (dialog: HTMLElement) => unknown}} Sheet */
 
 export class Dialog {
   element = h("dialog", { "aria-labelledby": "title" });
@@ -62,16 +65,18 @@ export class Dialog {
   }
 
   /** @param {Sheet} sheet @param {string} [opener] @returns {Promise<string>} */
-  #open({ title, content, choices, isPassing = false }, opener) {
+  #open({ title, emblem, content, choices, isPassing = false, onOpen }, opener) {
     this.#isPassing = isPassing;
     return new Promise((resolve) => {
       const close = (key = Object.keys(choices)[0]) => {
+        clearTimeout(timer);
         [this.#isPassing, this.#close] = [false, () => {}];
         const hadFocus = this.element.matches(":focus-within");
         this.#cover(false);
         if (hadFocus) this.#felt.focus(opener);
         resolve(key);
       };
+      const timer = isPassing ? setTimeout(close, PASSING_MS) : undefined;
       const buttons = Object.entries(choices).map(([key, label], index) =>
         h(index ? "button" : "button.primary", { onclick: () => close(key) }, label),
       );
@@ -79,12 +84,13 @@ export class Dialog {
         document.activeElement === document.body || this.#host.matches(":focus-within");
       this.#close = () => close();
       this.element.replaceChildren(
-        h("h2", { id: "title" }, title),
+        h("div.head", {}, emblem, h("h2", { id: "title" }, title)),
         h("div.sheet", { tabindex: 0, role: "group", "aria-labelledby": "title" }, ...content),
         this.warning,
         h("div.buttons", {}, ...buttons, h("span.own-clock")),
       );
       this.#cover(true);
+      onOpen?.(this.element);
       if (isFocusFree) buttons[0].focus({ preventScroll: true });
     });
   }

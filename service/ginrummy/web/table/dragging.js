@@ -1,8 +1,10 @@
 // Dragging with a mouse or a finger: from a pile to draw, to the piles to discard, or along the hand.
 /** @import { Card, Scene } from "../types" */
 import { legalMove, moveCardTo } from "./hand.js";
+import { toggleLayoff } from "./layoffs.js";
 
 const SLOP_PX = 8;
+const SAME_TIER_PX = 24; // a chosen card is raised by less
 
 /**
  * @param {HTMLElement} felt @param {() => Scene | null} currentScene
@@ -56,15 +58,21 @@ function drop(felt, scene, dragged, at) {
   if (at.clientY < piles.bottom) {
     // A card that could knock is only chosen, since a slip would cost the hand.
     const discard = legalMove(scene, "discard", card);
-    if (legalMove(scene, "knock", card)) scene.actions.select(card);
+    if (legalMove(scene, "lay_off")) toggleLayoff(scene, card);
+    else if (legalMove(scene, "knock", card)) scene.actions.select(card);
     else if (discard) scene.actions.move(discard);
-  } else if (at.clientY > hand.top) {
-    const others = [...felt.querySelectorAll(".hand .card")].filter((each) => each !== dragged);
-    const left = dragged.getBoundingClientRect().left;
-    moveCardTo(
-      scene,
-      card,
-      others.filter((each) => each.getBoundingClientRect().left < left).length,
-    );
-  }
+    else scene.actions.refuse(card);
+  } else if (at.clientY > hand.top) moveCardTo(scene, card, placeAmongTheOthers(felt, dragged));
+}
+
+/** @param {HTMLElement} felt @param {HTMLElement} dragged */
+function placeAmongTheOthers(felt, dragged) {
+  const { x, y } = dragged.getBoundingClientRect();
+  const others = [...felt.querySelectorAll(".hand .card:not(.dragged)")].map((each) =>
+    each.getBoundingClientRect(),
+  );
+  const [tier] = others.map(({ top }) => top).sort((a, b) => Math.abs(a - y) - Math.abs(b - y));
+  const isBefore = (/** @type {DOMRect} */ { top, left }) =>
+    Math.abs(top - tier) < SAME_TIER_PX ? left < x : top < tier;
+  return others.filter(isBefore).length;
 }

@@ -1,6 +1,7 @@
-// The playing surface. It is drawn afresh for each change, and keeps the focus where it was.
+// The playing surface. It is brought up to date for each change, and keeps the focus where it was.
 /** @import { GameEvent, Scene } from "../types" */
 import { h, ignorePressesBriefly } from "../common/dom.js";
+import { redraw } from "../common/redraw.js";
 import { board } from "./board.js";
 import { allowDragging } from "./dragging.js";
 import { withMotion } from "./motion.js";
@@ -42,7 +43,7 @@ export class Felt {
     const stage = `${scene.game.id} ${scene.game.status} ${scene.game.hand_number}`;
     if (stage !== this.#stage) ignorePressesBriefly(this.element);
     [this.#stage, this.#hadFocus] = [stage, false];
-    withMotion(this.element, () => this.element.replaceChildren(...board(scene)), event);
+    withMotion(this.element, () => redraw(this.element, board(scene)), event);
     // Only a draw moves the focus on, to the card. Anywhere else, a stray Enter would be a move.
     const drew = (event?.type === "drew_stock" || event?.type === "drew_discard") && event;
     if (key) this.focus(drew && drew.seat === scene.game.you?.seat ? drew.card : key);
@@ -58,7 +59,10 @@ export class Felt {
 
   /** @param {string} [key] with none, or if its control is gone, the prompt takes the focus */
   focus(key) {
-    const control = this.element.querySelector(`[data-key="${key}"]:enabled`);
+    const own = key?.startsWith("emote-") ? "emote" : null;
+    const find = (/** @type {unknown} */ key) =>
+      this.element.querySelector(`[data-key="${key}"]:is(:enabled, summary)`);
+    const control = find(key) ?? find(own);
     const target = control ?? this.element.querySelector(".prompt");
     if (target instanceof HTMLElement) target.focus({ preventScroll: true });
   }

@@ -2,6 +2,8 @@
 /** @import { Card, Move, Scene } from "../types" */
 import { byRank, cardName, face } from "../common/cards.js";
 import { h } from "../common/dom.js";
+import { laidOut } from "../common/hand-layout.js";
+import { bestLayoff, meldsBesideLayoffs, toggleLayoff } from "./layoffs.js";
 
 /** @param {Scene} scene @param {Move["type"]} type @param {string | null} [card] */
 export function legalMove({ game, display }, type, card = null) {
@@ -9,10 +11,17 @@ export function legalMove({ game, display }, type, card = null) {
   return game.legal_moves.find((move) => move.type === type && (move.card ?? null) === card);
 }
 
+/** The melds, and last the deadwood. @param {Scene} scene */
+function groupsOf(scene) {
+  const { cards = [], melds: usual = [] } = scene.game.you ?? {};
+  const melds = bestLayoff(scene) ? meldsBesideLayoffs(scene) : usual;
+  return [...melds, byRank(cards.filter((card) => !melds.flat().includes(card)))];
+}
+
 /** From left to right. New cards join an arranged hand at its end. @param {Scene} scene */
-export function shownOrder({ game: { you }, display: { order } }) {
-  const sorted = you ? [...you.melds.flat(), ...byRank(you.deadwood)] : [];
-  const placed = (order ?? []).filter((card) => sorted.includes(card));
+function shownOrder(scene) {
+  const sorted = groupsOf(scene).flat();
+  const placed = (scene.display.order ?? []).filter((card) => sorted.includes(card));
   return [...placed, ...sorted.filter((card) => !placed.includes(card))];
 }
 
@@ -25,44 +34,46 @@ export function moveCardTo(scene, card, index) {
 
 /** @param {Scene} scene */
 export function hand(scene) {
-  const { game, display, t } = scene;
-  const { melds = [], deadwood = [] } = game.you ?? {};
+  const { display, t } = scene;
   /** @param {string} kind @param {Card[]} cards */
-  const group = (kind, cards) =>
-    cards.length > 0 &&
-    h(
-      `div.group.${kind}`,
-      { role: "group", "aria-label": t(kind) },
-      ...cards.map((card) => held(scene, card)),
-    );
+  const group = (kind, cards) => ({
+    kind,
+    label: t(kind),
+    cards: cards.map((c) => held(scene, c)),
+  });
+  const groups = display.order
+    ? [group("arranged", shownOrder(scene))]
+    : groupsOf(scene).map((cards, n, all) => group(all[n + 1] ? "meld" : "deadwood", cards));
   const onkeydown = (/** @type {KeyboardEvent} */ event) => useArrows(scene, event);
-  return h(
-    "div.hand",
-    { role: "group", "aria-label": t("your_hand"), "data-place": "hand", onkeydown },
-    ...(display.order
-      ? [group("arranged", shownOrder(scene))]
-      : [...melds.map((meld) => group("meld", meld)), group("deadwood", byRank(deadwood))]),
-  );
+  const label = t("your_hand");
+  return laidOut(groups, { role: "group", "aria-label": label, "data-place": "hand", onkeydown });
 }
 
 /** @param {Scene} scene @param {Card} card */
 function held(scene, card) {
   const { game, display, actions, t } = scene;
-  const knockable = legalMove(scene, "knock", card);
-  const playable = knockable ?? legalMove(scene, "discard", card);
-  const drawn = card === game.you?.drawn;
-  const melded = display.order && game.you?.melds.some((meld) => meld.includes(card));
-  const marks = Object.entries({ drawn, melded, knockable }).flatMap(([mark, has]) =>
-    has ? [mark] : [],
-  );
+  const [knockable, advised] = [legalMove(scene, "knock", card), display.hint?.move];
+  const isLayingOff = legalMove(scene, "lay_off");
+  const playable = isLayingOff ?? knockable ?? legalMove(scene, "discard", card);
+  const marks = Object.entries({
+    drawn: card === game.you?.drawn,
+    melded: display.order && game.you?.melds.some((meld) => meld.includes(card)),
+    knockable,
+    hinted: advised?.card === card || advised?.layoffs?.includes(card),
+  }).flatMap(([mark, has]) => (has ? [mark] : []));
+  const onclick = () => {
+    if (isLayingOff) toggleLayoff(scene, card);
+    else if (playable) actions.select(card);
+    else actions.refuse(card);
+  };
   // Not `disabled`: a card can be moved within the hand at any time.
   const attributes = {
     "data-key": card,
     "data-card": card,
     "aria-label": [cardName(t, card), ...marks.map((mark) => t(`mark.${mark}`))].join(", "),
-    "aria-pressed": String(card === display.selected),
+    "aria-pressed": String(card === display.selected || display.layoffs.includes(card)),
     "aria-disabled": String(!playable),
-    onclick: playable && (() => actions.select(card)),
+    onclick,
   };
   return h(`button.card.${marks.join(".")}.${playable ? "playable" : ""}`, attributes, face(card));
 }

@@ -9,6 +9,8 @@ const DECK = 52;
 export function partWay(game, event) {
   /** @type {Game} */
   const next = structuredClone({ ...game, legal_moves: [], turn_deadline: null });
+  if (next.you) next.you.gin_discards = [];
+  if (event.type === "hand_dealt") next.knock = null;
   const player = "seat" in event ? next.players[event.seat] : null;
   const own = player?.seat === next.you?.seat ? next.you : null;
 

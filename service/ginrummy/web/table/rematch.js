@@ -3,6 +3,8 @@
 import { button, h } from "../common/dom.js";
 import { about } from "./words.js";
 
+export const OFFER_SECONDS = 600;
+
 /** @param {Scene} scene */
 export function rematchButton({ game, display, actions, t }) {
   const status = game.rematch?.status;
@@ -13,7 +15,13 @@ export function rematchButton({ game, display, actions, t }) {
 }
 
 /** It stands above the dialog, so that the score sheet cannot hide it. @param {Scene} scene */
-export function rematchNotice({ game, actions, t }) {
+export function rematchNotice(scene) {
+  const parts = partsOfNotice(scene);
+  return parts.length > 0 && h("div.callout", {}, ...parts);
+}
+
+/** @param {Scene} scene */
+function partsOfNotice({ game, actions, t }) {
   const { rematch: offer, you } = game;
   if (!offer || !you || offer.status === "started") return [];
   const text = (/** @type {string} */ line) => h("span", {}, line);

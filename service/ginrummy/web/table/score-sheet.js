@@ -1,11 +1,11 @@
 // The score sheet. The rows above each total add up to it.
-/** @import { Game, Scores, Translate } from "../types" */
+/** @import { Scores, Seating, Translate } from "../types" */
 import { grid, h } from "../common/dom.js";
 import { departure } from "./words.js";
 
 const BONUSES = /** @type {const} */ (["game", "box", "shutout"]);
 
-/** @param {Translate} t @param {Game} game @param {Scores} scores */
+/** @param {Translate} t @param {Seating} game @param {Scores} scores */
 export function scoreSheet(t, game, scores) {
   const names = () => game.players.map(({ name }) => h("bdi.name", {}, name));
   const hands = scores.hands.map(({ number, outcome, players }) => [

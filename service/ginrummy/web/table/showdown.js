@@ -1,45 +1,56 @@
-// The end of a hand: everyone's cards, and the sum.
-/** @import { Game, GameEvent, HandResult, Scores, Translate } from "../types" */
-import { shownCard } from "../common/cards.js";
+// The end of a hand: everyone's cards, the sum, and the score that it leads to.
+/** @import { Card, GameEvent, HandResult, Scores, Seating, Translate } from "../types" */
+import { byRank, shownCard } from "../common/cards.js";
 import { h } from "../common/dom.js";
 import { about, departure, sinceTheDeal } from "./words.js";
 
+/** @param {Translate} t @param {string} label @param {Card[]} cards
+ * @param {Record<string, string>} [marks] by card */
+export const shownGroup = (t, label, cards, marks = {}) =>
+  cards.length > 0 &&
+  h(
+    "figure",
+    {},
+    h("div.group", {}, ...cards.map((card) => shownCard(t, card, marks[card]))),
+    h("figcaption", {}, label),
+  );
+
 /**
- * @param {Translate} t @param {Game} game @param {HandResult} result
+ * @param {Translate} t @param {Seating} game @param {HandResult} result
  * @param {Scores} scores @param {GameEvent[]} events
  */
 export function showdown(t, game, result, scores, events) {
-  const { scoring } = scores;
-  /** @param {string} label @param {string[]} cards */
-  const group = (label, cards) =>
-    cards.length > 0 &&
-    h(
-      "figure",
-      {},
-      h("div.group", {}, ...cards.map((card) => shownCard(t, card))),
-      h("figcaption", {}, label),
-    );
-  const hands = result.players.map((player) =>
-    h(
-      "div.shown",
+  const laid = result.players.flatMap(({ layoffs, laid_on }) =>
+    layoffs.map((card, index) => ({ card, meld: laid_on[index] })),
+  );
+  const marked = (/** @type {string} */ mark) =>
+    Object.fromEntries(laid.map(({ card }) => [card, mark]));
+  const hands = result.players.map((player) => {
+    const isKnocker = player.seat === result.knocker;
+    const melds = player.melds.map((meld, index) => {
+      const added = laid.filter((each) => isKnocker && each.meld === index).map(({ card }) => card);
+      return shownGroup(t, t("meld"), byRank([...meld, ...added]), marked("laid"));
+    });
+    const points = player.deadwood_points;
+    return h(
+      `div.shown.${player.seat === result.winner ? "winner" : ""}`,
       {},
       h(
         "h3",
         {},
-        h("bdi", {}, player.seat === game.you?.seat ? t("you") : game.players[player.seat].name),
-        player.seat === result.knocker &&
-          h("small", {}, ` · ${about(t, game, player.seat, "knocker")}`),
+        nameOf(t, game, player.seat),
+        isKnocker && h("small", {}, ` · ${about(t, game, player.seat, "knocker")}`),
       ),
       h(
         "div.groups",
         {},
-        ...player.melds.map((meld) => group(t("meld"), meld)),
-        group(t("laid_off"), player.layoffs),
-        group(t("deadwood.count", { points: player.deadwood_points }), player.deadwood),
+        ...melds,
+        shownGroup(t, t("laid_off"), player.layoffs, marked("gone")),
+        shownGroup(t, t("deadwood.count", { points }), byRank(player.deadwood)),
       ),
-      h("p.sum", {}, arithmetic(t, result, player, scoring)),
-    ),
-  );
+      h("p.sum", {}, arithmetic(t, result, player, scores.scoring)),
+    );
+  });
   const key = `headline.${result.outcome}`;
   const headline = result.winner === null ? t(key) : about(t, game, result.winner, key);
   const isPutOut =
@@ -52,14 +63,41 @@ export function showdown(t, game, result, scores, events) {
   ];
   return {
     title: `${t("hand", { number: result.number })}: ${headline}`,
-    content: [
-      ...notes.map((note) => note && h("p.cause", {}, note)).filter((note) => note !== ""),
-      ...hands,
-    ],
+    content: [...notes.flatMap((note) => (note ? [h("p.cause", {}, note)] : [])), ...hands],
   };
 }
 
-/** @param {Translate} t @param {Game} game @param {HandResult} result @param {GameEvent[]} events */
+/** @param {Translate} t @param {Seating} game @param {number} seat */
+const nameOf = (t, { you, players }, seat) =>
+  h("bdi", {}, seat === you?.seat ? t("you") : players[seat].name);
+
+/**
+ * Each seat's score after a hand, with what it was before in `data-from`. The service gives
+ * Hollywood's columns only as they stand, so an earlier hand has none.
+ * @param {Translate} t @param {Seating} game @param {Scores} scores @param {number} number
+ * @param {Scores["columns"]} [columnsBefore]
+ */
+export function runningScore(t, game, { hands, columns }, number, columnsBefore) {
+  if (columns && number < hands.length) return null;
+  /** @param {number} seat @param {number} count */
+  const totalAfter = (seat, count) =>
+    hands
+      .slice(0, count)
+      .reduce((sum, hand) => sum + (hand.players.find((p) => p.seat === seat)?.points ?? 0), 0);
+  const tallies = game.players.map(({ seat }) => {
+    const changes = columns?.map(({ totals }, index) => [
+      (columnsBefore?.[index].totals ?? totals)[seat],
+      totals[seat],
+    ]) ?? [[totalAfter(seat, number - 1), totalAfter(seat, number)]];
+    const figures = changes.map(([from, to]) =>
+      h(`b.${to > from ? "rose" : ""}`, { "data-from": from }, String(to)),
+    );
+    return h("div.tally", {}, nameOf(t, game, seat), h("span", {}, ...figures));
+  });
+  return h("div.running", { role: "group", "aria-label": t("scores") }, ...tallies);
+}
+
+/** @param {Translate} t @param {Seating} game @param {HandResult} result @param {GameEvent[]} events */
 function causeOfDeath(t, game, { number }, events) {
   const end = events.findIndex(
     (each) => each.type === "hand_ended" && each.result.number === number,
@@ -90,7 +128,7 @@ function arithmetic(t, result, player, scoring) {
   return `${sum} = ${t(`sum.${scoring}`, { n: player.points })}`;
 }
 
-/** The number of the last hand that this seat plays in. @param {Game} game @param {Scores} scores */
+/** The number of the last hand that this seat plays in. @param {Seating} game @param {Scores} scores */
 export function lastOwnHand({ you, players }, { hands }) {
   if (!you || players.length === 2 || players[you.seat].status === "active") return Infinity;
   const shown = hands.filter((hand) => hand.players.some(({ seat }) => seat === you.seat));

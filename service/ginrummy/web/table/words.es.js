@@ -38,6 +38,7 @@ const words = {
   "clock.auto_play":
     "Tienes {time} por turno. Si tardas más, se juega por ti, y a la tercera vez seguida pierdes la partida.",
   "clock.forfeit": "Tienes {time} por turno, y pierdes la partida si se agota el tiempo.",
+  "clock.waits": "El reloj arranca cuando todos han abierto la partida.",
   timeouts: [
     "A {name} se le acabó el tiempo.",
     "A {name} se le acabó el tiempo {n} turnos seguidos.",
@@ -70,6 +71,7 @@ const words = {
   "mark.drawn": "recién robada",
   "mark.melded": "en una combinación",
   "mark.knockable": "permite cerrar",
+  "mark.hinted": "sugerida",
   "deadwood.count": "Sueltas: {points}",
   "deadwood.before_discard": "Sueltas: {points} antes de descartar",
   knock_limit: "cierra con {limit} o menos",
@@ -78,8 +80,8 @@ const words = {
   "move.discard": "Descartar",
   "move.knock": "Cerrar",
   "move.big_gin": "Gran gin",
-  "move.lay_off": "Arrimar",
   hint: "Pista",
+  "hint.line": "{move}. ¿Por qué?",
   sort: "Ordenar",
   continue: "Continuar",
   close: "Volver",
@@ -88,6 +90,10 @@ const words = {
   resign: "Abandonar",
   "resign.question": "¿Abandonar la partida?",
   "resign.meaning": "Cuenta como derrota.",
+  "resign.rated": "Cuenta como derrota y baja tu nivel.",
+  "resign.tournament": "Pierdes esta ronda del torneo.",
+  "resign.contest":
+    "Es tu único intento. Si abandonas, no tendrás puesto ni podrás volver a jugar estas manos.",
   leave: "Salir",
   "leave.question": "¿Salir de la partida?",
   "leave.meaning":
@@ -99,7 +105,7 @@ const words = {
   "prompt.draw_stock": "Te toca: roba del mazo.",
   "prompt.knock": "Elige una carta. Puedes cerrar con las que tienen un punto.",
   "prompt.must_knock": "Elige una carta con un punto y cierra.",
-  "prompt.lay_off": "Arrima y muestra tus combinaciones.",
+  "prompt.lay_off": "Tu rival cerró. Toca las cartas que encajen en sus combinaciones.",
   "prompt.discard": "Elige una carta para descartar.",
   "prompt.other": "Juega {name}…",
   "prompt.out": "Estás fuera. Los demás siguen jugando.",
@@ -219,9 +225,16 @@ const words = {
   "help.controls.title": "En esta mesa",
   "help.controls":
     "Toca un montón o arrastra su carta a tu mano. Para descartar, arrastra una carta a los montones o tócala dos veces. Arrastra las cartas de lado para colocarlas, o usa Mayús y las flechas.",
+  "help.eleven_cards":
+    "No se descubre ninguna carta. Quien no reparte recibe una más y empieza descartando.",
+  "help.choose_layoffs": "Tú eliges qué cartas acomodas.",
+  "help.extra_boxes":
+    "El gin suma ese premio por mano {gin_boxes} veces más, y un contracierre {undercut_boxes} más.",
+  "help.shutout_doubles":
+    "Si el perdedor no ganó ninguna mano, los puntos del ganador cuentan doble.",
   "problem.unreachable":
     "No se puede conectar con el servicio. Revisa tu conexión e inténtalo de nuevo.",
-  "problem.version_conflict": "La partida avanzó antes.",
+  "problem.version_conflict": "La partida avanzó antes. Mira de nuevo y juega.",
   "problem.game_not_found": "Esta partida caducó o se eliminó. Empieza otra.",
   "problem.token_expired": "Tu sesión ha caducado. Vuelve a cargar esta página.",
   "problem.invalid_token": "Ya no tienes asiento en esta partida. Empieza otra.",
@@ -247,6 +260,9 @@ const words = {
   "prompt.gin": "Tienes gin: elige {card} y cierra.",
   "prompt.only_pass": "Te toca: pasa.",
   "prompt.only_take": "Te toca: toma el descarte.",
+  "prompt.laying_off": "{name} está acomodando…",
+  "prompt.eleven_cards": "Recibiste {n} cartas, así que empiezas descartando.",
+  "prompt.big_gin": "Tienes todo combinado: pulsa Gran gin.",
   back: "Volver",
   waste_gin: "Descartar igualmente",
   "waste_gin.question": "¿Renunciar a tu gin?",
@@ -255,6 +271,8 @@ const words = {
   rating_change: "Tu nivel: {change}.",
   "verdict.contest_closed":
     "El concurso cerró antes de jugarse la última mano, así que esta partida no se clasifica.",
+  "verdict.won_hand": "¡{name} ganó la mano!",
+  "verdict.won_hand.you": "¡Ganaste la mano!",
   sealed: "Otros juegan las mismas manos hasta el {time}, y entonces se abrirá el análisis.",
   "dead.resignation": "Así que se reparte de nuevo.",
   "undercut.meaning":
@@ -264,6 +282,59 @@ const words = {
   "problem.name": "No se puede usar ese nombre. {fault} Elige otro.",
   "problem.player_banned":
     "Tienes prohibido jugar aquí. Aún puedes descargar o eliminar tus datos.",
+  "problem.player_banned.until":
+    "Tienes prohibido jugar aquí hasta el {time}. Aún puedes descargar o eliminar tus datos.",
+  "problem.not_your_turn": "No es tu turno. Espera a los demás.",
+  "problem.invalid_layoffs":
+    "Las combinaciones de quien cerró no admiten {cards}. Toca una carta para retirarla.",
+  "problem.rate_limited":
+    "Han sido demasiadas acciones seguidas. Espera un poco e inténtalo de nuevo.",
+  "problem.too_many_emotes": "Ya enviaste todos los mensajes que permite una partida.",
+  "problem.game_is_private": "Esta partida es privada: solo la ven sus jugadores.",
+  "problem.game_not_finished": "Esta partida aún no ha terminado. Vuelve cuando acabe.",
+  "problem.token_required":
+    "Para eso necesitas un jugador. Inicia sesión o pide una partida sin puntuar.",
+  "problem.not_found": "Este enlace no está completo. Comprueba que se copió entero.",
+  "problem.app": "Este enlace no dice de qué club es. Usa el enlace que te dieron.",
+  practice: "Práctica",
+  watching: "estás mirando",
+  is_rematch: "revancha",
+  sounds: "Sonidos",
+  your_turn: "Es tu turno.",
+  to_the_table: "Ir a la mesa",
+  voided: "El equipo anuló esta partida. No cuenta para el nivel.",
+  "cheer.gin": "Gin",
+  "cheer.big_gin": "Gran gin",
+  emotes: "Decir algo",
+  "emote.hello": "¡Hola!",
+  "emote.good_luck": "¡Suerte!",
+  "emote.well_played": "¡Bien jugado!",
+  "emote.oops": "¡Uy!",
+  "emote.thanks": "¡Gracias!",
+  "emote.good_game": "¡Buena partida!",
+  "refused.lesson": "Esa no. La lección dice qué hacer ahora.",
+  "refused.draw_first": "Aún no puedes descartar. Empieza por los montones.",
+  "refused.just_taken": "Acabas de tomar esa carta. Elige otra.",
+  "lay_off.cards": ["Acomodar {n} carta", "Acomodar {n} cartas"],
+  "lay_off.none": "No acomodar",
+  "lay_off.best": "Hazlo por mí",
+  no_layoffs: "No acomodar",
+  "no_layoffs.question": "¿No acomodar nada?",
+  "no_layoffs.meaning":
+    "Algunas cartas tuyas encajan en las combinaciones de quien cerró. Si te las quedas, cuentan en tu contra.",
+  knock_without_gin: "Cerrar igualmente",
+  "knock_without_gin.question": "¿Renunciar a tu gin?",
+  "knock_without_gin.meaning": "Esta carta te deja cartas sueltas. Con otra harías gin.",
+  waste_big_gin: "Jugarla igualmente",
+  "waste_big_gin.question": "¿Renunciar a tu gran gin?",
+  "waste_big_gin.meaning": "Tienes todo combinado, así que podrías pulsar Gran gin.",
+  "played.draw_stock": "Robar del mazo",
+  "played.draw_discard": "Tomar el descarte",
+  "played.pass": "Pasar",
+  "played.discard": "Descartar {card}",
+  "played.knock": "Cerrar con {card}",
+  "played.big_gin": "Gran gin",
+  "played.lay_off": "Acomodar {card}",
 };
 
 export default words;

@@ -1,14 +1,14 @@
 // What the table says about a game.
-/** @import { Game, GameEvent, Player, Translate } from "../types" */
+/** @import { Game, GameEvent, Player, Reply, Seating, Translate } from "../types" */
 import { cardName, withSuitSigns } from "../common/cards.js";
 import { duration } from "../common/clock.js";
 import en from "./words.en.js";
-import es from "./words.es.js";
 
 export const TIMEOUTS_TO_FORFEIT = 3;
 
-/** @type {Record<string, import("../common/language.js").Catalogue>} */
-export const CATALOGUES = { en, es };
+/** @param {string} language one of ours */
+export const catalogueOf = async (language) =>
+  language === "es" ? (await import("./words.es.js")).default : en;
 
 const FEW_HANDS = 20;
 
@@ -16,7 +16,7 @@ const FEW_HANDS = 20;
 const localName = (t, { name, bot }) =>
   bot && name.toLowerCase() === `${bot} bot` ? t("bot_name", { level: t(`level.${bot}`) }) : name;
 
-/** @param {Translate} t @param {Game} game @returns {Game} */
+/** @template {Seating} G @param {Translate} t @param {G} game @returns {G} */
 export const withLocalNames = (t, game) => ({
   ...game,
   players: game.players.map((player) => ({ ...player, name: localName(t, player) })),
@@ -26,17 +26,17 @@ export const withLocalNames = (t, game) => ({
 export const sinceTheDeal = (events) =>
   events.slice(Math.max(events.map(({ type }) => type).lastIndexOf("hand_dealt"), 0));
 
-/** The cards that the view shows would knock with no deadwood left. @param {Game} game */
-export function ginCards({ you, legal_moves: moves }) {
-  const [loose, ...more] = you?.deadwood ?? [];
-  const spare = loose ? [loose] : (you?.melds ?? []).flatMap((meld) => meld.slice(3).slice(-1));
-  return more.length
-    ? []
-    : spare.filter((card) => moves.some((m) => m.type === "knock" && m.card === card));
+/** @param {Translate} t @param {Reply["Move"]} move */
+export function moveName(t, { type, card, layoffs }) {
+  if (type === "lay_off" && !layoffs?.length) return t("lay_off.none");
+  return t(`played.${type}`, { card: withSuitSigns(card ?? layoffs?.join(" ") ?? "") });
 }
 
+/** @param {Translate} t @param {{reasons: Reply["Worded"][]}} advice */
+export const reasonsOf = (t, { reasons }) => reasons.map((each) => withSuitSigns(t.worded(each)));
+
 /** A sentence about a seat. Verbs differ for "you", so that has a message of its own.
- * @param {Translate} t @param {Game} game @param {number | null} seat @param {string} key
+ * @param {Translate} t @param {Seating} game @param {number | null} seat @param {string} key
  * @param {Record<string, string | number>} [values] */
 export function about(t, game, seat, key, values = {}) {
   const name = game.players[seat ?? 0].name;
@@ -50,7 +50,7 @@ export const seatName = (t, player) =>
     ? t("open_seat")
     : localName(t, player);
 
-/** @param {Game} game @param {Player} player */
+/** @param {Seating} game @param {Player} player */
 export function hasForfeited({ clock }, { status, timeouts_in_a_row: timeouts }) {
   const allowed = clock?.on_timeout === "forfeit" ? 1 : TIMEOUTS_TO_FORFEIT;
   return status === "resigned" && timeouts >= allowed;
@@ -85,13 +85,13 @@ export function describe(t, game, event, spoken = false) {
   }
 }
 
-/** @param {Translate} t @param {Game} game @param {Player} player */
+/** @param {Translate} t @param {Seating} game @param {Player} player */
 export function departure(t, game, player) {
   const way = !game.hand_number ? "left" : hasForfeited(game, player) ? "forfeited" : "resigned";
   return about(t, game, player.seat, `departure.${way}`);
 }
 
-/** How a finished game ended. @param {Translate} t @param {Game} game */
+/** How a finished game ended. @param {Translate} t @param {Seating} game */
 export function verdict(t, game) {
   const gone = game.players.filter(({ status }) => status === "resigned");
   const why = gone.length === 1 ? `${departure(t, game, gone[0])} ` : "";
@@ -100,7 +100,8 @@ export function verdict(t, game) {
   if (game.end_reason === "aborted" && game.contest) return t("verdict.contest_closed");
   if (game.winner === null)
     return t(game.end_reason === "aborted" ? "verdict.aborted" : "verdict.draw");
-  return (game.players.length === 2 ? why : "") + about(t, game, game.winner, "verdict.won");
+  const prize = game.rules.max_hands === 1 && !why ? "verdict.won_hand" : "verdict.won";
+  return (game.players.length === 2 ? why : "") + about(t, game, game.winner, prize);
 }
 
 /** What is expected now, worded from the legal moves. @param {Translate} t @param {Game} game */
@@ -108,17 +109,24 @@ export function prompt(t, game) {
   if (game.status === "waiting") return t("prompt.waiting");
   if (game.status === "finished") return verdict(t, game);
   const can = (/** @type {string} */ type) => game.legal_moves.some((move) => move.type === type);
-  const [gin] = ginCards(game);
-  if (gin) return t("prompt.gin", { card: withSuitSigns(gin) });
+  const gin = game.you?.gin_discards.at(-1);
+  if (can("big_gin")) return t("prompt.big_gin");
+  if (gin && can("knock")) return t("prompt.gin", { card: withSuitSigns(gin) });
   if (can("pass") && !can("draw_discard")) return t("prompt.only_pass");
   if (can("draw_discard") && game.legal_moves.length === 1) return t("prompt.only_take");
   if (can("pass")) return t(game.phase === "draw" ? "prompt.last_card" : "prompt.pass");
   if (can("knock") && !can("discard")) return t("prompt.must_knock");
-  const type = ["draw_discard", "draw_stock", "knock", "discard", "lay_off"].find(can);
+  if (can("lay_off")) return t("prompt.lay_off");
+  const isOpening = game.rules.eleven_cards && !game.you?.drawn;
+  if (isOpening && can("discard") && !can("knock"))
+    return t("prompt.eleven_cards", { n: game.you?.cards.length });
+  const type = ["draw_discard", "draw_stock", "knock", "discard"].find(can);
   if (type) return t(`prompt.${type}`);
   if (game.you && game.players[game.you.seat].status !== "active") return t("prompt.out");
   const isOthers = game.turn !== null && game.turn !== game.you?.seat;
-  return isOthers ? about(t, game, game.turn, "prompt.other") : "";
+  return isOthers
+    ? about(t, game, game.turn, game.knock ? "prompt.laying_off" : "prompt.other")
+    : "";
 }
 
 /** Timeouts stay in sight until that player moves again. @param {Translate} t @param {Game} game */
@@ -132,26 +140,29 @@ function timeoutWarnings(t, game) {
 export function headline(t, game) {
   const own = game.you && game.players[game.you.seat];
   if (game.status !== "finished") return timeoutWarnings(t, game).join(" ");
+  if (game.voided) return t("voided");
   const change = own?.rating_change ?? null;
   const lost = own && hasForfeited(game, own) ? departure(t, game, own) : "";
   return `${lost} ${change === null ? "" : t("rating_change", { change: t.signed(change) })}`.trim();
 }
 
 /** The hand and the goal, in a few words. @param {Translate} t @param {Game} game */
-export function progress(t, { rules, players, hand_number: number, contest }) {
+export function progress(t, { rules, players, hand_number: number, contest, doubled }) {
   const isCounted = rules.max_hands <= FEW_HANDS;
   const hand = t(isCounted ? "hand.of" : "hand", { number, hands: rules.max_hands });
   const goal = t(`goal.${goalOf(rules.columns, players.length)}`, { target: rules.target_score });
   return [
-    number ? hand : t.preset(rules.preset),
+    ...(number ? [hand] : []),
     ...(contest || rules.max_hands === 1 ? [] : [goal]),
+    ...(doubled ? [t("doubled")] : []),
   ];
 }
 
-/** @param {Translate} t @param {{turn_seconds: number, on_timeout: string} | null} clock */
+/** @param {Translate} t @param {{turn_seconds: number, on_timeout: string, when_opened?: boolean} | null} clock */
 export function clockTerms(t, clock) {
   if (!clock) return t("clock.none");
-  return t(`clock.${clock.on_timeout}`, { time: duration(t, clock.turn_seconds) });
+  const terms = t(`clock.${clock.on_timeout}`, { time: duration(t, clock.turn_seconds) });
+  return clock.when_opened ? `${terms} ${t("clock.waits")}` : terms;
 }
 
 /** @param {Translate} t @param {Game["rules"]} rules @param {number} seats */
@@ -170,7 +181,10 @@ const goalOf = (columns, seats) => (seats > 2 ? "out" : columns > 1 ? "columns" 
  * @param {{code: string, message: string, params?: Record<string, unknown>, errors?: Record<string, string[]>}} problem */
 export function explain(t, { code, message, params = {}, errors = {} }) {
   const [[field, [fault]] = ["", [message]]] = Object.entries(errors);
+  const time = params.until && t.time(String(params.until));
   if (field.endsWith("name")) return t("problem.name", { fault });
-  if (code === "game_is_sealed") return t("sealed", { time: t.time(String(params.until)) });
+  if (field === "app") return t("problem.app");
+  if (code === "game_is_sealed") return t("sealed", { time });
+  if (code === "player_banned" && time) return t("problem.player_banned.until", { time });
   return withSuitSigns(t.worded({ code: `problem.${code}`, params, text: fault }));
 }

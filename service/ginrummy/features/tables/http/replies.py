@@ -128,6 +128,7 @@ class GameView(Struct):
     player_rematch: Annotated[bool, _about("Players may offer a rematch without the app's key.")]
     knock: Annotated[Knock | None, _about("Null, except in the layoff phase.")]
     columns: Annotated[tuple[Column, ...], _about("Empty, except with Hollywood scoring.")]
+    rematch_of: Annotated[str | None, _about("The game that this one is a rematch of.")]
 
 
 def _with_id_and_time(kind: Any) -> type[Struct]:
@@ -161,6 +162,10 @@ class Credential(Struct, omit_defaults=True):
     token: Omitted[str] = None
     join_code: Omitted[str] = None
     short_code: Omitted[str] = None
+
+
+class ShortCode(Struct):
+    short_code: str
 
 
 class Invitation(Struct):
@@ -328,6 +333,7 @@ def game_of(state: TableWithSecrets) -> GameView:
         table.player_rematch,
         view.knock,
         view.columns,
+        table.rematch_of,
     )
 
 

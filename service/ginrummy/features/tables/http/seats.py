@@ -11,6 +11,7 @@ from ginrummy.features.tables.http.replies import (
     Rematch,
     Seated,
     SeatPresence,
+    ShortCode,
     game_of,
 )
 from ginrummy.features.tables.http.requests import (
@@ -19,7 +20,7 @@ from ginrummy.features.tables.http.requests import (
     RematchRequestSchema,
 )
 from ginrummy.features.tables.seating import joining, rematch
-from ginrummy.features.tables.seating.invitations import seat_behind
+from ginrummy.features.tables.seating.invitations import invite_again, seat_behind
 from ginrummy.features.tables.table import Table, TableWithSecrets
 from ginrummy.platform.http.gate import caller, calling_app, guessing
 from ginrummy.platform.http.problems import Refused
@@ -66,6 +67,21 @@ def _invited_to(tables: Tables, code: str) -> tuple[Table, int]:
         if app and not app.owns(table.owner):
             raise Refused("invitation_not_found")
     return table, seat
+
+
+@routes.operation(
+    "POST",
+    "/games/<game_id>/seats/<int:seat>/invitation",
+    needs="seat",
+    errors=[*SEAT_REFUSALS, "not_allowed", "seat_taken"],
+)
+def invite_to_seat(tables: Tables, game_id: str, seat: int) -> ShortCode:
+    """Get a short code for an open seat
+
+    For a player who made the game, and does not have its codes on this device. The earlier codes
+    go on working.
+    """
+    return ShortCode(invite_again(tables, caller(), game_id, seat))
 
 
 @routes.operation(

@@ -5,6 +5,7 @@ from itertools import repeat
 
 from msgspec.structs import replace
 
+from ginrummy.engine import lessons
 from ginrummy.engine.events import Fact, HandEnded
 from ginrummy.engine.scoring import final_totals
 from ginrummy.features.news import End, News, ResultReason, SeatNews
@@ -32,6 +33,7 @@ def news_of(
         tournament_id=after.tournament_id,
         rated=after.rated,
         preset_deals=bool(game.deals),
+        is_practice=after.backstory is not None or game.deals in lessons.DEALS,
         voided=after.voided,
         is_public=not (after.private or after.sealed_until),
         turn=turn,

@@ -196,8 +196,9 @@ def _credentials(
         if seat.open:
             credentials.append(Credential(number, join_code=secrets.join_code(number)))
             if seat.short_code:
-                redis = tables.service.redis
-                credentials[-1].short_code = short_code_for(redis, tables.now(), secrets, number)
+                credentials[-1].short_code = short_code_for(
+                    tables.service.redis, tables.now(), secrets, secrets.id(), number
+                )
         elif seat.player_id and seat.player_id == caller.player_id:
             credentials.append(Credential(number, token=caller.token))
         elif not seat.bot and (caller.key_app or not seat.player_id):
