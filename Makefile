@@ -40,6 +40,7 @@ test-faults: .venv/.dev redis
 
 test-browser: .venv/.dev node_modules/.installed redis
 	$(PYTEST) -n 3 --dist loadfile --durations 10 tests/web
+	SCREEN=es-320 $(PYTEST) -n 3 --dist loadfile tests/web -m any_screen
 
 test-tooling: .venv/.dev node_modules/.installed redis
 	$(PYTEST) -n 2 --dist loadfile --durations 10 $(TOOLING_TESTS)

@@ -69,3 +69,22 @@ class Relay(BaseRequestHandler):
                     self.request.sendall(chunk[: len(chunk) // 2])
                     return
                 self.request.sendall(chunk)
+
+
+class SilentProxy(BadProxy):
+    """A network that loses packets: a stream that was open then stays open, and says no more."""
+
+    def __init__(self, upstream_port):
+        super().__init__(upstream_port)
+        self.dice.random = lambda: 1  # so no other fault
+        self.streams, self.silenced = 0, 0
+
+    def silence_the_streams(self):
+        self.silenced = self.streams
+
+    def forward(self, request):
+        self.streams += (is_stream := b"/stream" in request)
+        number = self.streams
+        for chunk in super().forward(request):
+            if not (is_stream and number <= self.silenced):
+                yield chunk

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.harness.client import Table
 from tests.harness.processes import ROOT, eventually
-from tests.harness.screens import DESKTOP, NARROW, SIDEWAYS, TALL, named
+from tests.harness.screens import DESKTOP, NARROW, SIDEWAYS, TALL, named, say
 
 # The table fills the window, with no room for a heading.
 AXE = {"preload": False, "rules": {"page-has-heading-one": {"enabled": False}}}
@@ -36,8 +36,8 @@ def button(page, name):
     return page.get_by_role("button", name=named(name))
 
 
-def link(page, name):
-    return page.get_by_role("link", name=named(name))
+def link(page, text, **values):
+    return page.get_by_role("link", name=say(text, **values) if values else named(text))
 
 
 def field(page, label):
@@ -172,7 +172,7 @@ def is_over(page):
 
 
 def inspect(page, name):
-    """Fail on accessibility findings, or on sideways scrolling at any size.
+    """Fail on accessibility findings, on sideways scrolling, or on a table that does not fit.
 
     With SCREENSHOTS set to a folder, it keeps a picture for each size.
     """
@@ -183,8 +183,63 @@ def inspect(page, name):
         if folder := os.environ.get("SCREENSHOTS"):
             language = page.evaluate("document.documentElement.lang")
             page.screenshot(path=Path(folder, f"{name}-{language}-{width}.png"), full_page=True)
+        if page.locator(".at-table gin-rummy-table").count():
+            assert page.evaluate("document.documentElement.scrollHeight") <= height, (name, width)
     page.set_viewport_size(own)
     if not page.evaluate("'axe' in window"):
         page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
     findings = page.evaluate("options => axe.run(options)", AXE)["violations"]
     assert not findings, [(f["id"], [node["html"][:120] for node in f["nodes"]]) for f in findings]
+
+
+def tap(page, card):
+    """On the strip that its neighbours leave in view, whether or not it can be played."""
+    settled(page), still(page)
+    page.locator(f".hand [data-key='{card}']").click(position={"x": 10, "y": 20}, force=True)
+
+
+def chosen(page):
+    cards = page.locator(".hand [aria-pressed=true]")
+    return cards.evaluate_all("cards => cards.map(card => card.dataset.key)")
+
+
+class Held:
+    """Holds back the replies to some requests. The service has answered them already."""
+
+    def __init__(self, page, url, method=None):
+        self.page, self.url, self.method, self.replies = page, url, method, []
+        self.is_holding = True
+        page.route(url, self._hold)
+
+    def _hold(self, route):
+        if self.is_holding and self.method in (None, route.request.method):
+            self.replies.append((route, route.fetch()))
+        else:
+            route.continue_()
+
+    def wait(self):
+        waiting_for(self.page, lambda: self.replies)
+
+    def release(self):
+        """It returns when the page has dealt with them."""
+        self.wait()
+        self.is_holding = False
+        for route, reply in self.replies:
+            with self.page.expect_event("requestfinished", lambda r, own=route.request: r == own):
+                route.fulfill(response=reply)
+        self.page.evaluate("new Promise((resolve) => setTimeout(resolve, 100))")
+
+
+def lose_replies(page, url):
+    """The service gets each change, and the page no answer. It gives the keys that were sent."""
+    keys = []
+
+    def lose(route):
+        if route.request.method == "GET":
+            return route.continue_()
+        keys.append(route.request.headers.get("idempotency-key"))
+        route.fetch()
+        return route.abort()
+
+    page.route(url, lose)
+    return keys

@@ -10,7 +10,7 @@ from tests.harness.apps import Apps
 from tests.harness.pages import hurry, settled
 from tests.harness.people import guest
 from tests.harness.processes import RedisServer, SameCardsService, TimeTravellingService, with_store
-from tests.harness.screens import LANGUAGE, SIZE
+from tests.harness.screens import LANGUAGE, NARROW, SIZE
 
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = [
@@ -62,7 +62,7 @@ def new_page(browser):
         contexts.append(browser.new_context(viewport=viewport, **{"locale": LANGUAGE} | options))
         if person:
             keep = f"localStorage.setItem('gin-rummy:token', {json.dumps(person.token)!r})"
-            script = f"if (location.host) {keep}"
+            contexts[-1].add_init_script(f"if (location.host) {keep}")
         if script:
             contexts[-1].add_init_script(script)
         page = contexts[-1].new_page()
@@ -90,6 +90,19 @@ def sit(service, new_page):
         return page
 
     return open_game
+
+
+@pytest.fixture
+def phone(new_page):
+    """Open a place of a service's site on the smallest phone."""
+
+    def open_place(person, place="", url=None, **options):
+        page = new_page(f"{url or person.url}/#{place}", NARROW, person, **options)
+        page.locator(".panel, .plate").first.wait_for()
+        settled(page)
+        return page
+
+    return open_place
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.harness.pages import MARKUP, button, cards_of, choose, link
+from tests.harness.pages import MARKUP, button, cards_of, choose, confirm, link
 from tests.harness.people import guest
 from tests.harness.processes import eventually
 
@@ -16,7 +16,7 @@ def test_a_rated_match_reaches_the_leaderboard_and_the_profile(service, new_page
         button(page, "Rated match").click()
     page = pages[0]
     cards_of(page)
-    expect(page.locator(".facts")).to_contain_text("rated")
+    expect(page.locator(".kind")).to_contain_text("rated")
     south.resign(page.url.rpartition("=")[2])
     eventually(lambda: north.profile()["ratings"] and south.profile()["ratings"])
 
@@ -28,8 +28,9 @@ def test_a_rated_match_reaches_the_leaderboard_and_the_profile(service, new_page
     page.get_by_label("Your name").fill(MARKUP)
     button(page, "Save").click()
     expect(page.locator("h2").first).to_have_text(MARKUP)
-    page.get_by_text("Delete my player").click()
-    button(page, "Delete for good").click()
+    button(page, "Delete my player").click()
+    expect(page.locator("dialog h2")).to_have_text(f"Delete {MARKUP} for good?")
+    confirm(page, "Delete my player")
     eventually(lambda: south.get(f"/v1/players/{north.id}").status == 404)
 
 
@@ -51,6 +52,7 @@ def test_a_tournament_is_made_shared_entered_and_leads_to_each_game(
         each.post(f"/v1/tournaments/{address.rpartition('=')[2]}/entries")
     expect(page.locator("tbody tr")).to_have_count(4)
     button(page, "Start now").click()
+    confirm(page, "Start now")
     cards_of(page), cards_of(other)
 
     rivals = {each.id: each for each in (*rest, south)}

@@ -31,7 +31,7 @@ def console(apps, new_page):
 
 
 def find(page, text, name):
-    link(page, "Players").click()
+    link(page, "Search").click()
     page.get_by_role("searchbox").fill(text)
     page.keyboard.press("Enter")
     link(page, name).click()
@@ -52,7 +52,7 @@ def expect_in_the_log(page, *entries):
     expect(page.locator("dialog")).to_have_count(0)
     link(page, "Audit log").click()
     for place, entry in enumerate(entries):
-        expect(page.locator("section:has(h2:text('Audit log')) .entry").nth(place)).to_contain_text(
+        expect(page.locator("[data-key='Audit log'] .entry").nth(place)).to_contain_text(
             re.compile(entry)
         )
 
@@ -62,10 +62,10 @@ def test_i_lost_my_account(apps, console):
     find(page, player.profile()["friend_code"], "Lost phone")
     inspect(page, "console-player")
     do(page, "Recovery code", "Showed a receipt")
-    code = page.get_by_role("status").inner_text().split()[-1]
+    code = page.get_by_label("The code for Lost phone").input_value()
     assert apps.nobody.post("/v1/players", {"recovery_code": code})["player"]["id"] == player.id
     button(page, "Done").click()
-    expect_in_the_log(page, f"recovery code {player.id}Showed a receipt.*app key")
+    expect_in_the_log(page, f"recovery code for Lost phoneShowed a receipt.*app key.*{player.id}")
 
 
 def test_my_opponent_cheated(apps, console):
@@ -75,18 +75,19 @@ def test_my_opponent_cheated(apps, console):
     eventually(lambda: cheat.profile()["ratings"])
     find(page, "sha", "Sharp")
     expect(page.get_by_text("100% of 1 rated wins")).to_be_visible()
-    link(page, "Review").click()
+    link(page, "Open the game").click()
     expect(page.get_by_role("row", name="Decisions")).to_be_visible()
-    inspect(page, "console-review")
-    page.go_back()
     do(page, "Void", "Used a program")
-    button(page, "Done").click()
+    expect(page.get_by_text("Voided.")).to_be_visible()
+    page.go_back()
     expect(page.get_by_text("0, of which 0 won")).to_be_visible()
     do(page, "Ban", "Second time", "For")
     expect(page.get_by_role("definition").filter(has_text="For ever")).to_be_visible()
     assert cheat.get("/v1/players/me").code == "player_banned"
     assert victim.profile()["ratings"]["classic"]["rating"] == pytest.approx(1500)
-    expect_in_the_log(page, f"ban {cheat.id}Second time.*support", f"void {table.id}Used a program")
+    expect_in_the_log(
+        page, "Banned SharpSecond time.*support", f"Voided.*Used a program.*{table.id}"
+    )
 
 
 def test_that_name_is_offensive(apps, console):
@@ -99,7 +100,7 @@ def test_that_name_is_offensive(apps, console):
     do(page, "Rename", MARKUP, "Player 7")
     expect(page.get_by_role("heading", name="Player 7")).to_be_visible()
     do(page, "Close", "Renamed")
-    expect_in_the_log(page, "close report.*Renamed", f"rename {rude.id}{re.escape(MARKUP)}")
+    expect_in_the_log(page, "Closed a report.*Renamed", f"Renamed Player 7{re.escape(MARKUP)}")
     inspect(page, "console-audit")
     assert page.locator("img").count() == 0
 
@@ -110,39 +111,33 @@ def test_where_is_my_game_from_march(apps, console):
     eventually(lambda: not is_in_redis(apps.store, table.id))
     find(page, "crm-3", "March")
     expect(page.locator(".entry")).to_contain_text(re.compile(f"against April.*{table.id}"))
-    link(page, "Review").click()
+    link(page, "Open the game").click()
     expect(page.get_by_role("row", name="Decisions")).to_be_visible()
     page.go_back()
     button(page, "Export").click()
     with page.expect_download() as download:
         button(page, "Confirm").click()
     assert table.id in download.value.path().read_text()
-    expect_in_the_log(page, f"export {player.id}")
+    expect_in_the_log(page, "Exported March")
 
 
 def test_how_many_played_and_then_a_season_and_a_tournament(apps, console):
     apps.guest()
     page, [today] = console(size=(1280, 800)), apps.staff.get("/v1/admin/stats?days=1")["days"]
-    expect(page.locator("section:has(h2:text('Today')) dd").first).to_have_text(
-        str(today["active_players"])
-    )
+    expect(page.locator("[data-key=Today] dd").first).to_have_text(str(today["players_who_played"]))
     expect(page.get_by_role("heading", name="Yesterday")).to_be_visible()
     inspect(page, "console-figures")
     link(page, "Tournaments and seasons").click()
     for action, name in (("New season", "Spring"), ("New tournament", "Friday")):
         do(page, action, name)
-        expect(page.locator(".entry").get_by_text(name)).to_be_visible()
-    button(page, "Start").click()
-    button(page, "Confirm").click()
-    expect(page.locator("dialog").get_by_role("alert")).to_contain_text("has 0")
+        expect(page.locator(".list").get_by_text(name)).to_be_visible()
     inspect(page, "console-events")
-    page.keyboard.press("Escape")
-    expect_in_the_log(page, "make tournament", "start season 2Spring")
+    expect_in_the_log(page, "Made the tournament Friday", "Started season 2Spring")
 
 
 def test_the_key_is_checked_and_kept_for_one_tab(apps, console, service, new_page):
     page = console("wrong")
-    expect(page.locator("form").get_by_role("alert")).to_contain_text("staff key")
+    expect(page.get_by_role("alert")).to_contain_text("staff key")
     page = console()
     expect(page.get_by_role("heading", name="Today")).to_be_visible()
     page.reload()

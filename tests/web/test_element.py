@@ -1,13 +1,12 @@
-import re
 import threading
-from contextlib import contextmanager
 from functools import partial
-from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.harness.games import GIN
+from tests.harness.hosts import host_site
 from tests.harness.pages import (
     box_of,
     button,
@@ -21,57 +20,6 @@ from tests.harness.pages import (
 )
 from tests.harness.processes import ROOT
 from tests.harness.screens import LANGUAGE, say
-
-HOST_SCRIPT = """
-window.heard = [];
-for (const type of ["gin-event", "gin-end", "gin-error"])
-  document.addEventListener(type, (event) => heard.push([type, event.detail]));
-document.addEventListener("gin-rematch", (event) => {
-  event.preventDefault();
-  heard.push([event.type]);
-});
-"""
-
-
-@contextmanager
-def host_site(service, game_id, token, styles="", language="en", number=0, copies=1):
-    """Another origin, serving the snippet and the policy from docs/reference/elements.md."""
-    manual = (
-        (ROOT / "docs/reference/elements.md")
-        .read_text()
-        .replace("https://gin.example.com", service.url)
-    )
-    snippet = re.findall("```html\n(.*?)```", manual, re.S)[number] * copies
-    snippet = snippet.replace("GAME_ID", game_id)
-    for each in token.split():
-        snippet = re.sub("(SEAT|PLAYER)_TOKEN", each, snippet, count=1)
-    policy = re.search("Content-Security-Policy: (.*)", manual)[1]
-    head = (
-        '<title>Host</title><link rel="stylesheet" href="host.css"><script src="host.js"></script>'
-    )
-    box = '<input aria-label="Chat">'
-    files = {
-        "/": (
-            "text/html",
-            f'<!doctype html><html lang="{language}">{head}<nav>{box}</nav><main>{snippet}</main>',
-        ),
-        "/host.css": ("text/css", "gin-rummy-table { --gin-felt: rgb(20, 40, 90) }" + styles),
-        "/host.js": ("text/javascript", HOST_SCRIPT),
-    }
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            kind, text = files.get(self.path, ("text/plain", ""))
-            self.send_response(200)
-            self.send_header("Content-Type", kind)
-            self.send_header("Content-Security-Policy", policy)
-            self.end_headers()
-            self.wfile.write(text.encode())
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
 
 
 def test_a_game_on_another_origin_with_its_theme_and_events(service, client, new_page):

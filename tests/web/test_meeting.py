@@ -126,7 +126,8 @@ def test_a_challenge_from_a_profile_reaches_someone_on_another_screen(
     other = new_page(f"{service.url}/#leaderboard", person=south)
     page = new_page(f"{service.url}/#player={south.id}", person=north)
     button(page, "Challenge to a game").click()
-    link(other, "You have been challenged to a game.").click()
+    button(page, "Send the challenge").click()
+    link(other, "North challenges you to a game.").click()
     button(other, "Accept").click()
     assert not set(cards_of(page)) & set(cards_of(other))
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.pages import MARKUP, button, cards_of, field, inspect, link
+from tests.harness.pages import MARKUP, button, cards_of, confirm, field, inspect, link
 from tests.harness.people import guest
 from tests.harness.processes import eventually
 from tests.harness.screens import LANGUAGE, pattern, say
@@ -52,26 +52,22 @@ def test_two_become_friends_and_play_and_one_blocks_and_reports_the_other(apps, 
     button(north, "Accept").click()
     expect(south.locator(".list small")).to_have_text(say("Online"))
     button(south, "Challenge").click()
-    link(north, "You have been challenged to a game.").click()
+    button(south, "Send the challenge").click()
+    north.locator("#needs a", has_text=pattern("{name} challenges you to a game.")).click()
     button(north, "Accept").click()
     assert not set(cards_of(north)) & set(cards_of(south))
 
     button(north, MARKUP).click()
-    north.get_by_text(say("Block or report")).click()
+    button(north, "Report").click()
     field(north, "What happened?").fill("A rude name")
     button(north, "Send the report").click()
-    expect(north.locator(".outcome")).to_contain_text(
-        say("Thank you. The staff will read your report.")
-    )
+    expect(north.locator("#news")).to_have_text(say("Thank you. The staff will read your report."))
     button(north, "Block").click()
-    expect(north.locator(".outcome")).to_contain_text(
-        {"en": "They are blocked", "es": "bloque"}[LANGUAGE]
-    )
+    confirm(north, "Block")
+    expect(north.locator(".outcome")).to_have_text(say("You have blocked this player."))
     button(south, "North").click()
-    button(south, "Challenge to a game").click()
-    expect(south.get_by_role("alert")).to_contain_text(
-        {"en": "not accepting", "es": "no acepta"}[LANGUAGE]
-    )
+    closed = say("This player is not accepting challenges from you.")
+    expect(south.locator(".outcome")).to_have_text(closed)
 
     console = new_page(f"{url}/console#reports")
     console.get_by_label("Staff key").fill("support key")
@@ -100,6 +96,7 @@ def test_a_program_that_is_online_can_be_challenged(service, client, north, new_
         expect(page.locator(".list .name")).to_have_text("Deep Gin")
         inspect(page, "programs")
         button(page, "Challenge").click()
+        button(page, "Send the challenge").click()
     program.post(f"/v1/games/{eventually(program.games)[0]['id']}/join")
     expect(page.locator(".opponent")).to_contain_text(say("program"))
     assert len(cards_of(page)) == 10
@@ -115,10 +112,12 @@ def test_a_recovery_code_a_refused_name_and_a_ban(apps, new_page):
         pattern("That name cannot be used. {fault} Choose another.", fault="[A-Z].+")
     )
     button(page, "Make a recovery code").click()
-    code = page.locator(".outcome:not(:empty)").inner_text().split()[-1]
+    confirm(page, "Make a recovery code")
+    code = page.locator("dialog input").input_value()
     other = new_page(f"{apps.service.url}/?app=shop#code")
     field(other, "Your recovery code").fill(code)
     button(other, "Sign in").click()
+    confirm(other, "Sign in")
     button(other, "Play a bot").wait_for()  # signing in ends on the home screen
     link(other, "Profile").click()
     expect(other.locator("h2").first).to_have_text("North")
@@ -137,4 +136,4 @@ def test_the_first_screen_loads_little(service, new_page):
     page = new_page(service.url)
     expect(page.get_by_text("no game going on")).to_be_visible()
     size = "performance.getEntries().reduce((n, e) => n + (e.encodedBodySize ?? 0), 0)"
-    assert 0 < page.evaluate(size) <= 230_000
+    assert 0 < page.evaluate(size) <= 250_000

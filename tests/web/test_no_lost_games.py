@@ -75,7 +75,7 @@ def test_a_rematch_is_offered_on_the_review_and_its_start_is_told_on_home(
     reviewing = new_page(f"{service.url}/#review={table.id}", person=north)
     offering = new_page(service.url, person=south)
     south.post(f"{table.path}/rematch", {})
-    link(reviewing, "You have been offered a rematch.").click()
+    link(reviewing, "{name} offers you a rematch.", name="South").click()
     button(reviewing, "Accept").click()
     begun, turn = pattern("A game of yours has begun."), pattern("It is your turn against {name}.")
     expect(offering.locator("#needs")).to_contain_text(
@@ -166,9 +166,8 @@ def test_a_contests_close_is_counted_down_and_explained(north, sit):
 
 def test_the_clock_is_the_services_and_not_the_devices(service, north, south, new_page):
     table = north.challenge(south, first_dealer=1, clock=SLOW)
-    script = f"""const real = Date.now; Date.now = () => real() + 3600e3;
-        localStorage.setItem("gin-rummy:token", '"{north.token}"')"""
-    page = new_page(f"{service.url}/#game={table.id}", script=f"if (location.host) {{ {script} }}")
+    script = "const real = Date.now; Date.now = () => real() + 3600e3"
+    page = new_page(f"{service.url}/#game={table.id}", person=north, script=script)
     expect(page.locator(".plate .clock")).to_have_text(re.compile(r"9:\d\d|10:0\d"))
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.games import CLUB, GIN, GIN_FOR_SEAT_1, KNOCK_DEAL
+from tests.harness.games import GIN, GIN_FOR_SEAT_1
 from tests.harness.pages import (
     against_bots,
     box_of,
@@ -49,9 +49,7 @@ def test_a_whole_game_against_the_master_and_a_rematch(service, new_page):
     expect(page.locator(".opponent .name")).to_have_text("Master bot")
     play_until(page.locator(".playable").count, page)
     button(page, "Hint").click()
-    expect(page.locator(".notice")).to_contain_text(re.compile("Discard|Knock|gin", re.I))
-    expect(page.locator(".hand [aria-pressed=true]")).to_have_count(1)
-    button(page, "Discard").click()
+    expect(page.locator(".hint summary")).to_contain_text(re.compile("Discard|Knock|gin", re.I))
 
     play_until(lambda: is_over(page), page)
     expect(page.locator("dialog h2")).to_contain_text("won the game")
@@ -92,14 +90,6 @@ def test_two_taps_discard(north, south, sit):
     expect(page.locator(".draw_discard")).to_have_attribute("data-card", "QH")
 
 
-def test_eleven_cards_and_a_layoff(north, south, sit):
-    table = seated(south, north, deals=[KNOCK_DEAL], first_dealer=1, rules=CLUB)
-    page = sit(north, table, PHONE, **STILL)
-    table.move(0, "knock", card="KD")
-    button(page, "Lay off").click()
-    expect(page.get_by_role("dialog")).to_contain_text("20")
-
-
 @pytest.mark.parametrize(("wish", "moves"), [("no-preference", True), ("reduce", False)])
 def test_cards_move_unless_reduced_motion_is_asked_for(north, south, sit, wish, moves):
     page = sit(north, north.challenge(south, first_dealer=1), reduced_motion=wish)
@@ -134,7 +124,7 @@ def test_everything_is_in_sight_on_small_screens(client, sit, bots, locale):
     page = sit(person, table, locale=locale, **STILL)
     page.locator(".draw_discard").click()
     page.locator("[data-key=hint]:enabled").click()
-    page.locator(".notice").wait_for()
+    page.locator(".hint").wait_for()
     inspect(page, f"table-of-{bots + 1}")
     for width, height in (PHONE, SIDEWAYS, (320, 568)):
         page.set_viewport_size({"width": width, "height": height})

@@ -153,6 +153,6 @@ def test_a_review_opens_on_the_worst_move_which_can_be_tried_again(north, south,
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".steps span")).to_have_text(re.compile("^1 /"))
     button(page, "Next mistake").click()
-    button(page, "Try it again").click()
+    link(page, "Try it again").click()
     expect(page.locator(".prompt")).to_have_text(pattern("You have gin: choose {card}, and knock."))
     expect(page.locator(".opponent .name")).to_have_text(say("{level} bot", level=say("Expert")))

@@ -49,7 +49,7 @@ export class GinRummyApp extends GinElement {
   }
 
   get #usesAddress() {
-    return this.hasAttribute("use-address");
+    return this.isOn("use-address");
   }
 
   /** The place of a shared link, if this page was opened by one. */
@@ -78,7 +78,7 @@ export class GinRummyApp extends GinElement {
       if (!this.#route) this.#place = null;
       else if ((value ?? "") !== this.place) this.go(value ?? "", { byHost: true });
     } else if (name === "no-sound") {
-      for (const table of tables) table.toggleAttribute(name, value !== null);
+      for (const table of tables) table.toggleAttribute(name, this.isOn(name));
     } else if (!READ_WHEN_NEEDED.includes(name)) {
       for (const table of name === "token" && value ? tables : [])
         if (areAlike(table.getAttribute("token"), value)) table.setAttribute("token", value ?? "");
@@ -133,18 +133,21 @@ export class GinRummyApp extends GinElement {
     site.leaveScreen();
     const [place, name] = [new URLSearchParams(this.place), screenNameOf(this.place)];
     const { t, screenSignal: signal } = site;
-    const takesFocus = this.matches(":focus-within");
+    let isFirst = true;
     /** @type {Visit["show"]} */
     const show = (...content) => {
       if (signal.aborted) return;
+      const hadFocus = this.matches(":focus-within");
       frame.screen.replaceChildren(...present(content));
+      if (hadFocus && (isFirst || !this.matches(":focus-within")))
+        frame.screen.focus({ preventScroll: true });
+      isFirst = false;
       ignorePressesBriefly(frame.screen);
       const { top } = this.getBoundingClientRect();
       if (isLed && (top < 0 || top > innerHeight / 2)) this.scrollIntoView({ behavior: "instant" });
     };
-    frame.draw(name, AT_A_TABLE.includes(name));
     show(h("p.loading", {}, t("loading_page")));
-    if (takesFocus) frame.screen.focus({ preventScroll: true });
+    frame.draw(name, AT_A_TABLE.includes(name));
     // A recovery code is the way back for a browser that has been signed out.
     const isWayBack = this.place === "code" && !site.isHostsUser;
     const arrival = isWayBack ? site.arrive().catch(() => {}) : site.arrive();

@@ -15,15 +15,14 @@ export function define(tag, type) {
   if (customElements.get(tag)) return;
   for (const name of type.observedAttributes.filter((name) => !(name in type.prototype))) {
     const isSwitch = type.switches.includes(name);
-    /** @type {PropertyDescriptor & ThisType<HTMLElement>} */
+    /** @type {PropertyDescriptor & ThisType<GinElement>} */
     const property = {
       get() {
-        return isSwitch ? this.hasAttribute(name) : this.getAttribute(name);
+        return isSwitch ? this.isOn(name) : this.getAttribute(name);
       },
       set(value) {
-        if (isSwitch) this.toggleAttribute(name, value === "" || Boolean(value));
-        else if (value === null || value === undefined) this.removeAttribute(name);
-        else this.setAttribute(name, value);
+        if (value === null || value === undefined || value === false) this.removeAttribute(name);
+        else this.setAttribute(name, value === true ? "" : value);
       },
     };
     Object.defineProperties(type.prototype, { [name]: property, [camelCase(name)]: property });
@@ -55,6 +54,11 @@ export class GinElement extends HTMLElement {
       const isTyped = event.composedPath()[0] instanceof HTMLInputElement;
       if (event.repeat && event.key === "Enter" && !isTyped) event.preventDefault();
     });
+  }
+
+  /** Vue writes "false" to an element that is not defined yet. @param {string} name a switch */
+  isOn(name) {
+    return (this.getAttribute(name) ?? "false") !== "false";
   }
 
   /** Messages that replace ours, in the language that `lang` names. */

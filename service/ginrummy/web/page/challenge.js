@@ -33,5 +33,5 @@ export async function challenge(site, { player_id, name, automated }) {
   ];
   const title = t("challenge.question", { name });
   screenSignal.throwIfAborted();
-  await askFirst(site, { title, fields, yes: t("challenge.send"), isHarmless: true, act });
+  askFirst(site, { title, fields, yes: t("challenge.send"), isHarmless: true, act });
 }

@@ -55,5 +55,5 @@ async function recover(site, code) {
   }
   if (!player) return signIn();
   const [title, meaning] = [t("code.replace.question", player), t("code.replace.meaning", player)];
-  await askFirst(site, { title, meaning, yes: t("code.sign_in"), act: signIn });
+  askFirst(site, { title, meaning, yes: t("code.sign_in"), act: signIn });
 }

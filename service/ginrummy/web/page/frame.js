@@ -9,6 +9,7 @@ import { seatName } from "../table/words.js";
 import { link } from "./parts.js";
 
 const NAME = "Gin Rummy";
+const LONGEST_NAME = 16;
 const MENU = ["tournament=daily", "tournaments", "leaderboard", "friends", "player=me"];
 
 export class Frame {
@@ -83,7 +84,7 @@ export class Frame {
   #drawNeeds() {
     const [{ t, app, isOffline }, waiting] = [this.#site, this.#waiting()];
     const [first, second] = waiting;
-    const line = first && t(`notice.${first.need.kind}`, first);
+    const line = first && t(`notice.${first.need.kind}`, { name: shortened(first.name) });
     const more = second && t("notice.more", { n: waiting.length - 1 });
     const hasChanged = redraw(this.#needs, [
       isOffline && !this.#game && h("span", {}, t("reconnecting")),
@@ -97,7 +98,12 @@ export class Frame {
     const { legal_moves: moves = [], rematch, you } = this.#game ?? {};
     const isOffered = rematch?.status === "offered" && you && !rematch.accepted.includes(you.seat);
     const own = moves.length ? t("state.your_turn") : isOffered ? t("rematch") : "";
-    if (app.hasAttribute("use-title"))
-      document.title = [own || line, NAME].filter(Boolean).join(" · ");
+    if (app.isOn("use-title")) document.title = [own || line, NAME].filter(Boolean).join(" · ");
   }
+}
+
+/** A stranger's name must not make the notice cover the table. @param {string} name */
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
 }

@@ -32,7 +32,7 @@ export function tableFor(site, gameId, token, ...children) {
     server: client.url,
     lang: t.language,
     "no-rematch": !site.player && !client.settings.apiKey,
-    "no-sound": app.hasAttribute("no-sound"),
+    "no-sound": app.isOn("no-sound"),
     "player-links": Boolean(site.player),
     exportparts: PARTS.join(),
   };

@@ -45,8 +45,7 @@ function startPanel(site, presets) {
   const usualTerms = { ...USUAL, preset: presets[0].name, target: targetOf(presets[0]) };
   const chosen = { ...usualTerms, ...recall("options") };
   const seats = [...new Set(presets.flatMap((preset) => preset.seats))];
-  const needsKey =
-    site.refusal?.code === "guests_not_allowed" && site.app.hasAttribute("asks-for-key");
+  const needsKey = site.refusal?.code === "guests_not_allowed" && site.app.isOn("asks-for-key");
   const isNew = player && !player.stats.games && !recall("lessons-finished");
   const [about, caution, rules, level] = [
     h("p.about"),

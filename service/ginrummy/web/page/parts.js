@@ -25,7 +25,7 @@ export const row = (title, note, ...controls) =>
     "li",
     { "data-key": title.dataset.key },
     h("div", {}, title, typeof note === "string" ? h("small", {}, note) : note),
-    ...controls,
+    h("div.controls", {}, ...controls),
   );
 
 /** @param {Node[]} rows @param {string} otherwise */

@@ -13,7 +13,7 @@ export function position(t, decision, { totals_before: totals, knock_limit: limi
   const marksOf = (subject) => {
     const isOf = (/** @type {Reply["Move"]} */ move) =>
       [move.card ?? move.type, ...(move.layoffs ?? [])].some((each) => each === subject);
-    return `${isOf(played) ? "played" : ""}.${isOf(reasons.length ? best : played) ? "better" : ""}`;
+    return `${reasons.length && isOf(played) ? "played" : ""}.${isOf(reasons.length ? best : played) ? "better" : ""}`;
   };
   /** @param {string} kind @param {string[]} held */
   const group = (kind, held) => ({

@@ -25,7 +25,7 @@ export async function profileScreen(site, visit) {
     Object.keys(player.ratings).map((pool) => ratingPanel(site, player, pool, signal)),
   );
   const controls = isOwn
-    ? ownControls(site, player)
+    ? ownControls(site, player, () => profileScreen(site, visit))
     : [
         await relationControls(site, player, gameId),
         gameId && link(`#game=${encodeURIComponent(gameId)}`, t("back_to_game"), "button"),
@@ -80,16 +80,13 @@ async function ratingPanel(site, { id, ratings, automated }, pool, signal) {
   );
 }
 
-/** @param {Site} site @param {Reply["Profile"]} player */
-function ownControls(site, player) {
+/** @param {Site} site @param {Reply["Profile"]} player @param {() => Promise<void>} reopen */
+function ownControls(site, player, reopen) {
   const { t } = site;
   if (site.isHostsUser) return [exportButton(site)];
   const save = async (/** @type {Record<string, string>} */ { name }) => {
     await site.rename(name.trim());
-    naming
-      .closest(".panel")
-      ?.querySelector("h2 bdi")
-      ?.replaceChildren(site.player?.name ?? "");
+    await reopen();
     site.tell(t("saved"));
   };
   const makeCode = async () => {

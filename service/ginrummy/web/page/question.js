@@ -18,7 +18,7 @@ import { valuesOf } from "./parts.js";
  */
 
 /** The dialog closes with its screen. A change that is on its way still says how it ended.
- * @param {Desk} desk @param {Question} question @returns {Promise<unknown>} when it has closed */
+ * @param {Desk} desk @param {Question} question */
 export function askFirst(desk, { title, meaning, fields = [], yes, isHarmless, act }) {
   const [{ t, screenSignal }, refusal] = [desk, h("p.caution", { role: "alert", hidden: true })];
   const heading = h("h2", { id: "question" }, h("bdi", {}, title));
@@ -59,6 +59,7 @@ export function askFirst(desk, { title, meaning, fields = [], yes, isHarmless, a
     else {
       const done = button("done", t("done"), () => dialog.close(), "primary");
       form.replaceWith(h("div.stack", { role: "status" }, outcome), done);
+      heading.textContent = t("code.ready");
       done.focus();
     }
     if (typeof outcome === "string") desk.tell(outcome);
@@ -77,14 +78,12 @@ export function askFirst(desk, { title, meaning, fields = [], yes, isHarmless, a
   dialog.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && form.ariaBusy === "true") event.preventDefault();
   });
+  dialog.addEventListener("close", () => dialog.remove());
   screenSignal.addEventListener("abort", () => dialog.close());
   desk.clearMessages();
   desk.root.append(dialog);
   dialog.showModal();
   ignorePressesBriefly(buttons);
-  return new Promise((resolve) => dialog.addEventListener("close", resolve)).then(() =>
-    dialog.remove(),
-  );
 }
 
 /** A button that asks first. Its message `key` has `.question` and `.meaning` beside it.

@@ -10,7 +10,7 @@ export const nameField = (site, name = site.player?.name) =>
 /** @param {Site} site @param {string} label @param {string} place */
 export function shareLink(site, label, place) {
   const { app, client, player } = site;
-  const ownPage = app.getAttribute("share-url") ?? (app.hasAttribute("use-address") ? "" : null);
+  const ownPage = app.getAttribute("share-url") ?? (app.isOn("use-address") ? "" : null);
   const address = new URL(ownPage ?? `${client.url}/`, location.href);
   address.searchParams.delete("lang"); // the reader has a language of their own
   const appName = player?.app ?? app.getAttribute("app");

@@ -197,6 +197,7 @@ export default {
     "You will not reach the games and ratings of {name} again, unless that player has a recovery code of their own.",
   "code.spent":
     "You are signed in as {name}. That code is now spent. You can make a new one under Profile.",
+  "code.ready": "Here is the code",
   recovery: "Make a recovery code",
   "recovery.shown": "Write this code down. It signs you in once, on any device.",
   "recovery.question": "Make a recovery code for {name}?",

@@ -200,6 +200,7 @@ const words = {
   "code.replace.meaning":
     "No volverás a ver las partidas ni los niveles de {name}, salvo que ese jugador tenga su propio código de recuperación.",
   "code.spent": "Has entrado como {name}. Ese código ya está gastado. Puedes crear otro en Perfil.",
+  "code.ready": "Aquí tienes el código",
   recovery: "Crear un código de recuperación",
   "recovery.shown": "Apunta este código. Te permite entrar una vez, en cualquier dispositivo.",
   "recovery.question": "¿Crear un código de recuperación para {name}?",

@@ -75,9 +75,9 @@ export class Sitting {
 
   get #switches() {
     return {
-      mayOfferRematch: !this.host.hasAttribute("no-rematch"),
-      hasPlayerLinks: this.host.hasAttribute("player-links"),
-      hasSound: this.host.hasAttribute("no-sound") ? null : hasSound(),
+      mayOfferRematch: !this.host.isOn("no-rematch"),
+      hasPlayerLinks: this.host.isOn("player-links"),
+      hasSound: this.host.isOn("no-sound") ? null : hasSound(),
     };
   }
 

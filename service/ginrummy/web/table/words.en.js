@@ -257,6 +257,7 @@ export default {
   "prompt.laying_off": "{name} is laying off…",
   "prompt.eleven_cards": "You were dealt {n} cards, so you begin with a discard.",
   "prompt.big_gin": "All your cards are melded: press Big gin.",
+  "prompt.invited": "The game waits for your answer.",
   back: "Go back",
   waste_gin: "Discard anyway",
   "waste_gin.question": "Give up your gin?",

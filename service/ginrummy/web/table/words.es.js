@@ -263,6 +263,7 @@ const words = {
   "prompt.laying_off": "{name} está acomodando…",
   "prompt.eleven_cards": "Recibiste {n} cartas, así que empiezas descartando.",
   "prompt.big_gin": "Tienes todo combinado: pulsa Gran gin.",
+  "prompt.invited": "La partida espera tu respuesta.",
   back: "Volver",
   waste_gin: "Descartar igualmente",
   "waste_gin.question": "¿Renunciar a tu gin?",

@@ -106,7 +106,8 @@ export function verdict(t, game) {
 
 /** What is expected now, worded from the legal moves. @param {Translate} t @param {Game} game */
 export function prompt(t, game) {
-  if (game.status === "waiting") return t("prompt.waiting");
+  const isInvited = game.you && !game.players[game.you.seat].joined;
+  if (game.status === "waiting") return t(isInvited ? "prompt.invited" : "prompt.waiting");
   if (game.status === "finished") return verdict(t, game);
   const can = (/** @type {string} */ type) => game.legal_moves.some((move) => move.type === type);
   const gin = game.you?.gin_discards.at(-1);
@@ -117,9 +118,9 @@ export function prompt(t, game) {
   if (can("pass")) return t(game.phase === "draw" ? "prompt.last_card" : "prompt.pass");
   if (can("knock") && !can("discard")) return t("prompt.must_knock");
   if (can("lay_off")) return t("prompt.lay_off");
-  const isOpening = game.rules.eleven_cards && !game.you?.drawn;
-  if (isOpening && can("discard") && !can("knock"))
-    return t("prompt.eleven_cards", { n: game.you?.cards.length });
+  // With the pile empty, only the hand's first move may discard any card.
+  const isOpening = !game.discard_pile.length && game.legal_moves.length === game.you?.cards.length;
+  if (isOpening && !can("knock")) return t("prompt.eleven_cards", { n: game.you?.cards.length });
   const type = ["draw_discard", "draw_stock", "knock", "discard"].find(can);
   if (type) return t(`prompt.${type}`);
   if (game.you && game.players[game.you.seat].status !== "active") return t("prompt.out");
