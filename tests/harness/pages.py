@@ -199,6 +199,8 @@ def tap(page, card):
 
 
 def chosen(page):
+    """After a press on a card the table is redrawn by a timer, so this waits for a timer too."""
+    page.evaluate("new Promise((resolve) => setTimeout(resolve))")
     cards = page.locator(".hand [aria-pressed=true]")
     return cards.evaluate_all("cards => cards.map(card => card.dataset.key)")
 

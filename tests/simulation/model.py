@@ -103,6 +103,9 @@ def lists_agree_with_their_games(world, state):
 def a_void_is_whole_or_not_at_all(world, state):
     for id, view in state.views.items():
         assert view["voided"] == (id in state.voided) >= world.games[id].is_voided, id
+    for player_id, file in state.files.items():
+        for id in file["games"].keys() & state.views.keys():
+            assert file["games"][id]["voided"] == state.views[id]["voided"], (id, player_id)
 
 
 @rule

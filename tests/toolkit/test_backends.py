@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from ginrummy import Backend
-from tests.harness.processes import ROOT, RedisServer, SmallService, eventually
+from ginrummy import Backend, Client, Unreachable
+from tests.harness.processes import ROOT, RedisServer, SmallService, eventually, free_port
 
 IN_JAVASCRIPT = """
 const gin = new (await import(process.argv[1])).Backend(process.argv[2], { apiKey: "key" });
@@ -53,3 +53,13 @@ def test_a_backend_signs_in_pairs_manages_and_reads_results(run):
             "resignation": [None, None],
         }
         assert (gin.results(page.next_cursor).results, gin.sign_in("a").player.name) == ([], "Done")
+
+
+def test_another_code_replaces_a_sign_in_that_was_cut_off(own_redis):
+    with SmallService(own_redis.url) as service:
+        (owner := Client(service.url)).sign_in(name="North")
+        code, store = owner.call("players/me/recovery-code", method="POST")["code"], {}
+        cut_off = Client(f"http://127.0.0.1:{free_port()}", store=store, patience=0)
+        with pytest.raises(Unreachable):
+            cut_off.sign_in(recovery_code="0" * 16)
+        assert Client(service.url, store=store).sign_in(recovery_code=code).name == "North"

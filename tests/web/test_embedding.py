@@ -140,7 +140,7 @@ def test_the_same_place_twice_and_a_locale_with_an_underscore(service, north, em
 def test_the_review_opens_at_its_top_and_takes_the_hosts_look(service, north, south, embed):
     for _ in range(6):
         (table := north.challenge(south, rules={"max_hands": 1})).play()
-    with embed(service, "react", APP, {"token": north.token}) as page:
+    with embed(service, "vue", APP, {"token": north.token}) as page:
         link(page, "Review").last.click()
         in_view(page.locator(".hand"))
         for part in (".stepper .about", ".worst h2", ".pile"):
@@ -181,7 +181,7 @@ def test_a_table_that_is_scrolled_away_calls_its_player_back(service, north, sou
 
 @pytest.mark.parametrize("has_another_apps_player", [False, True])
 def test_an_invitation_of_one_app_among_several(apps, embed, new_page, has_another_apps_player):
-    with embed(apps.service, "react", APP, {"token": apps.user("host").token}) as page:
+    with embed(apps.service, "vue", APP, {"token": apps.user("host").token}) as page:
         button(page, "Invite a friend").click()
         address = page.get_by_label("Send this link").input_value()
         stranger = apps.guest(app="rival") if has_another_apps_player else None

@@ -74,6 +74,7 @@ def test_a_double_tap_on_the_stock_chooses_no_card(north, south, phone):
     middle = stock["x"] + stock["width"] / 2, stock["y"] + stock["height"] / 2
     page.touchscreen.tap(*middle)
     expect(page.locator(".playable")).to_have_count(11)
+    assert abs(box_of(page.locator(".drawn"))["y"] - stock["y"]) < 20
     page.touchscreen.tap(*middle)
     assert chosen(page) == []
 

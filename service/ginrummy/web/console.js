@@ -49,7 +49,8 @@ async function open() {
     if (signal.aborted) return;
     screen.replaceChildren(...present(content));
     ignorePressesBriefly(screen);
-    (screen.querySelector("input") ?? screen).focus({ preventScroll: true });
+    const first = /** @type {HTMLElement | null} */ (screen.querySelector("input[required]"));
+    (first ?? screen).focus({ preventScroll: true });
   }
   show(h("p.loading", {}, "Loading…"));
   scrollTo(0, 0);

@@ -206,6 +206,8 @@ export class Table {
         await this.#read(terms, { wait: POLL_SECONDS, signal: line.signal }).catch((error) => {
           if (!line.signal.aborted) throw error;
         });
+        failures = line.signal.aborted ? failures + 1 : 0;
+        if (failures) await sleep(backOff(failures), signal);
         continue;
       }
       const before = this.game;

@@ -67,8 +67,10 @@ export class GinElement extends HTMLElement {
   }
 
   set words(words) {
-    if (JSON.stringify(words ?? null) === JSON.stringify(this.#words)) return;
-    this.#words = words ?? null;
+    // A framework may give the same words again each time that it renders.
+    const copy = JSON.stringify(words ?? null);
+    if (copy === JSON.stringify(this.#words)) return;
+    this.#words = JSON.parse(copy);
     this.restart();
   }
 

@@ -40,6 +40,6 @@ export class Renewal {
     if (performance.now() - this.#askedAt < ASK_AGAIN_MS) return;
     this.#askedAt = performance.now();
     const detail = "The token is about to expire. Set a new one.";
-    this.#host.raise("gin-error", { code: "token_expired", detail, fatal: false });
+    this.#host.raise("gin-error", { code: "token_expired", detail, params: {}, fatal: false });
   }
 }

@@ -83,8 +83,8 @@ function row({ t }, { at, by, action, subject, reason, details }, names) {
     kind in NAMELESS
       ? link(`#${kind}=${subject}`, names[subject] ?? NAMELESS[kind])
       : kind && subject;
-  const about = Object.entries(times).map(
-    ([name, time]) => `${name} ${time === "forever" ? "for ever" : t.time(time)}`,
+  const about = Object.entries(times).map(([name, time]) =>
+    time === "forever" ? "for ever" : `${name} ${t.time(time)}`,
   );
   return entry(
     `${at} ${action} ${subject}`,

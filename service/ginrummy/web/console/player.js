@@ -54,13 +54,13 @@ async function erased(office, path, log) {
   return panel(
     "No such player",
     h("p", {}, "They have been erased, or this id is not of this app."),
-    ban && h("p.caution", {}, `Their sign-ins are still banned. ${banEnd(office, ban)}.`),
+    ban && h("p.caution", {}, `Their sign-ins are still banned ${banEnd(office, ban)}.`),
     h("div.row", {}, ban && liftBan(office, "this erased player", path), log),
   );
 }
 
 /** @param {Office} office @param {string} until */
-const banEnd = ({ t }, until) => (until === "forever" ? "For ever" : `Until ${t.time(until)}`);
+const banEnd = ({ t }, until) => (until === "forever" ? "for ever" : `until ${t.time(until)}`);
 
 /** @param {Office} office @param {Reply["PlayerFile"]} player */
 function profile(office, player) {
@@ -73,7 +73,7 @@ function profile(office, player) {
   return facts({
     Banned: ban && banEnd(office, ban),
     Unranked: player.unranked && "Yes",
-    "Name locked": lock && `Until ${t.time(lock)}`,
+    "Name locked": lock && `until ${t.time(lock)}`,
     "Former names": player.former_names.join(", "),
     Id: player.id,
     "Signs in": player.guest ? "As a guest" : player.identities?.join(", "),

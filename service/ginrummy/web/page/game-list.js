@@ -108,7 +108,10 @@ function gameRow(site, game) {
     h(`small.${game.your_turn ? "urgent" : ""}`, {}, t(`state.${stateOf(game)}`)),
     h("p.about", {}, dotted(facts)),
   );
-  const canReview = game.status === "finished" && game.players.length === 2 && !game.expired;
+  // A contest's review is sealed until its close, and only the game's own screen knows that time.
+  const isContest = game.tournament_id && others.some(({ bot }) => bot);
+  const canReview =
+    game.status === "finished" && others.length === 1 && !game.expired && !isContest;
   return row(
     title,
     note,

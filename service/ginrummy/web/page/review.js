@@ -18,7 +18,11 @@ export async function reviewScreen(site, { place, show, signal }) {
   });
   const game = withLocalNames(t, table.game);
   /** @param {Reply["Decision"]} decision */
-  const tryAgain = ({ event_id: event, hand_number: hand, seat }) =>
+  const tryAgain = ({ event_id: event, hand_number: hand, seat, stock_count: stock }) =>
+    // The stock has grown only if it was shuffled again, and that cannot be dealt twice.
+    !review.decisions.some(
+      (d) => d.hand_number === hand && d.event_id < event && d.stock_count < stock,
+    ) &&
     link(
       `#practice=${game.id}&event=${event}&hand=${hand}&seat=${seat}`,
       t("try_it_again"),

@@ -14,6 +14,8 @@ import { Desk } from "./desk.js";
 import { Needs } from "./needs.js";
 import { link } from "./parts.js";
 
+const CATCH_UP_MS = 10_000;
+
 /** It also raises `connection`, when that is lost or found. */
 export class Site extends Desk {
   /** Why there is no player. @type {Refusal | null} */
@@ -24,6 +26,7 @@ export class Site extends Desk {
   #arrival = null;
   /** Set if the browser's usual token is of another app than the one asked for. */
   #drawer;
+  #caughtUpAt = -Infinity;
 
   /** @param {GinRummyApp} app @param {Translate} t @param {AbortSignal} signal */
   constructor(app, t, signal) {
@@ -54,7 +57,10 @@ export class Site extends Desk {
     if (isOnline !== this.isOffline) return;
     this.isOffline = !isOnline;
     this.dispatchEvent(new Event("connection"));
-    if (isOnline) this.dispatchEvent(new Event("notice")); // some may have been missed
+    // A service that turns requests away must not get more of them for that.
+    if (!isOnline || performance.now() < this.#caughtUpAt + CATCH_UP_MS) return;
+    this.#caughtUpAt = performance.now();
+    this.dispatchEvent(new Event("notice"));
   }
 
   /** A way to go on from this screen, which does nothing once the visitor has gone elsewhere. */
