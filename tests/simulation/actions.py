@@ -193,6 +193,8 @@ def export_records(world, person):
     if (page := world.call(person, "GET", f"{ME}/records?limit=3")).status == 200:
         for record in page["records"]:
             alone = world.read(f"/v1/games/{record['game_id']}/record", person)
+            if alone.status == 401 or alone.code == "player_banned":  # staff acted meanwhile
+                return
             assert alone.status == 200, alone
             assert alone["moves"] == record["moves"]
 

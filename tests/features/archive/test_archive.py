@@ -11,6 +11,7 @@ from ginrummy.features.ratings.counting import Ratings
 from ginrummy.features.review.lines import LINES
 from ginrummy.features.tables.storage import keys
 from ginrummy.features.tables.storage.keys import ARCHIVING
+from ginrummy.features.tables.storage.store import TableStore
 from ginrummy.platform.redis.errors import StoreUnavailable
 from tests.harness.apps import Apps
 from tests.harness.archive import answers, is_in_redis, text_of
@@ -251,3 +252,25 @@ def test_nothing_overtakes_news_that_names_a_player_who_is_since_erased(apps, is
     assert result["players"][0]["rating_change"] > 0
     apps.service.advance(10)
     assert not is_in_redis(apps.store, result["game_id"])
+
+
+@pytest.mark.parametrize("seat_name", [{}, {"name": "Ruder"}])
+@pytest.mark.parametrize(("method", "name"), [("PATCH", "Renamed"), ("DELETE", "Player 1")])
+def test_a_game_that_comes_back_brings_no_name_that_went_meanwhile(apps, method, name, seat_name):
+    north, south = apps.guest("Rude"), apps.guest()
+    table = apps.shop.table(players=[{"player_id": north.id, **seat_name}, {"player_id": south.id}])
+    table.move(1, "resign")
+    archived(apps, table)
+    bring_back, body = TableStore.bring_back, {"name": name} if method == "PATCH" else {}
+
+    def after_the_name_went(store, game):
+        patched.stop()
+        assert apps.staff.call(method, f"/v1/admin/players/{north.id}", body | WHY).status < 300
+        apps.service.advance(1)
+        bring_back(store, game)
+
+    (patched := patch.object(TableStore, "bring_back", after_the_name_went)).start()
+    assert apps.staff.post(f"/v1/admin/games/{table.id}/void", WHY).status < 300
+    assert table.view(1)["players"][0]["name"] == name
+    archived(apps, table)
+    assert (table.view(1)["players"][0]["name"], table.view(1)["voided"]) == (name, True)

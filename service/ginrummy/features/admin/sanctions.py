@@ -93,11 +93,12 @@ class Sanctions:
         positions = players.lists.positions(
             player.id, None, player.renaming_after or "", GAMES_AT_ONCE
         )
+        self._forget_seat_names(app, player.id)  # for a game that comes back from the archive now
         parallel_map(
             lambda each: managing.rename_player(self._tables, each.game_id, player.id, player.name),
             positions,
         )
-        self._forget_seat_names(app, player.id)
+        self._forget_seat_names(app, player.id)  # and for one that has just moved there
         if (now := players.store.find(player.id)) and now.name != player.name:
             return True  # renamed again meanwhile, which has started afresh
         if len(positions) < GAMES_AT_ONCE:

@@ -281,11 +281,15 @@ class TableStore:
             "deals": codec.encode_deals(table),
             "packed_log": packing.pack(game.rows, game.receipts),
         }
-        with suppress(Conflict), self._redis.transaction() as change:
-            change.expect(0, "EXISTS", own.game)
-            change.expect(0, "EXISTS", own.deleted)
-            change.set_fields(own.game, fields)
-            change.enqueue(keys.ARCHIVING, table.id, self._now() + BACK_FOR_MS)
+        with suppress(Conflict):
+            with self._redis.transaction() as change:
+                change.expect(0, "EXISTS", own.game)
+                change.expect(0, "EXISTS", own.deleted)
+                change.set_fields(own.game, fields)
+                change.enqueue(keys.ARCHIVING, table.id, self._now() + BACK_FOR_MS)
+            # A rename or an erasure that came after the file was read has passed this game by.
+            if (again := self.archive.find(table.id)) and again.table.seats != table.seats:
+                self.let_go(table, game.review.get("review:at"))
 
     @contextmanager
     def _unless_changed(self, table: Table) -> Iterator[Transaction]:
