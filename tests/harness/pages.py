@@ -57,7 +57,8 @@ def still(page):
     """Wait for the end of all that moves, except what goes on for ever."""
     page.locator("*:not(svg *)").evaluate_all(
         """all => Promise.allSettled(all.flatMap((each) => each.getAnimations())
-             .filter((each) => each.effect.getTiming().iterations === 1).map((each) => each.finished))"""
+             .filter((each) => each.effect.getTiming().iterations === 1)
+             .map((each) => each.finished))"""
     )
 
 

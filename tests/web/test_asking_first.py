@@ -36,7 +36,7 @@ def test_a_knock_with_another_card_than_gins(north, south, phone):
 
 
 def test_gin_that_the_best_melds_of_eleven_cards_do_not_show(north, south, phone):
-    hand = "AC AD AS 2C 2D 2H KC KD KH 3S".split()
+    hand = ["AC", "AD", "AS", "2C", "2D", "2H", "KC", "KD", "KH", "3S"]
     deal = {"hands": [hand, LOSING.replace("2D", "7D").split()], "upcard": "2S"}
     (table := seated(north, south, deals=[deal], first_dealer=1)).move(0, "draw_discard")
     page = phone(north, f"game={table.id}", **STILL)
@@ -96,7 +96,10 @@ def test_removing_a_friend_names_them_and_the_dialog_closes_with_its_screen(clie
 def test_resigning_the_daily_deal_says_that_it_spends_the_attempt(north, phone):
     page = phone(north, f"game={north.post('/v1/tournaments/daily/entries')['game']['id']}")
     button(page, "Resign").click()
-    cost = "This is your only attempt. If you resign, you get no place and cannot play these hands again."
+    cost = (
+        "This is your only attempt."
+        " If you resign, you get no place and cannot play these hands again."
+    )
     in_view(page.get_by_text(say(cost)))
 
 

@@ -41,7 +41,8 @@ STRIPS = """cards => cards.map((card) => {
   const { x, y, width, height } = card.getBoundingClientRect();
   const hits = (dx, dy) => card.contains(card.getRootNode().elementFromPoint(x + dx, y + dy));
   const steps = (length) => Array.from({ length: Math.floor(length) }, (_, n) => n + 0.5);
-  return [steps(width).filter((dx) => hits(dx, 20)).length, steps(height).filter((dy) => hits(20, dy)).length];
+  return [steps(width).filter((dx) => hits(dx, 20)).length,
+          steps(height).filter((dy) => hits(20, dy)).length];
 })"""
 HEAR = """window.notes = 0;
 for (const { prototype } of [OscillatorNode, AudioBufferSourceNode]) {
@@ -153,7 +154,8 @@ def test_at_a_showdown_layoffs_move_to_their_melds_and_the_points_count_up(knock
       window.counted = new Set(), window.places = new Set();
       const look = () => {
         const [score, card] = [".rose", ".laid"].map((s) => table.shadowRoot.querySelector(s));
-        if (score) counted.add(score.textContent), places.add(Math.round(card.getBoundingClientRect().y));
+        if (score) counted.add(score.textContent);
+        if (score) places.add(Math.round(card.getBoundingClientRect().y));
         requestAnimationFrame(look);
       };
       look();
@@ -179,8 +181,10 @@ def test_gin_and_a_won_game_are_celebrated(north, south, phone, wish, moves):
     )
     winner.locator("dialog").evaluate("""(dialog) => {
       window.showers = 0;
-      const count = (changes) => changes.flatMap((c) => [...c.addedNodes]).filter((n) => n.matches(".confetti")).length;
-      new MutationObserver((changes) => (showers += count(changes))).observe(dialog, { childList: true });
+      const count = (changes) => changes.flatMap((c) => [...c.addedNodes])
+        .filter((n) => n.matches(".confetti")).length;
+      new MutationObserver((changes) => (showers += count(changes)))
+        .observe(dialog, { childList: true });
     }""")
     go_gin(table)
     for page in (winner, loser):

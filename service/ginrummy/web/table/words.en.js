@@ -214,8 +214,9 @@ export default {
     "Each player adds their deadwood, less the lowest at the table. After gin the others add {gin_bonus} more. A knocker who is matched or beaten is undercut, and adds {undercut_bonus}.",
   "help.big_gin": "If a draw melds your whole hand, big gin scores {big_gin_bonus}.",
   "help.spade_double": "A spade as the first upcard doubles the hand's points.",
-  "help.bonuses":
-    "At the end there are bonuses: {game_bonus} for the game, {box_bonus} for each hand won, and {shutout_bonus} if the loser won none.",
+  "help.game_bonus": "The winner of the game gets a bonus of {game_bonus}.",
+  "help.box_bonus": "At the end, each hand won gives a bonus of {box_bonus}.",
+  "help.shutout_bonus": "If the loser won no hand, the winner gets {shutout_bonus} more.",
   "help.game.title": "The game",
   "help.controls.title": "At this table",
   "help.controls":

@@ -219,8 +219,10 @@ const words = {
     "Cada jugador suma sus cartas sueltas menos las más bajas de la mesa. Tras un gin, los demás suman {gin_bonus} más. Si igualan o superan a quien cierra, es un contracierre y este suma {undercut_bonus}.",
   "help.big_gin": "Si al robar combinas toda la mano, el gran gin puntúa {big_gin_bonus}.",
   "help.spade_double": "Una pica como primera carta descubierta duplica los puntos de la mano.",
-  "help.bonuses":
-    "Al final hay premios: {game_bonus} por la partida, {box_bonus} por mano ganada y {shutout_bonus} si el perdedor no ganó ninguna.",
+  "help.game_bonus": "Quien gana la partida recibe un premio de {game_bonus}.",
+  "help.box_bonus": "Al final, cada mano ganada da un premio de {box_bonus}.",
+  "help.shutout_bonus":
+    "Si el perdedor no ganó ninguna mano, el ganador recibe {shutout_bonus} más.",
   "help.game.title": "La partida",
   "help.controls.title": "En esta mesa",
   "help.controls":
