@@ -63,7 +63,7 @@ def test_a_ban_gives_its_end_and_can_be_read_after_an_erasure(apps):
         apps.nobody.post("/v1/players", {"recovery_code": code}),
         apps.shop.post("/v1/players", {"external_id": "one"}),
     ]
-    assert [(each.code, each["params"]) for each in refusals] == [
+    assert [(each.code, each.json["params"]) for each in refusals] == [
         ("player_banned", {"until": until})
     ] * 4
     apps.staff.call("DELETE", path, WHY)
