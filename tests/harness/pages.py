@@ -168,6 +168,25 @@ def waiting_for(page, check):
     return eventually(lambda: page.wait_for_timeout(30) or check())
 
 
+def noting(selector):
+    """A script for a new page. It keeps each text shown there, since a clock waits for no test."""
+    return f"""
+      window.noted = new Set();
+      const attachShadow = Element.prototype.attachShadow;
+      Element.prototype.attachShadow = function (options) {{
+        const root = attachShadow.call(this, options);
+        new MutationObserver(() => {{
+          for (const part of root.querySelectorAll({selector!r}))
+            if (part.checkVisibility()) noted.add(part.textContent);
+        }}).observe(root, {{ subtree: true, childList: true, characterData: true }});
+        return root;
+      }};"""
+
+
+def noted(page):
+    return page.evaluate("[...noted].join('\\n')")
+
+
 def is_over(page):
     return page.locator("dialog[open] table").count() > 0
 

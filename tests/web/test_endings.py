@@ -5,7 +5,16 @@ import re
 from playwright.sync_api import expect
 
 from tests.harness.games import GIN, GIN_FOR_SEAT_1, LOSING, WINNING
-from tests.harness.pages import against_bots, button, cards_of, go_gin, is_over, waiting_for
+from tests.harness.pages import (
+    against_bots,
+    button,
+    cards_of,
+    go_gin,
+    is_over,
+    noted,
+    noting,
+    waiting_for,
+)
 from tests.harness.people import seated
 
 
@@ -114,20 +123,12 @@ def test_hollywood_shows_its_columns_and_the_bonuses_add_up(north, south, sit):
 def test_timeouts_are_warned_of_and_a_forfeit_is_not_called_resigning(north, south, sit):
     clock = {"turn_seconds": 3, "when_opened": True}  # a page can take longer than that to open
     table = north.challenge(south, clock=clock, first_dealer=0, rules={"preset": "straight"})
-    absent, present = sit(south, table), sit(north, table)
-    twice = absent.get_by_text("You ran out of time twice. Once more loses the game!")
+    absent, present = (sit(person, table, script=noting(".warning")) for person in (south, north))
     table.tokens.pop(1)
-
-    def moving_until(done):
-        def move_and_look():
-            table.play(2)
-            return done()
-
-        waiting_for(present, move_and_look)
-
-    moving_until(twice.count)
-    expect(present.locator(".warning")).to_contain_text("South ran out of time")
-    moving_until(lambda: is_over(present))
+    twice = "You ran out of time twice. Once more loses the game!"
+    waiting_for(absent, lambda: table.play(2) and twice in noted(absent))
+    waiting_for(present, lambda: table.play(2) and is_over(present))
+    assert "South ran out of time" in noted(present)
     expect(title(present)).to_have_text("South lost on time. You won the game!")
     expect(present.locator(".opponent small")).to_have_text("out of time")
 

@@ -14,6 +14,8 @@ from tests.harness.pages import (
     choose,
     go_gin,
     link,
+    noted,
+    noting,
     settled,
     waiting_for,
 )
@@ -147,13 +149,12 @@ def test_a_tournaments_page_outlasts_a_cut(service, client, north, south, new_pa
 def test_an_open_showdown_does_not_hide_the_timeouts_or_the_loss(north, south, sit):
     clock = {"turn_seconds": 3, "when_opened": True}
     table = seated(north, south, deals=[GIN_FOR_SEAT_1], first_dealer=0, clock=clock)
-    page = sit(north, table)
+    page = sit(north, table, script=noting("dialog[open]:has(.shown) .warning"))
     go_gin(table, 1)
     table.tokens.pop(0)
     late = "You ran out of time. The third time in a row loses the game."
     for warning in (late, "You lost on time."):
-        shown = page.locator("dialog[open]:has(.shown)", has_text=say(warning))
-        waiting_for(page, lambda shown=shown: table.play(2) and shown.count())
+        waiting_for(page, lambda warning=warning: table.play(2) and say(warning) in noted(page))
 
 
 def test_a_contests_close_is_counted_down_and_explained(north, sit):
