@@ -136,4 +136,4 @@ def test_the_first_screen_loads_little(service, new_page):
     page = new_page(service.url)
     expect(page.get_by_text("no game going on")).to_be_visible()
     size = "performance.getEntries().reduce((n, e) => n + (e.encodedBodySize ?? 0), 0)"
-    assert 0 < page.evaluate(size) <= 250_000
+    assert 0 < page.evaluate(size) <= 230_000
