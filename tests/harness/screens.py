@@ -10,6 +10,7 @@ from tests.harness.processes import ROOT
 
 DESKTOP, PHONE, NARROW, SIDEWAYS = (1280, 800), (375, 553), (320, 568), (740, 340)
 TALL = (390, 760)
+STILL = {"reduced_motion": "reduce"}
 LANGUAGE, _, _WIDTH = os.environ.get("SCREEN", "en-1280").partition("-")
 SIZE = {"1280": DESKTOP, "320": NARROW}[_WIDTH]
 

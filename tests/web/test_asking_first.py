@@ -8,11 +8,9 @@ from tests.harness.games import GIN, LOSING
 from tests.harness.pages import MARKUP, button, confirm, field, in_view, link, tap
 from tests.harness.people import guest, guests, seated
 from tests.harness.processes import eventually
-from tests.harness.screens import pattern, say
+from tests.harness.screens import STILL, pattern, say
 
 pytestmark = pytest.mark.any_screen
-
-STILL = {"reduced_motion": "reduce"}
 
 
 def question(page):

@@ -22,8 +22,8 @@ from tests.harness.pages import (
 )
 from tests.harness.people import guest, guests, seated
 from tests.harness.processes import eventually
+from tests.harness.screens import STILL
 
-STILL = {"reduced_motion": "reduce"}
 PLAIN = {"hands": KNOCK_DEAL["hands"][::-1], "upcard": "KS", "stock": ["QH", "JH"]}
 
 

@@ -19,9 +19,8 @@ from tests.harness.pages import (
     play_until,
 )
 from tests.harness.people import guest, seated
-from tests.harness.screens import PHONE, SIDEWAYS
+from tests.harness.screens import PHONE, SIDEWAYS, STILL
 
-STILL = {"reduced_motion": "reduce"}
 COUNT_ANIMATIONS = """() => {
   const animate = Element.prototype.animate;
   window.animations = 0;

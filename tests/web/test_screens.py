@@ -7,8 +7,7 @@ from tests.harness.games import CLUB, GIN, KNOCK_DEAL
 from tests.harness.pages import against_bots, button, choose, go_gin, inspect
 from tests.harness.people import guest, seated
 from tests.harness.processes import eventually
-
-STILL = {"reduced_motion": "reduce"}
+from tests.harness.screens import STILL
 
 
 def looking_at(page, url):

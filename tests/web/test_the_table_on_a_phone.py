@@ -15,15 +15,15 @@ from tests.harness.pages import (
     go_gin,
     in_view,
     link,
+    settled,
     still,
     tap,
     waiting_for,
 )
 from tests.harness.people import guest, seated
 from tests.harness.processes import eventually
-from tests.harness.screens import say
+from tests.harness.screens import STILL, say
 
-STILL = {"reduced_motion": "reduce"}
 # By the sizes of their groups, the deadwood last.
 HANDS = {
     "0 melds": "AC 3D 5H 7S 9C JD KH 2S 4C 6D 8H",
@@ -65,7 +65,7 @@ def test_each_of_eleven_cards_has_40_px_to_tap_at_390(north, south, new_page):
     for name, held in HANDS.items():
         page.goto(f"{north.url}/#game={dealt_eleven(north, south, held).id}")
         waiting_for(page, lambda held=held: set(cards_of(page)) == set(cards(held)))
-        expect(page.locator(".settling")).to_have_count(0)
+        settled(page)
         for height in (664, 844):
             page.set_viewport_size({"width": 390, "height": height})
             strips = page.locator(".hand .card").evaluate_all(STRIPS)
@@ -135,7 +135,7 @@ def test_laying_off_by_hand(knocked, north, phone):
     in_view(page.locator(".knocked"))
     button(page, "Lay off nothing").click()
     confirm(page, "Go back")
-    expect(page.locator(".settling")).to_have_count(0)
+    settled(page)
     for card in ("7H", "7C"):
         tap(page, card)
     page.locator("[data-key=lay_off]").click()

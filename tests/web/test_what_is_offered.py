@@ -23,11 +23,10 @@ from tests.harness.pages import (
 )
 from tests.harness.people import guest, guests, seated
 from tests.harness.processes import eventually
-from tests.harness.screens import SIDEWAYS, pattern, say
+from tests.harness.screens import SIDEWAYS, STILL, pattern, say
 
 pytestmark = pytest.mark.any_screen
 
-STILL = {"reduced_motion": "reduce"}
 WHY = {"reason": "Ticket 7"}
 
 

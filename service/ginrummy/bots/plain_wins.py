@@ -13,9 +13,9 @@ from ginrummy.bots import policy
 from ginrummy.bots.chances import Score
 from ginrummy.bots.memory import cards_taken, turns_of
 from ginrummy.engine.events import Event
+from ginrummy.engine.melds import least_deadwood
 from ginrummy.engine.moves import DRAW_DISCARD, DRAW_STOCK, Move
 from ginrummy.engine.showdown import settle
-from ginrummy.engine.solver import BIT, mask_of, solve
 from ginrummy.engine.view import View
 
 RISK_LEFT = 0.2  # of the chance of losing. If a knock leaves more, playing on is often better.
@@ -60,8 +60,8 @@ def deadwood_to_knock_with(view: View) -> dict[Move, int]:
 
 def _is_near_a_knock(view: View) -> bool:
     """A quick look at the hand with the upcard. A discard sheds ten points at most."""
-    held = mask_of(policy.own_hand(view).cards) | BIT[view.discard_pile[-1]]
-    return solve(held)[0] <= view.knock_limit + 10
+    held = (*policy.own_hand(view).cards, view.discard_pile[-1])
+    return least_deadwood(held) <= view.knock_limit + 10
 
 
 class KnockOdds:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ginrummy.engine.cards import Card, Cards
 from ginrummy.engine.events import DrewStock, Event, Fact, HandDealt, SecretDeal, SecretDraw
 from ginrummy.engine.legality import legal_moves
-from ginrummy.engine.melds import Melds, arrange
+from ginrummy.engine.melds import Melds, arrange, knock_cards
 from ginrummy.engine.moves import Move
 from ginrummy.engine.rules import Rules
 from ginrummy.engine.state import Column, Game, HandResult, Knock, Phase, Standing, Status
@@ -56,8 +56,8 @@ class View(Struct, frozen=True):
 
 
 def _gin_discards(cards: Cards, moves: tuple[Move, ...]) -> Cards:
-    knocks = (move.card for move in moves if move.type == "knock" and move.card)
-    return tuple(c for c in knocks if not arrange(tuple(k for k in cards if k != c)).deadwood)
+    knocks = [move.card for move in moves if move.type == "knock"]
+    return tuple(card for card in knock_cards(cards, 0) if card in knocks) if knocks else ()
 
 
 def view_for(game: Game, seat: int | None) -> View:
@@ -68,8 +68,7 @@ def view_for(game: Game, seat: int | None) -> View:
         cards = hand.cards[seat] if hand else ()
         best = arrange(cards)
         drawn = hand.drawn if hand and turn == seat else None
-        # With gin in hand, the card to discard is all the deadwood that there can be.
-        gins = _gin_discards(cards, moves) if best.deadwood_points <= 10 else ()
+        gins = _gin_discards(cards, moves)
         you = OwnHand(seat, cards, best.melds, best.deadwood, best.deadwood_points, drawn, gins)
     # Some by position, because Python passes a long list of keywords slowly.
     return View(

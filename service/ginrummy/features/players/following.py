@@ -98,12 +98,13 @@ class Following:
     @retry_on_conflict
     def take_back_statistics(self, tables: Tables, news: News) -> None:
         self.follow(tables, news)  # the game may have ended a moment ago
+        statistics = _statistics(news)
         for player_id in filter(None, (seat.player_id for seat in news.seats)):
             own, mark = of_player(player_id), void_mark(news.game_id)
             with changing(self._redis, player_id) as (change, player):
                 if player and not change.read("HEXISTS", own.games, mark):
                     change.write("HSET", own.games, mark, "")
-                    for name, count in _statistics(news).get(player_id, {}).items():
+                    for name, count in statistics.get(player_id, {}).items():
                         known = int(change.fields(own.player).get(name, 0))
                         change.write("HSET", own.player, name, max(known - count, 0))
 

@@ -124,7 +124,8 @@ class ReviewProgress(Struct):
 def review_of(
     parts: Sequence[Part], rules: Rules, scores: Scores, language: str, *, is_cut_short: bool
 ) -> Review:
-    chances, sheets = win_chances(rules, scores), sheets_of(rules, scores)
+    sheets = sheets_of(rules, scores)
+    chances = win_chances(rules, sheets, scores.winner)
     findings = [finding for part in parts for finding in part.findings]
     first_upcards = {each.hand_number: each.upcard for each in reversed(findings)}
     hands: dict[int, HandReview] = {}

@@ -15,11 +15,13 @@ def sheets_of(rules: Rules, scores: Scores) -> list[ScoreSheet]:
     return list(accumulate(scores.hands, lambda s, hand: enter(s, rules, hand), initial=blank))
 
 
-def win_chances(rules: Rules, scores: Scores) -> list[Sequence[float]]:
+def win_chances(
+    rules: Rules, sheets: Sequence[ScoreSheet], winner: int | None
+) -> list[Sequence[float]]:
     """The last entry is for a hand that the game's end cut short, and is the game's result."""
-    result = [float(seat == scores.winner) for seat in (0, 1)]
+    result = [float(seat == winner) for seat in (0, 1)]
     found = list[Sequence[float]]()
-    for number, sheet in enumerate(sheets_of(rules, scores)[1:], 1):
+    for number, sheet in enumerate(sheets[1:], 1):
         score = Score(rules, tuple(column.totals for column in sheet.columns))
         hands_left = rules.max_hands - number
         found.append(score.chances(hands_left) if hands_left else result)

@@ -70,9 +70,11 @@ export async function auditScreen(office, { place, show, signal }) {
         .ask("admin/sign-out", { body: { since: new Date(since).toISOString(), reason } })
         .then(nothing),
   });
-  await list.refresh();
-  show(panel("Audit log", filtering, list.element), panel("A leaked key", h("div", {}, revoke)));
-  await office.keepFresh(list.refresh, REFRESH_SECONDS, signal);
+  const panels = [
+    panel("Audit log", filtering, list.element),
+    panel("A leaked key", h("div", {}, revoke)),
+  ];
+  await office.keepFresh(list.refresh, REFRESH_SECONDS, signal, () => show(...panels));
 }
 
 /** @param {Office} office @param {Reply["AuditEntry"]} done @param {Record<string, string>} names */

@@ -66,13 +66,13 @@ export async function eventsScreen(office, { show, signal }) {
     const rows = all.map((each, place) => seasonRow(office, each, place === 0));
     redraw(seasons, [newSeason(office, all[0]), listOr(rows, "")]);
   }
-  await refresh();
   const panels = [
     panel("Tournaments", newTournament, tournaments.element),
     panel("Seasons", seasons),
   ];
-  show(h("div.columns", {}, ...panels));
-  await office.keepFresh(refresh, REFRESH_SECONDS, signal);
+  await office.keepFresh(refresh, REFRESH_SECONDS, signal, () =>
+    show(h("div.columns", {}, ...panels)),
+  );
 }
 
 /** @param {Office} office @param {Reply["Season"]} latest */

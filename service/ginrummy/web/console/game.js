@@ -30,13 +30,11 @@ export async function gameScreen(office, { place, show, signal }) {
     const game = await office.ask(path, { signal });
     const sheet = game.scores && panel("Score", ...scoreSheet(office.t, game, game.scores));
     redraw(top, [h("div.stack", {}, overview(office, game, path), sheet), hands(office, game)]);
-    if (!top.isConnected) show(top, review);
     const canBeReviewed = game.status === "finished" && game.players.length === 2;
     if (canBeReviewed && game.hand_number && game.scores && !review.firstChild)
       office.attempt(() => showReview(office, game, path, review));
   }
-  await refresh();
-  await office.keepFresh(refresh, REFRESH_SECONDS, signal);
+  await office.keepFresh(refresh, REFRESH_SECONDS, signal, () => show(top, review));
 }
 
 /** @param {Office} office @param {File} game @param {string} path */

@@ -42,9 +42,7 @@ export async function playerScreen(office, { place, show, signal }) {
         panel("Reports about them", ...reports.map((r) => reportRow(office, r))),
     ]);
   }
-  await refresh();
-  show(top, games.element);
-  await office.keepFresh(refresh, REFRESH_SECONDS, signal);
+  await office.keepFresh(refresh, REFRESH_SECONDS, signal, () => show(top, games.element));
 }
 
 /** A ban outlives its player. @param {Office} office @param {string} path @param {Node} log */

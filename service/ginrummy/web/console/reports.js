@@ -43,7 +43,7 @@ export async function reportsScreen(office, { show, signal }) {
       "No report is open.",
     ),
   );
-  await list.refresh();
-  show(panel("Open reports", list.element));
-  await office.keepFresh(list.refresh, REFRESH_SECONDS, signal);
+  await office.keepFresh(list.refresh, REFRESH_SECONDS, signal, () =>
+    show(panel("Open reports", list.element)),
+  );
 }

@@ -65,15 +65,18 @@ export class Desk extends EventTarget {
   /**
    * Call `refresh` now, and again after each notice or `seconds`, until `signal` aborts.
    * @param {() => Promise<unknown>} refresh @param {number} seconds @param {AbortSignal} signal
+   * @param {() => unknown} [show] it follows the first refresh, which must then succeed
    */
-  async keepFresh(refresh, seconds, signal) {
+  async keepFresh(refresh, seconds, signal, show) {
     while (!signal.aborted) {
       // It listens first, so that a notice which comes during the refresh brings another.
       const round = new AbortController();
       const noticed = new Promise((resolve) => this.addEventListener("notice", resolve, round));
       await refresh().catch((error) => {
-        if (!(error instanceof Unreachable)) throw error;
+        if (show || !(error instanceof Unreachable)) throw error;
       });
+      show?.();
+      show = undefined;
       await Promise.race([noticed, pause(seconds * 1000)]);
       round.abort();
     }

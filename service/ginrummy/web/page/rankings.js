@@ -8,7 +8,7 @@ import { choice, pagedList, playerLink, valuesOf } from "./parts.js";
 const WHO = ["all", "settled", "automated"];
 
 /** The service names the first one itself, in English. @param {Translate} t @param {Reply["Season"]} season */
-export const seasonName = (t, { id, name }) => (id === "1" ? t("season.first") : name);
+const seasonName = (t, { id, name }) => (id === "1" ? t("season.first") : name);
 
 /**
  * @param {Desk} desk @param {URLSearchParams} place

@@ -3,11 +3,12 @@
 /** @import { Felt } from "./felt.js" */
 import { countdown } from "../common/clock.js";
 import { button, h } from "../common/dom.js";
+import { hasCompany } from "./words.js";
 
 /** A bot can wait, unless there is a clock. @param {Scene} scene @param {Felt} felt */
 export function callToTable({ game, display, t }, felt) {
-  const { players, you, legal_moves: moves, turn_deadline: deadline } = game;
-  const isAwaited = deadline || players.some(({ seat, bot }) => !bot && seat !== you?.seat);
+  const { legal_moves: moves, turn_deadline: deadline } = game;
+  const isAwaited = deadline || hasCompany(game);
   if (!moves.length || !isAwaited || display.isGuided) return null;
   const comeBack = () => {
     felt.element.scrollIntoView({ block: "end" });

@@ -5,6 +5,7 @@
 import { secondsUntil } from "../common/clock.js";
 import { button, h, pause } from "../common/dom.js";
 import { iconButton } from "../common/icons.js";
+import { hasCompany } from "./words.js";
 
 const SHOWN_MS = 5000;
 const SECONDS_AFTER_THE_END = 590;
@@ -24,9 +25,8 @@ export class Emotes {
   follow(table, game, before) {
     for (const { seat, name, emote } of before ? game.players : [])
       if (emote && emote.at !== before?.players[seat].emote?.at) this.#show(table, seat, name);
-    const { you, players, hand_number: isDealt } = game;
-    const hasCompany = players.some(({ seat, bot }) => !bot && seat !== you?.seat);
-    if (!you || !isDealt || !hasCompany || this.#sitting.display.isGuided) return;
+    const { you, hand_number: isDealt } = game;
+    if (!you || !isDealt || !hasCompany(game) || this.#sitting.display.isGuided) return;
     if (game.status === "finished") {
       const left = secondsUntil(table.events.at(-1)?.at ?? "") + SECONDS_AFTER_THE_END;
       if (!(left > 0)) return;

@@ -3,6 +3,7 @@
 /** @import { Game, Reply } from "../types" */
 /** @import { Sitting } from "./sitting.js" */
 import { every } from "../common/dom.js";
+import { hasCompany } from "./words.js";
 
 const LOOK_MS = 10_000;
 
@@ -50,10 +51,10 @@ export class Lookout {
 
   /** @param {Table} table */
   async #look(table) {
-    const { you, status, players, legal_moves: moves } = table.game;
+    const { you, status, legal_moves: moves } = table.game;
     const ask = (/** @type {string} */ rest) => table.call(rest, { patience: 0 }).catch(() => null);
     if (!you || status === "finished" || this.#sitting.display.isGuided) return;
-    if (players.every(({ seat, bot }) => bot || seat === you.seat)) return;
+    if (!hasCompany(table.game)) return;
     /** @type {[Game | null, Reply["PresenceList"] | null]} */
     const [now, presence] = await Promise.all([
       moves.length ? null : ask(""),

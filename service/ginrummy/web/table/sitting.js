@@ -26,7 +26,7 @@ const PACE_MS = 650;
 const MOST_EVENTS_TO_PACE = 16;
 const RECENT_EVENTS = 500;
 
-/** What belongs to one position, and goes with it. @type {Partial<Display>} */
+/** What belongs to one position, and goes with it. @type {Pick<Display, "notice" | "selected" | "hint" | "layoffs">} */
 const AFRESH = { notice: "", selected: null, hint: null, layoffs: [] };
 
 /** @typedef {{felt: Felt, dialog: Dialog} & Record<"offer" | "call" | "voice", HTMLElement>} Parts */
@@ -56,7 +56,8 @@ export class Sitting {
     for (const part of Object.values(parts))
       ("element" in part ? part.element : part).lang = t.language;
     this.display = {
-      ...{ news: [], notice: "", selected: null, hint: null, layoffs: [], busy: false },
+      ...AFRESH,
+      ...{ news: [], busy: false },
       ...{ offline: false, away: [], emotes: [], isChoosingEmote: false, bubbles: {} },
       ...this.#switches,
       order: recallForGame("order", gameId),

@@ -50,6 +50,10 @@ export const seatName = (t, player) =>
     ? t("open_seat")
     : localName(t, player);
 
+/** Whether another person is at the table. @param {Seating} game */
+export const hasCompany = ({ players, you }) =>
+  players.some(({ seat, bot }) => !bot && seat !== you?.seat);
+
 /** @param {Seating} game @param {Player} player */
 export function hasForfeited({ clock }, { status, timeouts_in_a_row: timeouts }) {
   const allowed = clock?.on_timeout === "forfeit" ? 1 : TIMEOUTS_TO_FORFEIT;
