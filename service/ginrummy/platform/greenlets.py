@@ -1,6 +1,5 @@
 """Doing several things at once, so that their Redis commands share round trips."""
 
-import time
 from collections.abc import Callable, Iterable
 from contextvars import copy_context
 from typing import TypeVar
@@ -11,9 +10,6 @@ from gevent.util import wrap_errors
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-STEP_SECONDS, MOST_STEPS = 0.2, 5
-BUSY_SHARE = 0.5  # of one core
 
 
 def parallel_map(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
@@ -35,12 +31,3 @@ def raise_first(results: list[R]) -> list[R]:
 def let_others_run() -> None:
     """Unlike `sleep(0)`, a timer makes gevent look at every socket before this goes on."""
     gevent.sleep(1e-6)
-
-
-def yield_to_others() -> None:
-    """Wait one step, and a few more for as long as requests keep this worker busy."""
-    for _ in range(MOST_STEPS):
-        used = time.process_time()
-        gevent.sleep(STEP_SECONDS)
-        if time.process_time() - used < STEP_SECONDS * BUSY_SHARE:
-            return

@@ -136,8 +136,6 @@ class _Application(BaseApplication):
             "workers": self.settings.workers,
             "worker_class": "ginrummy.server.worker.Worker",
             "worker_connections": min(connections, files * 9 // 10) if files > 0 else connections,
-            # Only the wait for a request's head. Our worker does the waiting between requests.
-            "keepalive": self.settings.read_timeout,
             "graceful_timeout": DRAIN_SECONDS,
             "forwarded_allow_ips": "",  # GIN_TRUSTED_PROXIES decides instead
             "control_socket_disable": True,

@@ -7,6 +7,7 @@ says which test fails without each.
 import socket
 from contextlib import suppress
 from http import HTTPStatus
+from time import monotonic
 from types import SimpleNamespace
 from typing import Any
 
@@ -25,9 +26,32 @@ REQUESTS_AT_A_STRETCH = 8
 
 
 class _Socket(gevent.socket.socket):
+    """Reads share one allowance of time, so a client gains nothing by sending a byte at a time."""
+
+    read_timeout = seconds_left = 0.0
+    is_between_requests = False
+
+    def recv(self, *args: Any) -> bytes:
+        if self.seconds_left <= 0:
+            raise TimeoutError
+        began = monotonic()
+        self.settimeout(self.seconds_left)
+        try:
+            return super().recv(*args)
+        finally:
+            self.seconds_left -= monotonic() - began
+            if self.is_between_requests:  # the next one's head has begun
+                self.is_between_requests, self.seconds_left = False, self.read_timeout
+
     def sendall(self, data: Any, flags: int = 0) -> None:
         """gevent's own begins with a system call, and nearly every reply fits at once."""
-        if (sent := self.send(data, flags)) < len(data):
+        try:
+            sent = self.send(data, flags, timeout=0.0)  # type: ignore[call-arg]
+        except BlockingIOError:
+            sent = 0
+        if sent < len(data):
+            # A client that stops reading must not hold its connection for ever.
+            self.settimeout(self.read_timeout + 5)
             super().sendall(data[sent:], flags)
 
 
@@ -36,11 +60,14 @@ class Worker(GeventWorker):
 
     def run(self) -> None:
         self._idle: dict[socket.socket, None] = {}  # the longest idle first
-        self._connections, self._read_timeout = 0, self.cfg.keepalive
+        self._connections = 0
+        # A request reads two dozen settings, and gunicorn finds each by way of a failed lookup.
+        vars(self.cfg).update({name: each.get() for name, each in self.cfg.settings.items()})
         super().run()
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:
         client = _Socket(client.family, client.type, client.proto, client.detach())
+        client.read_timeout = client.seconds_left = self.app.settings.read_timeout
         self._connections += 1
         if self._connections >= self.worker_connections and self._idle:
             self._close(next(iter(self._idle)))  # kept-alive connections must not lock others out
@@ -51,25 +78,24 @@ class Worker(GeventWorker):
             self._idle.pop(client, None)
             self._connections -= 1
 
+    def timeout_ctx(self) -> Any:
+        """gunicorn has one limit for an idle connection and for a head. The socket has two."""
+        return suppress(TimeoutError)
+
     def handle_request(self, listener_name: Any, req: Any, sock: Any, addr: Any) -> Any:
         """StopIteration is how gunicorn is told to close the connection."""
         self._idle.pop(sock, None)
-        # A client that stops reading must not hold its connection for ever.
-        sock.settimeout(self._read_timeout + 5)
+        sock.is_between_requests, sock.seconds_left = False, sock.read_timeout  # for the body
         try:
             super().handle_request(listener_name, req, sock, addr)
-            self._skip_unread_body(req)
-            self._idle[sock] = None
-            # A client that sends requests without a pause would otherwise never let go.
-            if req.req_number % REQUESTS_AT_A_STRETCH == 0:
-                let_others_run()
-            # gunicorn has one limit for this wait and for reading the next request's head.
-            sock.settimeout(self.app.settings.keep_alive)
-            if req.should_close() or not (received := req.unreader.read()):
-                raise StopIteration
-            req.unreader.unread(received)
         except TimeoutError:
             raise StopIteration from None
+        self._skip_unread_body(req)
+        self._idle[sock] = None
+        sock.is_between_requests, sock.seconds_left = True, self.app.settings.keep_alive
+        # A client that sends requests without a pause would otherwise never let go.
+        if req.req_number % REQUESTS_AT_A_STRETCH == 0:
+            let_others_run()
 
     def handle_exit(self, sig: Any, frame: Any) -> None:
         super().handle_exit(sig, frame)
@@ -106,15 +132,10 @@ class Worker(GeventWorker):
     def _skip_unread_body(self, req: Any) -> None:
         """gunicorn would read it to its end, however long, and let nothing else run meanwhile."""
         try:
-            if getattr(req.body, "failed", False):
-                raise StopIteration
-            if not req.body.read(1):
-                return
-            with gevent.Timeout(self._read_timeout, TimeoutError):
-                for _ in range(MOST_UNREAD_BYTES // 4096):
-                    if not req.body.read(4096):
-                        return
-                    let_others_run()
+            for _ in range(0 if req.body.failed else MOST_UNREAD_BYTES // 4096):
+                if not req.body.read(4096):
+                    return
+                let_others_run()
         except (OSError, errors.ParseException):
             pass
         raise StopIteration

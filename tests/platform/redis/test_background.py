@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ginrummy.platform import greenlets
+from ginrummy.platform import load
 from ginrummy.platform.redis import keys
 from tests.harness.client import Client
 from tests.harness.processes import (
@@ -95,10 +95,13 @@ def test_an_idle_service_is_quiet_and_keeps_a_dead_workers_deadline(own_redis):
         eventually(lambda: client.get(table.path)["status"] == "finished", 8)
 
 
-@pytest.mark.parametrize(("busy_share", "steps"), [(0.1, 1), (0.9, greenlets.MOST_STEPS)])
-def test_turns_give_way_to_a_busy_worker_but_not_for_ever(monkeypatch, busy_share, steps):
+@pytest.mark.parametrize(("moves", "steps"), [(1, 1), (load.BUSY_FROM, load.MOST_STEPS)])
+def test_turns_give_way_to_a_busy_worker_but_not_for_ever(monkeypatch, moves, steps):
     slept = []
-    monkeypatch.setattr(greenlets.gevent, "sleep", slept.append)
-    monkeypatch.setattr(greenlets.time, "process_time", lambda: busy_share * sum(slept))
-    greenlets.yield_to_others()
+    monkeypatch.setattr(load.gevent, "sleep", slept.append)
+    monkeypatch.setattr(load, "monotonic", lambda: 1)
+    monkeypatch.setattr(load, "_busy_until", 0)
+    load.count_moves_under_way(moves)
+    load.count_moves_under_way(-moves)
+    load.yield_to_others()
     assert len(slept) == steps

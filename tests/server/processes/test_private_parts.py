@@ -3,8 +3,8 @@
 Each change to gunicorn's worker has a test that fails without it:
 
 handle          test_idle_connections_do_not_lock_others_out
-handle_request  test_an_idle_connection_outlives_the_read_timeout
-                test_a_connection_that_never_pauses_lets_others_in
+timeout_ctx     test_an_idle_connection_outlives_the_read_timeout
+handle_request  test_a_connection_that_never_pauses_lets_others_in
                 test_an_endless_body_that_nobody_reads_is_cut_off
 handle_error    test_broken_http_gets_a_problem_too
 handle_exit     test_stopping_drains_and_leaves_nothing_running
@@ -27,6 +27,7 @@ from ginrummy.server import master
 def test_gunicorns_worker_is_as_server_worker_expects():
     hooks = {
         "handle": "self, listener, client, addr",
+        "timeout_ctx": "self",
         "handle_request": "self, listener_name, req, sock, addr",
         "handle_error": "self, req, client, addr, exc",
         "handle_exit": "self, sig, frame",
@@ -39,10 +40,7 @@ def test_gunicorns_worker_is_as_server_worker_expects():
     with ours, theirs:
         theirs.sendall(b"GET /a HTTP/1.1\r\nHost: x\r\n\r\nGET /b")
         request = next(RequestParser(Config(), ours, ("127.0.0.1", 1)))
-        assert (request.req_number, request.unreader.read()) == (1, b"GET /b")
-        assert not request.should_close()
-        request.unreader.unread(b"more")
-        assert request.unreader.read() == b"more"
+        assert (request.req_number, request.body.failed) == (1, False)
 
 
 def test_redis_pys_slot_map_is_as_store_topology_expects():

@@ -1,17 +1,17 @@
 """Sharing a worker's time between parties.
 
-Nothing is measured or held back while one party has the worker to itself. Otherwise a party that
+Nothing is held back while one party has the worker to itself. Otherwise a party that
 uses much of it waits in a line of its own, which moves when the worker has nothing else to do.
 """
 
+import atexit
+import signal
 from contextvars import ContextVar
 from math import exp
 from time import monotonic, thread_time
-from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 import gevent
-import greenlet
 from gevent.lock import Semaphore
 
 from ginrummy.platform.parties import Party
@@ -27,6 +27,7 @@ PATIENCE_SECONDS, PATIENCE_FOR_A_MOVE = 2, 10  # and then the request is refused
 MOVES_AT_ONCE = 4  # so that they still share trips to Redis
 LONGEST_YIELD_SECONDS = 0.005  # on a worker that is never idle
 FORGOTTEN_SECONDS = 30
+SAMPLE_SECONDS = 0.004  # of CPU time, so an idle worker is never woken
 
 
 class _Account:
@@ -58,13 +59,19 @@ def count_moves(accepted: int) -> None:
 
 
 class Turns:
+    """A process has at most one, because it takes the profiling timer."""
+
     def __init__(self) -> None:
         self._accounts: dict[Party, _Account] = {}
         self._latest: Party | None = None
         self._latest_at = self._other_at = self._tidied_at = -float(CONTESTED_SECONDS)
-        self._is_measuring = False
-        self._running: _Account | None = None
-        self._running_since = self._cpu_read_at = self._cpu = 0.0
+        self._cpu = thread_time()
+        # Sampled as a profiler would. Timing each switch of greenlets costs a twentieth of a move.
+        signal.signal(signal.SIGPROF, self._charge)
+        signal.siginterrupt(signal.SIGPROF, False)
+        signal.set_wakeup_fd(-1)  # nobody reads gunicorn's, so the signals would fill it
+        signal.setitimer(signal.ITIMER_PROF, SAMPLE_SECONDS, SAMPLE_SECONDS)
+        atexit.register(signal.setitimer, signal.ITIMER_PROF, 0)  # with no handler, it would kill
 
     def wait_for_turn(self, party: Party, environ: WSGIEnvironment) -> bool:
         """Return False if the party has so much waiting that this request is refused."""
@@ -74,13 +81,11 @@ class Turns:
         if party != self._latest:
             self._latest, self._other_at = party, self._latest_at
         self._latest_at = now
-        self._measure(is_on=now - self._other_at < CONTESTED_SECONDS)
-        if not self._is_measuring:
+        if now - self._other_at > CONTESTED_SECONDS:
             return True
 
         account = self._account_of(party, now)
         _account.set(account)
-        self._on_switch("switch", (greenlet.getcurrent(),))
         account.count_request(now)
         if account.seconds < HEAVY_SHARE:
             return True
@@ -97,24 +102,11 @@ class Turns:
             self._accounts = {p: a for p, a in self._accounts.items() if a.seen_at > oldest}
         return self._accounts.get(party) or self._accounts.setdefault(party, _Account(now))
 
-    def _measure(self, *, is_on: bool) -> None:
-        if is_on != self._is_measuring:
-            self._is_measuring, self._running, self._running_since = is_on, None, monotonic()
-            greenlet.settrace(self._on_switch if is_on else None)
-
-    def _on_switch(self, event: str, greenlets: Any) -> None:
-        """Charge the time since the last switch to the party whose greenlet was running."""
-        now, account = monotonic(), self._running
-        seconds = now - self._running_since
-        if now - self._cpu_read_at > CHEAP_SECONDS:
-            # Another process may have had the core. Asking costs a system call, so it is rare.
-            before, self._cpu, self._cpu_read_at = self._cpu, thread_time(), now
-            seconds = min(seconds, self._cpu - before)
-        if account is None and greenlets[1:] and (context := greenlets[0].gr_context):
-            account = context.get(_account)  # a request's helper takes its context after it starts
-        if account:
-            account.seconds += seconds
-        self._running, self._running_since = _account.get(), now
+    def _charge(self, *signal_and_frame: object) -> None:
+        """The CPU time since the last sample goes to the party whose request is running."""
+        before, self._cpu = self._cpu, thread_time()
+        if account := _account.get():
+            account.seconds += self._cpu - before
 
 
 def _pass(line: Semaphore, patience: float, pausing: _Account | None) -> bool:

@@ -76,13 +76,11 @@ class WaitingClient(ExitStack):
         watcher.stop()
         self.stop()
         # The event loop calls this, and must not be made to wait.
-        timeout = connection.gettimeout()
         connection.settimeout(0)
         try:
-            self.has_hung_up = not connection.recv(1, socket.MSG_PEEK)
+            self.has_hung_up = not connection.recv_into(bytearray(1), 1, socket.MSG_PEEK)
         except OSError:
             self.has_hung_up = True
-        connection.settimeout(timeout)
 
 
 class _Group:

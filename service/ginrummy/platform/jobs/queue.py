@@ -15,9 +15,10 @@ import gevent
 from gevent.event import Event
 
 from ginrummy.platform import metrics
-from ginrummy.platform.greenlets import parallel_map, yield_to_others
+from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.jobs import dead_letters
 from ginrummy.platform.jobs.job import Job
+from ginrummy.platform.load import yield_to_others
 from ginrummy.platform.redis.client import Redis, durably
 from ginrummy.platform.redis.errors import UNREADABLE, Conflict, StoreUnavailable
 from ginrummy.platform.redis.keys import prefix

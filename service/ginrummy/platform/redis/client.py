@@ -3,10 +3,11 @@
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import gevent
@@ -38,7 +39,7 @@ from ginrummy.platform.redis.pipeline import (
     TooFewReplicas,
 )
 from ginrummy.platform.redis.replicas import Replicas
-from ginrummy.platform.redis.scripts import Call, Script
+from ginrummy.platform.redis.scripts import TEXTS, Call, Script
 from ginrummy.platform.redis.topology import connect
 from ginrummy.platform.redis.transaction import Reader, Transaction
 from ginrummy.platform.redis.witnesses import Address, ClusterPeers, Sentinels, Witnesses
@@ -61,27 +62,30 @@ _ignores_closure = ContextVar("ignores_closure", default=False)
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def durably() -> Iterator[None]:
+class _Within:
+    """Sets a variable for a block. Every move has one, and a generator would cost twice as much."""
+
+    def __init__(self, variable: ContextVar[bool], value: bool) -> None:
+        self._before = variable.set(value)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *failure: object) -> None:
+        self._before.var.reset(self._before)
+
+
+def durably() -> _Within:
     """Within the block every call waits for the replicas, even one that only reads.
 
     A second try can find its work done by a first that no replica has. A failover would undo both.
     """
-    before = _all_durable.set(True)
-    try:
-        yield
-    finally:
-        _all_durable.reset(before)
+    return _Within(_all_durable, True)
 
 
-@contextmanager
-def despite_closure() -> Iterator[None]:
+def despite_closure() -> _Within:
     """For the work that decides whether the store may be used."""
-    before = _ignores_closure.set(True)
-    try:
-        yield
-    finally:
-        _ignores_closure.reset(before)
+    return _Within(_ignores_closure, True)
 
 
 class Redis(Reader):
@@ -108,8 +112,7 @@ class Redis(Reader):
         return self.send(str(command[1]), command)
 
     def read_all(self, commands: Sequence[Command]) -> list[Any]:
-        keyed = [(each[1], each) for each in commands]
-        return raise_first(self._send_all(keyed, lambda place: self.read(*commands[place])))
+        return raise_first(self._send_all(commands, 1, must_last=False))
 
     def read_together(self, *commands: Command) -> list[Any]:
         """As they all stand at one moment. Their keys share a shard."""
@@ -157,16 +160,11 @@ class Redis(Reader):
 
     def run_all(self, calls: Sequence[Call], losable: bool = False) -> list[Any]:
         """Each call's reply, or its failure in its place."""
-
-        def send_with_its_text(place: int) -> Any:
-            (key, command), text = keyed[place], calls[place][0].texts[self.is_cluster]
-            return self.send(str(key), ("EVAL", text, *command[2:]), not losable)
-
-        keyed = [
-            (names[0], ("EVALSHA", script.shas[self.is_cluster], len(names), *names, *args))
+        commands = [
+            ("EVALSHA", script.shas[self.is_cluster], len(names), *names, *args)
             for script, names, args in calls
         ]
-        return self._send_all(keyed, send_with_its_text, not losable)
+        return self._send_all(commands, 3, not losable)
 
     def publish(self, channel: str, message: Argument) -> None:
         with self.transaction(losable=True) as change:
@@ -220,46 +218,40 @@ class Redis(Reader):
 
     def _read_for_a_transaction(self, commands: Sequence[Command]) -> list[Any]:
         """Its commit waits for the replicas, so these need not."""
-        before = _all_durable.set(False)
-        try:
+        with _Within(_all_durable, False):
             return self.read_all(commands)
-        finally:
-            _all_durable.reset(before)
 
-    def _send_all(
-        self,
-        keyed: Sequence[tuple[Any, Command]],
-        resend: Callable[[int], Any],
-        must_last: bool = False,
-    ) -> list[Any]:
-        """Each reply or failure. `resend` gets the place of one that did not run."""
-        replies: list[Any] = [None] * len(keyed)
+    def _send_all(self, commands: Sequence[Command], key_at: int, must_last: bool) -> list[Any]:
+        """Each reply or failure. `key_at` is the place of a key in each command."""
+        if not self.is_cluster or len(commands) == 1:
+            return self._send_to_one(commands, key_at, must_last) if commands else []
         by_server: dict[redis.ConnectionPool, list[int]] = {}
         try:
-            for place, (key, _) in enumerate(keyed):
-                by_server.setdefault(self.topology.pool_for(key), []).append(place)
+            for place, command in enumerate(commands):
+                by_server.setdefault(self.server_of(str(command[key_at])), []).append(place)
+        except StoreUnavailable as failure:
+            return [failure] * len(commands)
+        groups = [[commands[place] for place in places] for places in by_server.values()]
+        found = parallel_map(lambda group: self._send_to_one(group, key_at, must_last), groups)
+        by_place = dict(zip(chain(*by_server.values()), chain(*found), strict=True))
+        return [by_place[place] for place in range(len(commands))]
+
+    def _send_to_one(self, commands: Sequence[Command], key_at: int, must_last: bool) -> list[Any]:
+        key = str(commands[0][key_at])
+        try:
+            replies = self._pipeline_to(self.topology.pool_for(key), must_last).send(key, commands)
         except FAILURES as error:
-            return [self._failure(error)] * len(keyed)
-
-        def send_to(pool: redis.ConnectionPool) -> None:
-            places = by_server[pool]
-            try:
-                commands = [keyed[place][1] for place in places]
-                found = self._pipeline_to(pool, must_last).send(keyed[places[0]][0], commands)
-            except FAILURES as error:
-                found = [error] * len(places)
-            for place, reply in zip(places, found, strict=True):
-                replies[place] = recover(place, reply) if isinstance(reply, Exception) else reply
-
-        def recover(place: int, error: Exception) -> Any:
-            if not isinstance(error, _DID_NOT_RUN):
-                return self._failure(error)
-            try:
-                return resend(place)
-            except (StoreUnavailable, CommandFailed) as failure:
-                return failure
-
-        parallel_map(send_to, by_server)
+            replies = [error] * len(commands)
+        for place, reply in enumerate(replies):
+            if isinstance(reply, _DID_NOT_RUN):
+                name, sha, *rest = command = commands[place]
+                again = ("EVAL", TEXTS[sha], *rest) if name == "EVALSHA" else command
+                try:
+                    replies[place] = self.send(str(command[key_at]), again, must_last)
+                except (StoreUnavailable, CommandFailed) as failure:
+                    replies[place] = failure
+            elif isinstance(reply, Exception):
+                replies[place] = self._failure(reply)
         return replies
 
     def _send(self, key: str, command: Command, must_last: bool) -> Any:

@@ -1,6 +1,7 @@
 """Sharing round trips to one Redis server: commands that wait at the same moment go together."""
 
 from collections.abc import Callable, Sequence
+from time import monotonic
 from typing import Any, NamedTuple, Protocol, cast
 
 import gevent
@@ -17,6 +18,7 @@ Argument = bytes | str | int | float
 Command = tuple[Argument, ...]
 
 REPLICA_WAIT_MS = 1000
+TRUSTED_SECONDS = 0.05
 INFO_OF_REPLICAS = b"INFO", b"server", b"replication"
 MOST_IN_A_BATCH = 500  # so that one trip holds Redis for tens of milliseconds at most
 
@@ -72,6 +74,7 @@ class Pipeline:
         self._waiting: list[_PendingCommand] = []
         self._under_way = 0
         self._is_starting = False
+        self._spare: list[tuple[redis.Connection, float]] = []  # each with until when
 
     def send(self, key: str, commands: Sequence[Command]) -> list[Any]:
         """The replies. An error is returned in its reply's place, and a failed trip raises.
@@ -85,7 +88,7 @@ class Pipeline:
             self._is_starting = True
             self._under_way += 1
             gevent.spawn_raw(self._send_all)
-        return pending.replies.get() or []
+        return cast("list[Any]", pending.replies.get())
 
     def _send_all(self) -> None:
         self._is_starting = False
@@ -119,16 +122,16 @@ class Pipeline:
             if quorum.run_id is not None:
                 packed.append(_pack(INFO_OF_REPLICAS))
 
-        connection = self._pool.get_connection()
+        connection, trusted_until = self._connection()
         try:
             connection.send_packed_command([b"".join(packed)], check_health=False)
             replies = [[_read(connection) for _ in range(each.reply_count)] for each in batch]
             failure = _unconfirmed(connection, quorum) if quorum else None
         except BaseException:
             connection.disconnect()
-            raise
-        finally:
             self._pool.release(connection)
+            raise
+        self._spare.append((connection, trusted_until))
 
         if failure and self._quorums:
             self._quorums.doubt()
@@ -136,6 +139,15 @@ class Pipeline:
             if failure:
                 own = [reply if isinstance(reply, Exception) else failure for reply in own]
             pending.replies.set(own)
+
+    def _connection(self) -> tuple[redis.Connection, float]:
+        """The pool's check of a connection costs as much as a trip, so one check serves a few."""
+        while self._spare:
+            connection, until = spare = self._spare.pop()
+            if monotonic() < until and not connection.should_reconnect():
+                return spare
+            self._pool.release(connection)
+        return self._pool.get_connection(), monotonic() + TRUSTED_SECONDS
 
     def _fail(self, batch: list[_PendingCommand], error: Exception) -> None:
         if isinstance(error, redis.TimeoutError):

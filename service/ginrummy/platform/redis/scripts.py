@@ -6,6 +6,8 @@ from importlib.resources import files
 
 from ginrummy.platform.redis.pipeline import Argument
 
+TEXTS: dict[Argument, bytes] = {}  # of every script, by its hash
+
 
 class Script:
     """A file in its package's `lua` folder. `Redis` explains the two flags."""
@@ -14,10 +16,13 @@ class Script:
         self, package: str | None, name: str, *, losable: bool = False, even_if_full: bool = False
     ) -> None:
         text = files(package or "").joinpath("lua", f"{name}.lua").read_bytes()
+        if b"move_job(" in text:
+            text = files(__package__).joinpath("lua", "shared.lua").read_bytes() + text
         flags, self.losable = b"#!lua flags=allow-oom\n" * even_if_full, losable
-        # These two are by whether Redis is a cluster.
-        self.texts = [b"%slocal SHARDED = %s\n%s" % (flags, w, text) for w in (b"false", b"true")]
-        self.shas = [sha1(each, usedforsecurity=False).hexdigest() for each in self.texts]
+        texts = [b"%slocal SHARDED = %s\n%s" % (flags, w, text) for w in (b"false", b"true")]
+        # By whether Redis is a cluster.
+        self.shas = [sha1(each, usedforsecurity=False).hexdigest() for each in texts]
+        TEXTS.update(zip(self.shas, texts, strict=True))
 
 
 Call = tuple[Script, Sequence[Argument], Sequence[Argument]]  # with its keys and arguments

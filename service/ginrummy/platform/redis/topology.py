@@ -47,6 +47,7 @@ class _OnePrimary:
     def mark_stale(self) -> None:
         # New connections look the primary up again, through Sentinel or DNS.
         self._pool.disconnect(inuse_connections=False)
+        self._pool.update_active_connections_for_reconnect()
 
 
 class _Cluster:

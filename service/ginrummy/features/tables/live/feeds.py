@@ -5,16 +5,17 @@ A change that this worker made is not read at all.
 """
 
 import random
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from time import monotonic, process_time
 
 import gevent
 
 from ginrummy.features.tables.storage import keys
 from ginrummy.features.tables.storage.commit import Commit
-from ginrummy.features.tables.storage.store import PAGE, TableStore
+from ginrummy.features.tables.storage.store import PAGE, Stored, TableStore
 from ginrummy.features.tables.table import Logged, Table
+from ginrummy.platform import load
 from ginrummy.platform.greenlets import let_others_run
 from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.http.waiting import WaitingClient
@@ -23,26 +24,22 @@ from ginrummy.platform.redis.subscriber import Subscriber
 from ginrummy.platform.times import MINUTE, Now
 
 RECHECK_MS = 2 * MINUTE  # in case a wake-up went astray
-RECENT_EVENTS = 64
+RECENT_EVENTS, KNOWN_REVISIONS = 64, 16
 WOKEN_AT_ONCE = 50  # and then other games' requests get their turn
-PACE_SECONDS, BUSY_SHARE = 0.05, 0.85
+PACE_SECONDS = 0.05
 
 
 class Pace:
-    """A change is passed on at once, unless the worker has had no time to spare.
+    """A change is passed on at once, unless the worker is busy.
 
     Then changes are gathered for a moment, so a game's quick moves reach each client in one write.
     """
 
     def __init__(self) -> None:
-        self._since, self._cpu, self._is_busy = monotonic(), process_time(), False
         self._waiting: dict[Callable[[], None], None] = {}
 
     def soon(self, task: Callable[[], None]) -> None:
-        if (seconds := monotonic() - self._since) > PACE_SECONDS:
-            self._is_busy = process_time() - self._cpu > BUSY_SHARE * seconds
-            self._since, self._cpu = monotonic(), process_time()
-        if not self._is_busy:
+        if not load.is_busy():
             return task()
         if not self._waiting:
             gevent.spawn(self._catch_up)
@@ -60,7 +57,8 @@ class Feed:
     def __init__(self, store: TableStore, now: Now, pace: Pace, table: Table) -> None:
         self.table, self.is_gone = table, False
         self.clients: dict[WaitingClient, None] = {}
-        self._own_revision = b""  # of the commit that this worker is making
+        # The revision last announced, and some that the feed has or that this worker is storing.
+        self._heard, self._known = "", deque([table.revision], KNOWN_REVISIONS)
         self._store, self._now, self._pace = store, now, pace
         self._recent: list[Logged] = []
         self._encoded: dict[Hashable, bytes] = {}
@@ -79,20 +77,20 @@ class Feed:
         return data
 
     def hear(self, revision: bytes | None) -> None:
-        if not revision or revision not in (self._own_revision, self.table.revision.encode()):
-            self._store.doubt(self.table.id, (revision or b"").decode())
-            self._pace.soon(self.reload)
+        self._heard = revision.decode() if revision else ""
+        if self._heard not in self._known:
+            self._store.doubt(self.table.id, self._heard)
+            self._pace.soon(self._reload_if_behind)
 
     def expect(self, commit: Commit) -> None:
-        self._own_revision = commit.after.revision.encode()
+        self._known.append(commit.after.revision)
 
     def settle(self, commit: Commit, failure: Exception | None) -> None:
         if failure is None and self.table.revision == commit.before.revision:
-            self.advance(commit.after, commit.log)
-            self._pace.soon(self._wake_clients)
+            self._advance(commit.after, commit.log)
         elif failure is None or isinstance(failure, StoreUnavailable):
-            self._own_revision = b""
-            self.reload()  # after a failure, it may have been stored all the same
+            self._known.clear()  # after a failure, it may have been stored all the same
+            self._pace.soon(self.reload)
 
     def check(self) -> None:
         """Neither an expiry nor a lost wake-up sends a message."""
@@ -106,17 +104,38 @@ class Feed:
             self._reading = True
             gevent.spawn(self._read_until_current)
 
-    def advance(self, table: Table, log: list[Logged]) -> None:
+    def read(self, receipt_name: bytes = b"") -> Stored:
+        known = self.table
+        stored = self._store.read_anywhere(known.id, receipt_name, known.last_event_id, PAGE)
+        self._store.confirm(table := stored.table)
+        if self.table is not known:
+            raise Conflict  # a commit or another reading came in meanwhile
+        self._read_at = self._now()
+        if table.revision[:16] != known.revision[:16]:
+            if table.version <= known.version:
+                # Redis was taken back to an earlier state, so clients must start again from there.
+                for client in self.clients:
+                    client.stop()
+            self._known.append(table.revision)
+            self._advance(table, stored.log)
+        return stored
+
+    def _reload_if_behind(self) -> None:
+        if self._heard not in self._known:
+            self.reload()
+
+    def _advance(self, table: Table, log: list[Logged]) -> None:
         is_whole = self.table.last_event_id + len(log) == table.last_event_id
         self._recent = [*self._recent[-RECENT_EVENTS:], *log] if is_whole else []
         self.table, self._encoded, self._read_at = table, {}, self._now()
+        self._pace.soon(self._wake_clients)
 
     def _read_until_current(self) -> None:
         try:
             while self._stale and self.clients:
                 self._stale = False
                 try:
-                    self._read()
+                    self.read()
                 except Conflict:
                     self._stale = True
                 except StoreUnavailable:
@@ -128,22 +147,6 @@ class Feed:
             self._wake_clients()
         finally:
             self._reading = False
-
-    def _read(self) -> None:
-        known = self.table
-        table, _, log = self._store.read_anywhere(known.id, after=known.last_event_id, limit=PAGE)
-        self._store.confirm(table)
-        if self.table is not known:
-            raise Conflict  # this worker's own commit came in meanwhile
-        self._read_at = self._now()
-        if table.revision[:16] == known.revision[:16]:
-            return
-        if table.version <= known.version:
-            # Redis was taken back to an earlier state, so clients must start again from there.
-            for client in self.clients:
-                client.stop()
-        self.advance(table, log)
-        self._wake_clients()
 
     def _wake_clients(self) -> None:
         if len(self.clients) <= WOKEN_AT_ONCE:
@@ -190,6 +193,12 @@ class Feeds:
             if not feed.clients:
                 del self._feeds[table.id]
                 self._subscriber.remove(channel, feed.hear)
+
+    def read(self, game_id: str, receipt_name: bytes) -> Stored:
+        """For a move. Its reading also serves the clients that wait here."""
+        if feed := self._feeds.get(game_id):
+            return feed.read(receipt_name)
+        return self._store.read_anywhere(game_id, receipt_name)
 
     def commit_all(self, commits: Sequence[Commit]) -> list[Exception | None]:
         """Store them, and hand them to the clients that wait here."""

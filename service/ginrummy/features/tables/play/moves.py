@@ -18,6 +18,7 @@ from ginrummy.features.tables.storage.commit import Commit
 from ginrummy.features.tables.storage.store import MOST_EVENTS_PACKED
 from ginrummy.features.tables.table import MoveKey, Table, TableWithSecrets
 from ginrummy.messages import Message
+from ginrummy.platform import load
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import Refused
@@ -53,6 +54,14 @@ def sent_move(
 
 def make_moves(tables: Tables, moves: Sequence[SentMove]) -> list[Outcome]:
     """Make moves in different games. Where this worker's copies are current, it takes one trip."""
+    load.count_moves_under_way(len(moves))
+    try:
+        return _make_moves(tables, moves)
+    finally:
+        load.count_moves_under_way(-len(moves))
+
+
+def _make_moves(tables: Tables, moves: Sequence[SentMove]) -> list[Outcome]:
     outcomes: dict[int, Outcome] = {}
     prepared: dict[int, tuple[int, Commit]] = {}
     try:
@@ -98,7 +107,7 @@ def _bytes_added(moved: TableWithSecrets) -> int:
 
 @retry_on_conflict
 def _move_in_stored_game(tables: Tables, sent: SentMove) -> TableWithSecrets:
-    table, receipt, _ = tables.store.read_anywhere(sent.game_id, sent.key.name if sent.key else b"")
+    table, receipt, _ = tables.feeds.read(sent.game_id, sent.key.name if sent.key else b"")
     if receipt is None or sent.key is None:
         number, change = _played(tables, table, sent)
         table, log = commit(change, sent.key)

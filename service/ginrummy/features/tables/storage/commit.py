@@ -7,6 +7,7 @@ from ginrummy.features.news import News, as_job
 from ginrummy.features.tables.storage import codec, keys
 from ginrummy.features.tables.table import Logged, MoveKey, Receipt, Table
 from ginrummy.platform.redis.client import Redis
+from ginrummy.platform.redis.pipeline import Command
 from ginrummy.platform.redis.scripts import Call, Script
 from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.times import MINUTE
@@ -41,7 +42,7 @@ def jobs_for(table: Table) -> str:
 
 def call_for(redis: Redis, commit: Commit) -> Call:
     """It reads nothing, so a move in a cached game takes one trip."""
-    before, after, key, change = commit.before, commit.after, commit.move_key, redis.begin()
+    before, after, key = commit.before, commit.after, commit.move_key
     own, channel = keys.of_game(after.id), keys.channel(after.id, is_cluster=redis.is_cluster)
     snapshot, expires_at = codec.encode_table(after), _expiry_of(after)
     rows = [codec.encode_fact(each.fact, each.at - after.created_at) for each in commit.log]
@@ -50,16 +51,26 @@ def call_for(redis: Redis, commit: Commit) -> Call:
         if key
         else b""
     )
-    _enqueue_what_follows(change, commit)
-    if (
-        len(rows) == 1
-        and before.game.hand
-        and not (change.keys or commit.even_if_full)
-        and (expires_at or not _expiry_of(before))
-    ):
+    timer_at, was_at = after.timer_at, before.timer_at if before.revision else None
+    jobs = _jobs_after(commit)
+    # A timer that is too early sets itself again.
+    if timer_at and not (was_at and commit.now < was_at <= timer_at):
+        jobs[keys.TIMERS] = after.id, timer_at
+    stops_expiring, stops_its_timer = not expires_at and _expiry_of(before), was_at and not timer_at
+    is_plain = len(rows) == 1 and before.game.hand and not commit.even_if_full
+    if is_plain and not (stops_expiring or stops_its_timer):
+        names: tuple[str, ...] = own.own
         state = before.revision, after.revision, snapshot, rows[0]
-        return _MOVE, own.own, (*state, key.name if key else "", receipt, expires_at, channel)
+        words: Command = *state, key.name if key else "", receipt, expires_at, channel
+        for queue, job in jobs.items():
+            names, words = (*names, own.shard + queue), words + job
+        return _MOVE, names, words
 
+    change = redis.begin()
+    for queue, job in jobs.items():
+        change.write("ENQUEUE", own.shard + queue, *job)
+    if stops_its_timer:
+        change.dequeue(keys.TIMERS, after.id)
     change.expect(before.revision or None, "HGET", own.game, "revision")
     # A quick match is named by tickets for as long as it waits, and a while after that.
     if commit.may_be_repeated or (before.quick_match and before.game.status == "waiting"):
@@ -75,7 +86,7 @@ def call_for(redis: Redis, commit: Commit) -> Call:
     if key:
         change.expect(0, "HEXISTS", own.receipts, key.name)
         change.write("HSET", own.receipts, key.name, receipt)
-    for name in own.own if expires_at or _expiry_of(before) else ():
+    for name in own.own if expires_at or stops_expiring else ():
         change.write(*(("PEXPIREAT", name, expires_at) if expires_at else ("PERSIST", name)))
     change.publish(channel, after.revision)
     return change.as_call(even_if_full=commit.even_if_full)
@@ -93,22 +104,19 @@ def _note_opened(change: Transaction, commit: Commit, opened: str) -> None:
     change.write("PEXPIRE", opened, OPENED_MS)
 
 
-def _enqueue_what_follows(change: Transaction, commit: Commit) -> None:
+def _jobs_after(commit: Commit) -> dict[str, tuple[str | bytes, int]]:
+    """By queue: the job, and when it is due."""
     before, after, now = commit.before, commit.after, commit.now
-    was_at = before.timer_at if before.revision else None
-    if (at := after.timer_at) is None:
-        if was_at:
-            change.dequeue(keys.TIMERS, after.id)
-    elif not (was_at and now < was_at <= at):  # a timer that is too early sets itself again
-        change.enqueue(keys.TIMERS, after.id, at)
+    jobs: dict[str, tuple[str | bytes, int]] = {}
     if commit.pack_at:
-        change.enqueue(keys.UNPACKED, after.id, commit.pack_at)
+        jobs[keys.UNPACKED] = after.id, commit.pack_at
     if commit.archive_at:
-        change.enqueue(keys.ARCHIVING, after.id, commit.archive_at)
+        jobs[keys.ARCHIVING] = after.id, commit.archive_at
     if after.bot_on_turn:
-        change.enqueue(jobs_for(after), after.id, now)
+        jobs[jobs_for(after)] = after.id, now
     if commit.begins_a_turn and after.has_players:
-        change.enqueue(keys.TURNS, after.id, now)
+        jobs[keys.TURNS] = after.id, now
     if commit.news:
         queue = keys.TURN_NEWS if before.game.hand and not after.game.ending else keys.NEWS
-        change.enqueue(queue, after.id, now, as_job(commit.news))
+        jobs[queue] = as_job(commit.news), now
+    return jobs

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from typing import Any, NoReturn
 
-import gevent
 from flask import request
 from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
@@ -61,10 +60,9 @@ def _read_body(environ: dict[str, Any], seconds: int) -> bytes:
     raw = b""
     if declared <= MAX_BODY_BYTES:
         try:
-            with gevent.Timeout(seconds, TimeoutError):
-                # One byte over the limit, to tell a chunked body that is too large.
-                raw = environ["wsgi.input"].read(declared or MAX_BODY_BYTES + 1)
-        except TimeoutError:
+            # One byte over the limit, to tell a chunked body that is too large.
+            raw = environ["wsgi.input"].read(declared or MAX_BODY_BYTES + 1)
+        except TimeoutError:  # the worker's socket keeps the time
             raise Refused("request_timeout", Message("body_too_slow", seconds=seconds)) from None
         except Exception:  # gunicorn has many kinds, and importing them needs a POSIX system
             raise Refused("malformed_request", Message("body_chunks_broken")) from None
