@@ -92,12 +92,10 @@ def arena(
     rounds = [round for each in played.values() for round in each]
     hands = sum(round.hands for round in rounds)
     dead = sum(round.dead_hands for round in rounds) / hands
-    click.echo(
-        f"{len(rounds) * seats} games of {rules.preset}: {hands} hands, {dead:.1%} of them dead."
-    )
-    click.echo(
-        "\n".join(_cross_table(entrants, played) if round_robin else _rates(entrants, rounds))
-    )
+    games = len(rounds) * seats
+    click.echo(f"{games} games of {rules.preset}: {hands} hands, {dead:.1%} of them dead.")
+    lines = _cross_table(entrants, played) if round_robin else _rates(entrants, rounds)
+    click.echo("\n".join(lines))
 
 
 def _rates(entrants: Sequence[str], rounds: Sequence["Round"]) -> Iterator[str]:
@@ -125,9 +123,8 @@ def _cross_table(
             if own in pair
         }
         overall = [fmean(seed) for seed in zip(*against.values(), strict=True)]
-        rows.append(
-            [name, *(cell(against.get(n, ())) for n in range(len(entrants))), cell(overall)]
-        )
+        cells = (cell(against.get(other, ())) for other in range(len(entrants)))
+        rows.append([name, *cells, cell(overall)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield "How often each row won against each column, with 95% intervals:"
     yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

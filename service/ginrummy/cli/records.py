@@ -70,15 +70,13 @@ def review(file: str, as_json: bool, language: str) -> None:
         for part in parts_of(record):
             parts.append(part)
             progress.update(part.next_move - progress.n)
-    found = review_of(
-        parts, record.rules, record.scores, language, is_cut_short=len(record.moves) > MOST_MOVES
-    )
+    is_cut_short = len(record.moves) > MOST_MOVES
+    found = review_of(parts, record.rules, record.scores, language, is_cut_short=is_cut_short)
     if as_json:
         click.echo(msgspec.json.encode(found))
     else:
-        click.echo(
-            "\n".join(map(printable, tell_review(found, [each.name for each in record.players])))
-        )
+        names = [each.name for each in record.players]
+        click.echo("\n".join(map(printable, tell_review(found, names))))
 
 
 @click.command()

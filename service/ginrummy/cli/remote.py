@@ -50,9 +50,8 @@ def connected(url: str, **options: Any) -> Iterator["Client"]:
     except Refusal as error:
         raise click.ClickException(printable(f"{url}: {error}")) from None
     except Unreachable as error:
-        raise click.ClickException(
-            printable(f"{error} Start one with `gin-rummy serve`.")
-        ) from None
+        advice = "Start one with `gin-rummy serve`."
+        raise click.ClickException(printable(f"{error} {advice}")) from None
 
 
 @contextmanager

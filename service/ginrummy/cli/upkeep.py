@@ -30,33 +30,27 @@ def _connected(flags: Flags, *, is_for_upkeep: bool = False) -> Iterator["Servic
     monkey.patch_all()
     import logging
 
-    from ginrummy.platform.redis import header
-    from ginrummy.platform.redis.errors import (
-        CommandFailed,
-        StoreForbids,
-        StoreUnavailable,
-        Unsuitable,
-    )
+    from ginrummy.platform.redis import errors, header
     from ginrummy.platform.service import Service
     from ginrummy.server.migrations.running import SCHEMA, schema_in
     from ginrummy.server.private_redis import redis_for_a_command
 
-    logging.getLogger(
-        "ginrummy.platform.redis.client"
-    ).disabled = True  # its failures are worded below
+    logging.getLogger("ginrummy.platform.redis.client").disabled = True  # this words its failures
     try:
         settings = load_settings(flags, os.environ)
         with redis_for_a_command(settings, may_start=is_for_upkeep) as address:
             service = Service(settings, address, system_now)
             if schema_in(header.read(service.redis)) < SCHEMA and not is_for_upkeep:
-                raise Unsuitable("The store has an older schema. Run `gin-rummy migrate` first.")
+                raise errors.Unsuitable(
+                    "The store has an older schema. Run `gin-rummy migrate` first."
+                )
             yield service
-    except StoreForbids as error:
+    except errors.StoreForbids as error:
         raise click.ClickException(f"The Redis user lacks a permission: {error.reply}") from None
-    except StoreUnavailable as error:
+    except errors.StoreUnavailable as error:
         where = settings.redis_url or f"The private Redis of {settings.data_dir}"
         raise click.ClickException(f"{where} cannot be used now ({error.message.code}).") from None
-    except (InvalidSetting, CommandFailed, Unsuitable) as error:
+    except (InvalidSetting, errors.CommandFailed, errors.Unsuitable) as error:
         raise click.ClickException(str(error)) from None
 
 
@@ -143,11 +137,8 @@ def _take_back(flags: Flags, names: tuple[str, ...], *, for_good: bool) -> int:
     with _connected(flags) as service:
         from ginrummy.platform.jobs import dead_letters
 
-        chosen = [
-            each
-            for each in dead_letters.every_one(service.redis)
-            if not names or each.name in names
-        ]
+        letters = dead_letters.every_one(service.redis)
+        chosen = [each for each in letters if not names or each.name in names]
         if unknown := sorted(set(names) - {each.name for each in chosen}):
             raise click.ClickException(printable(f"Nothing is set aside as {', '.join(unknown)}."))
         for each in chosen:

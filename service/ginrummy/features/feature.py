@@ -25,9 +25,7 @@ class PersonalData(NamedTuple):
 class Feature(NamedTuple):
     routes: Sequence[BoundRoutes] = ()
     followers: Sequence[Follower] = ()
-    repairs: Sequence[
-        Follower
-    ] = ()  # they read no news, and only the reconciler gives them a game's end
+    repairs: Sequence[Follower] = ()  # they read no news: only the reconciler gives them an end
     notice_readers: Mapping[str, Handler] = {}  # by name; each job is a player's id and a notice
     # Every kind of Redis key is in one of these two, or is a queue. A test holds that.
     personal_data: Sequence[PersonalData] = ()

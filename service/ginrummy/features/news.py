@@ -113,6 +113,9 @@ class Follower(NamedTuple):
     follow: Callable[[News], None]
     lacks: Callable[[News], bool] = lambda news: False  # a game's end, for the reconciler
     wants_turns: bool = False  # of apps that have a webhook
+    # For a void: undo what it has made, or will make, of a game's end.
+    take_back: Callable[[News], None] = lambda news: None
+    has_taken_back: Callable[[News], bool] = lambda news: True
 
     def handle(self, job: Job) -> None:
         self.follow(decode_news(job.body))

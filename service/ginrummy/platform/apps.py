@@ -67,10 +67,8 @@ def apps_in(settings: Settings) -> list[AppSettings]:
         return [AppSettings(DEFAULT_APP, DEFAULT_APP, guests=True, player_tournaments=True)]
     taken = {key_hash for app in apps.values() for key_hash in app.key_hashes}
     if free := [key_hash for key_hash in map(digest, settings.api_keys) if key_hash not in taken]:
-        default = next(
-            (app for app in apps.values() if DEFAULT_APP in (app.name, app.stored_as)),
-            AppSettings(DEFAULT_APP, DEFAULT_APP),
-        )
+        known = (app for app in apps.values() if DEFAULT_APP in (app.name, app.stored_as))
+        default = next(known, AppSettings(DEFAULT_APP, DEFAULT_APP))
         apps[default.name] = replace(default, key_hashes=(*default.key_hashes, *free))
     return list(apps.values())
 
@@ -101,11 +99,8 @@ class Apps:
         self._redis, self.is_open = redis, settings.is_open
         self._settings = [app for app in apps_in(settings) if not app.is_retired]
         self._names = {key_hash: app.name for app in self._settings for key_hash in app.key_hashes}
-        self._staff = {
-            digest(key): (app.name, name)
-            for app in self._settings
-            for name, key in app.staff.items()
-        }
+        staff = ((app.name, *each) for app in self._settings for each in app.staff.items())
+        self._staff = {digest(key): (app, name) for app, name, key in staff}
         self._by_name: dict[str, App] | None = None
         self._noted: set[str] = set()
 

@@ -12,6 +12,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ginrummy.platform.letters import plain_letter, without_accents
@@ -75,9 +76,7 @@ class WordFilter:
             }
             whole = longer | read if _is_drawn_out(characters, index) else longer
             if _is_boundary(characters, index + 1):
-                yield from (
-                    word for word, is_plain in whole if is_plain and word in self._spellings
-                )
+                yield from (word for word, plain in whole if plain and word in self._spellings)
             read = whole if character.is_letter else longer | read
 
 
@@ -119,18 +118,15 @@ def _characters(text: str) -> list[_Character]:
 def _read(char: str) -> tuple[_Character, ...]:
     from confusable_homoglyphs.confusables import is_confusable  # it loads Unicode's table
 
-    found = [
-        each for case in {char, char.lower()} for each in is_confusable(case, greedy=True) or ()
-    ]
+    cases = {char, char.lower()}
+    found = [each for case in cases for each in is_confusable(case, greedy=True) or ()]
     shapes = {plain_letter(shape["c"]) for each in found for shape in each["homoglyphs"]}
     category, plain = unicodedata.category(char), plain_letter(char)
     is_letter = category[0] in "LM" or plain.isalpha()
     stands_alone = unicodedata.name(char, "").startswith(_UNSPACED)
     readings = {shape for shape in shapes if len(shape) == 1} | set(_STAND_INS.get(char, ""))
     if char.isascii() and is_letter:
-        readings = {each for each in readings if not each.isascii()} | set(
-            _LOOK_ALIKES.get(char, "")
-        )
+        readings = {*filterfalse(str.isascii, readings), *_LOOK_ALIKES.get(char, "")}
     return tuple(
         _Character(each, frozenset({each, *readings}), is_letter, category, stands_alone)
         for each in plain  # one, but for such as ß

@@ -1,6 +1,7 @@
 """What this machine or container allows."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -16,8 +17,6 @@ def usable_cores() -> int:
 def usable_memory_mib() -> int:
     sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
     for limit in ("memory.max", "memory/memory.limit_in_bytes"):
-        try:
+        with suppress(OSError, ValueError):
             sizes.append(int(Path("/sys/fs/cgroup", limit).read_text()))
-        except (OSError, ValueError):
-            continue
     return min(sizes) >> 20

@@ -9,12 +9,8 @@ import urllib3
 def pool_for(url: str, maxsize: int = 1) -> urllib3.PoolManager:
     parts = urlsplit(url)
     # Only the environment is read: on macOS, asking the system is not safe after a fork.
-    proxy = (
-        None
-        if proxy_bypass_environment(parts.netloc)
-        else getproxies_environment().get(parts.scheme)
-    )
-    if proxy is None:
+    proxy = getproxies_environment().get(parts.scheme)
+    if proxy is None or proxy_bypass_environment(parts.netloc):
         return urllib3.PoolManager(maxsize=maxsize, retries=False)
     proxy = proxy if "://" in proxy else f"http://{proxy}"
     login = unquote(urllib3.util.parse_url(proxy).auth or "")

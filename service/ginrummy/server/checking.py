@@ -39,14 +39,12 @@ class Check:
         for game_id in self._store.archive.game_ids():
             if self._is_outdated(game_id, repair=repair):
                 yield Fault(game_id, ["its end, which the archive has"], 0, tuple)
-            if (table := self._count(game_id, is_archived=True)) and (
-                fault := self._ends.fault_of(table)
-            ):
+            table = self._count(game_id, is_archived=True)
+            if table and (fault := self._ends.fault_of(table)):
                 faults[game_id] = fault
         for fault in sorted(faults.values(), key=lambda each: each.since):  # ratings go in order
-            gevent.sleep(
-                min(max(fault.since + ON_ITS_WAY_MS - self._service.now(), 0), ON_ITS_WAY_MS) / 1000
-            )
+            age = max(self._service.now() - fault.since, 0)
+            gevent.sleep(max(ON_ITS_WAY_MS - age, 0) / 1000)
             with suppress(GameNotFound):
                 if still := self._ends.fault_of(self._store.find(fault.subject)):
                     if repair:

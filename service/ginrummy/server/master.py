@@ -95,9 +95,8 @@ def _listen(settings: Settings) -> socket.socket:
         )
     except (OSError, TypeError) as error:
         reason = str(error).partition(" (while")[0]
-        raise InvalidSetting(
-            f"Cannot listen on GIN_HOST {settings.host!r}, PORT {settings.port}: {reason}."
-        ) from None
+        where = f"GIN_HOST {settings.host!r}, PORT {settings.port}"
+        raise InvalidSetting(f"Cannot listen on {where}: {reason}.") from None
 
 
 def _within_file_limit(settings: Settings) -> Settings:
@@ -119,12 +118,8 @@ class _Application(BaseApplication):
     def __init__(
         self, settings: Settings, address: RedisAddress, listener_fd: int, now: Now
     ) -> None:
-        self.settings, self.address, self.listener_fd, self.now = (
-            settings,
-            address,
-            listener_fd,
-            now,
-        )
+        self.settings, self.address = settings, address
+        self.listener_fd, self.now = listener_fd, now
         super().__init__()
 
     def load_config(self) -> None:

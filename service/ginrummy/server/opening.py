@@ -73,9 +73,7 @@ class Guard:
         with suppress(ArchiveAway):
             is_ahead = self.marker.is_ahead_of_redis()
         if is_ahead:
-            from ginrummy.features.archive.restores import (
-                catch_up,  # it is seldom needed, and slow to load
-            )
+            from ginrummy.features.archive.restores import catch_up  # slow to import
 
             self._redis.closed_because = self._redis.closed_because or "store_not_open"
             catch_up(self._service, self.marker)

@@ -77,9 +77,8 @@ def web_worker(service: Service, turns: Turns | None = None) -> WebWorker:
     routes = [*(each for f in features for each in f.routes), health.routes.bind(gauges)]
     documents = {f"openapi{'-mobile' * m}.json": partial(openapi_text, m) for m in (False, True)}
     shortcuts = [each for f in features for each in f.shortcuts]
-    return WebWorker(
-        create_app(gate, routes, shortcuts, documents, turns), background, gate.waiting_room
-    )
+    application = create_app(gate, routes, shortcuts, documents, turns)
+    return WebWorker(application, background, gate.waiting_room)
 
 
 def compute_worker(service: Service) -> Background:
@@ -107,10 +106,8 @@ def openapi_text(mobile: bool) -> str:
         {name: body for f in features for name, body in f.examples().items()},
         {kind: body for f in features for kind, body in f.webhooks.items()},
     )
-    return (
-        json.dumps(mobile_document(document) if mobile else document, indent=2, ensure_ascii=False)
-        + "\n"
-    )
+    shown = mobile_document(document) if mobile else document
+    return json.dumps(shown, indent=2, ensure_ascii=False) + "\n"
 
 
 def _web_queues(service: Service, features: Sequence[Feature]) -> list[Queue]:

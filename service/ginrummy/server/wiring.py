@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ginrummy.features.admin.context import Admin
 from ginrummy.features.admin.feature import admin_feature
 from ginrummy.features.admin.sanctions import Sanctions
-from ginrummy.features.admin.voiding import TakeBack, Voiding
+from ginrummy.features.admin.voiding import Voiding
 from ginrummy.features.archive.feature import archive_feature, seats_data
 from ginrummy.features.archive.reading import Archive
 from ginrummy.features.archive.seats import ArchivedSeats
@@ -28,6 +28,7 @@ from ginrummy.features.players.online_bots import OnlineBots
 from ginrummy.features.players.revoking import IdentityBans
 from ginrummy.features.players.sessions import Sessions
 from ginrummy.features.players.store import PlayerStore
+from ginrummy.features.push.devices import Devices
 from ginrummy.features.push.feature import push_feature
 from ginrummy.features.push.pushes import Pushes
 from ginrummy.features.ratings.counting import Ratings
@@ -48,7 +49,6 @@ from ginrummy.features.tables.feature import tables_feature
 from ginrummy.features.tables.live.presence import Presence
 from ginrummy.features.tables.seating.offers import follow_rematch
 from ginrummy.features.tables.storage.store import TableStore
-from ginrummy.features.tournaments import outcomes
 from ginrummy.features.tournaments.context import Tournaments
 from ginrummy.features.tournaments.entering import follow_sanctions
 from ginrummy.features.tournaments.feature import tournaments_feature
@@ -78,7 +78,7 @@ def wire(service: Service) -> Wired:
     presence = Presence(redis, now)
     outboxes = Outboxes(service, people, presence, ratings.changes_of)
     inboxes = Inboxes(service, people, pairs, presence)
-    lists = GameLists(service, people, games, tournaments.name_of)
+    lists = GameLists(redis, now, people, games, tournaments.name_of)
     following = Following(service, people, inboxes, pairs, figures)
 
     sessions = Sessions(service, people, accounts, figures)
@@ -97,7 +97,7 @@ def wire(service: Service) -> Wired:
         ResultsFeed(service, people, lists, ratings.changes_of),
         Reports(service, people),
     )
-    events = Tournaments(tables, tournaments, people, inboxes, ratings.rating_in)
+    events = Tournaments(service, tables, tournaments, people, inboxes, ratings.rating_in)
     reviews = Lines(service, Reviews(tables))
     features = [
         results_feature(results),
@@ -107,7 +107,7 @@ def wire(service: Service) -> Wired:
         tournaments_feature(events),
         review_feature(reviews),
         social_feature(Social(friends, reports, people, accounts)),
-        push_feature(Pushes(service, people, inboxes, tournaments.name_of)),
+        push_feature(Pushes(service, people, Devices(redis, now), inboxes, tournaments.name_of)),
         Feature(personal_data=[seats_data(archived_seats)]),
     ]
 
@@ -135,22 +135,9 @@ def wire(service: Service) -> Wired:
     # So do the operator, and the archive, which sees that every follower has had a game's end.
     in_tournaments = partial(follow_sanctions, events)
     sanctions = Sanctions(players, tables, ratings, in_tournaments, archived_seats.forget)
-    take_backs = [
-        TakeBack(ratings.take_back),
-        TakeBack(partial(following.take_back_statistics, tables), following.has_taken_back),
-        TakeBack(partial(outcomes.take_back, events)),
-        TakeBack(results.mark_voided, results.is_marked_voided),
-    ]
-    admin = Admin(
-        players,
-        reports,
-        reviews,
-        sanctions,
-        Voiding(tables, take_backs),
-        tables,
-        tournaments.name_of,
-    )
+    voiding = Voiding(tables, [each for feature in features for each in feature.followers])
+    admin = Admin(players, reports, reviews, sanctions, voiding, tables, tournaments.name_of)
     features.append(admin_feature(admin))
     ends = Ends(tables, [each for f in features for each in (*f.followers, *f.repairs)])
-    features += Feature(rules=[ends.rule()]), archive_feature(tables, archive, ends)
+    features += Feature(rules=[ends.rule]), archive_feature(tables, archive, ends)
     return Wired(gate, tables, ends, features)

@@ -3,9 +3,10 @@
 import secrets
 import struct
 from collections.abc import Iterable
+from functools import reduce
 from hashlib import sha256
 from itertools import chain
-from operator import index
+from operator import index, or_
 from typing import Any
 
 import numpy as np
@@ -87,9 +88,8 @@ class GinRummyEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         seats = len(self.agents)
         self._log: list[Fact] = []
-        self._game, facts = engine.start(
-            engine.new_game(self.rules, seats, self._seed), "," * (seats - 1)
-        )
+        waiting = engine.new_game(self.rules, seats, self._seed)
+        self._game, facts = engine.start(waiting, "," * (seats - 1))
         self._follow(facts)
 
     def step(self, action: int | None) -> None:
@@ -126,13 +126,8 @@ class GinRummyEnv(AECEnv):  # type: ignore[misc]
         totals = game.sheet.totals[seat:] + game.sheet.totals[:seat]
         numbers = (
             *(is_on_turn and hand.phase == phase for phase in PHASES),
-            *(
-                len(hand.stock),
-                hand.knock_limit,
-                hand.doubled,
-                hand.turns_played,
-                hand.dealer == seat,
-            ),
+            *(len(hand.stock), hand.knock_limit, hand.doubled, hand.turns_played),
+            hand.dealer == seat,
             *totals,
             is_on_turn and hand.phase == "layoff",
         )
@@ -149,9 +144,8 @@ class GinRummyEnv(AECEnv):  # type: ignore[misc]
         """What a spectator has seen of this episode."""
         if self.render_mode is None:
             return None
-        text = "\n".join(
-            line for fact in self._log for line in tell(event_for(fact, None), self.possible_agents)
-        )
+        public = (event_for(fact, None) for fact in self._log)
+        text = "\n".join(line for event in public for line in tell(event, self.possible_agents))
         if self.render_mode == "ansi":
             return text
         print(text)
@@ -190,16 +184,12 @@ class GinRummyEnv(AECEnv):  # type: ignore[misc]
 
 
 def _union(masks: Iterable[int]) -> int:
-    found = 0
-    for mask in masks:
-        found |= mask
-    return found
+    return reduce(or_, masks, 0)
 
 
 def _observation_space(actions: int) -> spaces.Dict:
     high = np.ones((len(PLANES) + 1, 4, 13), np.int16)
     high[-1] = _LARGEST_NUMBER
     planes = spaces.Box(np.zeros_like(high), high, dtype=np.int16)
-    return spaces.Dict(
-        {"observation": planes, "action_mask": spaces.Box(0, 1, (actions,), np.int8)}
-    )
+    mask = spaces.Box(0, 1, (actions,), np.int8)
+    return spaces.Dict({"observation": planes, "action_mask": mask})

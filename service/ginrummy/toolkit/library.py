@@ -140,10 +140,8 @@ class Game:
         if self._is_resampled:
             raise ValueError("A resampled game has no record: its seed did not deal its cards.")
         players, facts = list(map(RecordedPlayer, names)), self._earlier_hands + self._this_hand
-        game_id = (
-            "local-" + sha256(msgspec.json.encode((self._game.seed, names, facts))).hexdigest()
-        )
-        record = make_record(game_id[:20], self._game, players, facts)
+        game_hash = sha256(msgspec.json.encode((self._game.seed, names, facts))).hexdigest()
+        record = make_record(f"local-{game_hash[:14]}", self._game, players, facts)
         document: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(record))
         return document
 
@@ -175,9 +173,8 @@ def _deal(index: int, given: Mapping[str, Any]) -> Deal:
     """In the form that the API takes: `hands` by seat, an `upcard`, and the top of the `stock`."""
     try:
         hands = tuple(tuple(map(parse_card, cards)) for cards in given["hands"])
-        return Deal(
-            hands, parse_card(given["upcard"]), tuple(map(parse_card, given.get("stock", ())))
-        )
+        upcard = parse_card(given["upcard"])
+        return Deal(hands, upcard, tuple(map(parse_card, given.get("stock", ()))))
     except ValueError as error:
         raise InvalidSetup({f"deals.{index}": str(error)}) from None
     except (KeyError, TypeError, AttributeError):

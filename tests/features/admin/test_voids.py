@@ -91,7 +91,7 @@ def test_a_game_that_was_rated_in_the_next_season_is_taken_back_there(apps):
 
 def test_a_void_that_fails_halfway_finishes_by_itself(redis, tmp_path):
     failing = patch.object(
-        Following, "take_back_statistics", side_effect=[StoreUnavailable(), None]
+        Following, "take_back", side_effect=[StoreUnavailable(), None]
     )
     with failing, Apps(redis, tmp_path) as apps:
         table = win(apps, north := apps.guest(), apps.guest())

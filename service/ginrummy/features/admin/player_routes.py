@@ -5,7 +5,6 @@ from typing import Any
 from flask import Response
 from msgspec.structs import asdict
 
-from ginrummy.engine.state import Status
 from ginrummy.features.admin import requests
 from ginrummy.features.admin.context import Admin
 from ginrummy.features.admin.replies import Ban, FoundPlayers, PlayerFile
@@ -25,7 +24,7 @@ from ginrummy.platform.times import moment
 routes = Routes[Admin]("support", "For staff: the app's players.", "/v1/admin")
 
 MOST_REPORTS_READ = 200
-_ONE, _MISSING = "/players/<player_id>", ["player_not_found"]
+_ONE = "/players/<player_id>"
 _EXAMPLE = {"reason": "Ticket 41"}
 
 
@@ -38,13 +37,11 @@ def _player(admin: Admin, player_id: str) -> Player:
 def _file_of(admin: Admin, player: Player) -> PlayerFile:
     now, app = admin.players.service.now(), calling_app()
     return PlayerFile(
-        **asdict(profile_of(admin.players, app, player, is_own=True)),
+        **asdict(profile := profile_of(admin.players, app, player, is_own=True)),
         last_seen_at=moment(player.seen_at or player.created_at),
         banned_until=ban_end(player.banned_until, now),
         unranked=player.unranked,
-        name_locked_until=moment(player.name_locked_until)
-        if player.name_locked_until > now
-        else None,
+        name_locked_until=profile.renamed_until,
         reports=admin.reports.about(app, player.id, MOST_REPORTS_READ),
         rated_wins=player.rated_wins,
         former_names=player.former_names,
@@ -54,18 +51,16 @@ def _file_of(admin: Admin, player: Player) -> PlayerFile:
 
 @routes.operation("GET", "/players", needs="staff")
 @routes.query(requests.SearchQuerySchema)
-def search_players(
-    admin: Admin, limit: int, q: str = "", cursor: str | None = None
-) -> FoundPlayers:
+def search_players(admin: Admin, limit: int, q: str | None, cursor: str | None) -> FoundPlayers:
     """Search for players
 
     By the start of any word in a name or a former name, by a player's or a game's id, or by a
     friend code or external id. Case and accents do not matter, except in an external id.
     """
-    return search(admin, calling_app(), q, limit, cursor)
+    return search(admin, calling_app(), q or "", limit, cursor)
 
 
-@routes.operation("GET", _ONE, needs="staff", errors=_MISSING)
+@routes.operation("GET", _ONE, needs="staff")
 def get_player_file(admin: Admin, player_id: str) -> PlayerFile:
     """Read a player's file
 
@@ -74,28 +69,17 @@ def get_player_file(admin: Admin, player_id: str) -> PlayerFile:
     return _file_of(admin, _player(admin, player_id))
 
 
-@routes.operation("GET", f"{_ONE}/games", needs="staff", errors=_MISSING)
+@routes.operation("GET", f"{_ONE}/games", needs="staff")
 @routes.query(GameListQuerySchema)
-def list_player_games(
-    admin: Admin,
-    player_id: str,
-    limit: int,
-    dealt: bool,
-    practice: bool,
-    status: Status | None = None,
-    cursor: str | None = None,
-) -> GameList:
+def list_player_games(admin: Admin, player_id: str, **query: Any) -> GameList:
     """List a player's games
 
     As they see them in `GET /v1/players/me/games`.
     """
-    player = _player(admin, player_id)
-    return admin.players.lists.page(
-        player.id, status, limit, cursor, dealt=dealt, practice=practice
-    )
+    return admin.players.lists.page(_player(admin, player_id).id, **query)
 
 
-@routes.operation("GET", f"{_ONE}/export", needs="staff", rate_limited=True, errors=_MISSING)
+@routes.operation("GET", f"{_ONE}/export", needs="staff", rate_limited=True)
 @routes.reply(200, Export)
 def export_player(admin: Admin, player_id: str) -> Response:
     """Export a player's data
@@ -107,7 +91,8 @@ def export_player(admin: Admin, player_id: str) -> Response:
     return long_reply(export_pieces(admin.players, calling_app(), player))
 
 
-@routes.operation("PATCH", _ONE, needs="staff", headers=audit.HEADERS, errors=_MISSING)
+@routes.operation("PATCH", _ONE, needs="staff")
+@routes.headers(audit.HEADER)
 @routes.body(requests.SanctionsSchema, {"banned_until": "forever", **_EXAMPLE})
 def sanction_player(admin: Admin, asked: dict[str, Any], player_id: str) -> PlayerFile:
     """Rename, ban or unrank a player
@@ -131,7 +116,7 @@ def sanction_player(admin: Admin, asked: dict[str, Any], player_id: str) -> Play
     return _file_of(admin, _player(admin, player_id))
 
 
-@routes.operation("GET", f"{_ONE}/ban", needs="staff")
+@routes.operation("GET", "/players/<string:player_id>/ban", needs="staff")  # never "not found"
 def get_ban(admin: Admin, player_id: str) -> Ban:
     """Read a ban
 
@@ -141,10 +126,11 @@ def get_ban(admin: Admin, player_id: str) -> Ban:
     return Ban(ban_end(until, admin.players.service.now()))
 
 
-@routes.operation("DELETE", f"{_ONE}/ban", needs="staff", headers=audit.HEADERS, errors=_MISSING)
+@routes.operation("DELETE", f"{_ONE}/ban", needs="staff")
+@routes.headers(audit.HEADER)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="The player's identities can sign in.")
-def lift_ban(admin: Admin, player_id: str, reason: str | None = None) -> None:
+def lift_ban(admin: Admin, player_id: str, reason: str | None) -> None:
     """Lift a ban
 
     It also works for a player who has been erased since. The audit log has their id.
@@ -160,10 +146,11 @@ def lift_ban(admin: Admin, player_id: str, reason: str | None = None) -> None:
         admin.players.bans.lift(app, player_id)
 
 
-@routes.operation("DELETE", _ONE, needs="staff", headers=audit.HEADERS, errors=_MISSING)
+@routes.operation("DELETE", _ONE, needs="staff")
+@routes.headers(audit.HEADER)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="The player is erased.")
-def erase_player_by_staff(admin: Admin, player_id: str, reason: str | None = None) -> None:
+def erase_player_by_staff(admin: Admin, player_id: str, reason: str | None) -> None:
     """Erase a player
 
     As `DELETE /v1/players/me`. A ban stays on their identities.
@@ -173,10 +160,11 @@ def erase_player_by_staff(admin: Admin, player_id: str, reason: str | None = Non
     admin.players.erasures.erase(player.id)
 
 
-@routes.operation("DELETE", f"{_ONE}/tokens", needs="staff", headers=audit.HEADERS, errors=_MISSING)
+@routes.operation("DELETE", f"{_ONE}/tokens", needs="staff")
+@routes.headers(audit.HEADER)
 @routes.query(requests.ReasonQuerySchema)
 @routes.reply(204, description="Every device is signed out.")
-def sign_player_out(admin: Admin, player_id: str, reason: str | None = None) -> None:
+def sign_player_out(admin: Admin, player_id: str, reason: str | None) -> None:
     """Sign a player out
 
     As `DELETE /v1/players/me/tokens`. A guest then needs a recovery code from you.
@@ -186,13 +174,9 @@ def sign_player_out(admin: Admin, player_id: str, reason: str | None = None) -> 
     admin.players.sessions.sign_out(player.id)
 
 
-@routes.operation(
-    "POST",
-    f"{_ONE}/recovery-code",
-    needs="staff",
-    headers=audit.HEADERS,
-    errors=[*_MISSING, "not_allowed"],
-)
+@routes.operation("POST", f"{_ONE}/recovery-code", needs="staff")
+@routes.headers(audit.HEADER)
+@routes.errors("not_allowed")
 @routes.body(requests.ReasonSchema, _EXAMPLE)
 def issue_recovery_code(admin: Admin, asked: dict[str, str], player_id: str) -> RecoveryCode:
     """Let a player back in

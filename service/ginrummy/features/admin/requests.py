@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from flask import request
-
 from ginrummy.platform.http.gate import gate
 from ginrummy.platform.http.requests import fields
-from ginrummy.platform.http.requests.bodies import json_body, load
+from ginrummy.platform.http.requests.bodies import load, own_body
 from ginrummy.platform.http.requests.fields import Query, Request, refuse
 from ginrummy.platform.http.requests.paging import PageQuerySchema
 from ginrummy.platform.times import FOREVER
@@ -44,8 +42,7 @@ class ReasonQuerySchema(Query):
 
 def reason_of(in_query: str | None) -> str:
     """Some clients and proxies cannot send a body with DELETE."""
-    seconds = gate().service.settings.read_timeout
-    return in_query or str(load(ReasonSchema(), json_body(request.environ, seconds))["reason"])
+    return in_query or str(load(ReasonSchema(), own_body())["reason"])
 
 
 class SanctionsSchema(ReasonSchema):

@@ -21,8 +21,6 @@ from ginrummy.platform.tokens import ID
 
 routes = Routes[Admin]("moderation", "For staff: reports, games, figures and the log.", "/v1/admin")
 
-_OF_A_GAME = ["game_not_found", "game_not_finished"]
-
 
 @routes.operation("GET", "/me", needs="staff")
 def get_staff_key(admin: Admin) -> StaffKey:
@@ -36,17 +34,15 @@ def get_staff_key(admin: Admin) -> StaffKey:
 
 @routes.operation("GET", "/reports", needs="staff")
 @routes.query(requests.ReportQuerySchema)
-def list_reports(
-    admin: Admin, limit: int, cursor: str | None = None, status: str = "open"
-) -> ReportList:
+def list_reports(admin: Admin, limit: int, cursor: str | None, status: str | None) -> ReportList:
     """List the app's reports
 
     The oldest first, for 180 days. A report goes when either of its players is erased.
     """
-    return admin.reports.page(calling_app(), status, limit, cursor)
+    return admin.reports.page(calling_app(), status or "open", limit, cursor)
 
 
-@routes.operation("PATCH", "/reports/<report_id>", needs="staff", errors=["report_not_found"])
+@routes.operation("PATCH", "/reports/<report_id>", needs="staff")
 @routes.body(requests.ReportChangeSchema, {"status": "closed", "reason": "Renamed"})
 def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Report:
     """Close a report
@@ -55,16 +51,15 @@ def close_report(admin: Admin, asked: dict[str, str], report_id: str) -> Report:
     """
     report = admin.reports.find(calling_app(), report_id)
     if report and report.status == "open":
-        audit.record(
-            "close_report", report.id, asked["reason"], once=True, player_id=report.player_id
-        )
+        why = asked["reason"]
+        audit.record("close_report", report.id, why, once=True, player_id=report.player_id)
         report = admin.reports.close(calling_app(), report_id)
     if report is None:
         raise Refused("report_not_found")
     return report
 
 
-@routes.operation("GET", "/games/<game_id>", needs="staff", errors=["game_not_found"])
+@routes.operation("GET", "/games/<game_id>", needs="staff")
 def get_game_file(admin: Admin, game_id: str) -> GameFile:
     """Read a game's file
 
@@ -73,7 +68,8 @@ def get_game_file(admin: Admin, game_id: str) -> GameFile:
     return file_of_game(admin.tables, calling_app(), game_id)
 
 
-@routes.operation("POST", "/games/<game_id>/void", needs="staff", errors=_OF_A_GAME)
+@routes.operation("POST", "/games/<game_id>/void", needs="staff")
+@routes.errors("game_not_finished")
 @routes.body(requests.ReasonSchema, {"reason": "One person held both seats"})
 def void_game(admin: Admin, asked: dict[str, str], game_id: str) -> VoidedGame:
     """Void a finished game
@@ -88,13 +84,8 @@ def void_game(admin: Admin, asked: dict[str, str], game_id: str) -> VoidedGame:
     return VoidedGame(table.id, voided=True)
 
 
-@routes.operation(
-    "GET",
-    "/games/<game_id>/review",
-    needs="staff",
-    rate_limited=True,
-    errors=[*_OF_A_GAME, "game_is_sealed", "review_needs_two_seats", "too_many_streams"],
-)
+@routes.operation("GET", "/games/<game_id>/review", needs="staff", rate_limited=True)
+@routes.errors("game_not_finished", "game_is_sealed", "review_needs_two_seats", "too_many_streams")
 @routes.query(review.ReviewQuerySchema)
 @routes.reply(200, Review)
 @routes.reply(202, ReviewProgress)
@@ -107,7 +98,8 @@ def get_review_for_staff(admin: Admin, game_id: str, wait: int) -> Response:
     return review.answer(admin.reviews, Caller(key_app=calling_app()), table.id, wait)
 
 
-@routes.operation("POST", "/sign-out", needs="staff", headers=audit.HEADERS)
+@routes.operation("POST", "/sign-out", needs="staff")
+@routes.headers(audit.HEADER)
 @routes.body(requests.SignOutSchema, {"since": "2026-01-01T12:00:00Z", "reason": "Leaked key"})
 @routes.reply(204, description="Those tokens stop working within 5 seconds.")
 def revoke_issued_tokens(admin: Admin, asked: dict[str, Any]) -> None:
@@ -137,11 +129,7 @@ def get_daily_figures(admin: Admin, days: int) -> DailyFigures:
 @routes.operation("GET", "/audit", needs="staff")
 @routes.query(requests.AuditQuerySchema)
 def get_audit_log(
-    admin: Admin,
-    limit: int,
-    cursor: str | None = None,
-    action: str | None = None,
-    subject: str | None = None,
+    admin: Admin, limit: int, cursor: str | None, action: str | None, subject: str | None
 ) -> AuditLog:
     """Read the audit log
 

@@ -1,8 +1,7 @@
 """Taking back a finished game. Each step is done once, and a job sees that all of them are done."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from ginrummy.features.admin.games import game_of_app
 from ginrummy.features.news import Follower, News
@@ -19,16 +18,9 @@ from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.redis.errors import retry_on_conflict
 
 
-class TakeBack(NamedTuple):
-    """`undo` takes back what one feature has made, or will make, of a game's end."""
-
-    undo: Callable[[News], None]
-    is_undone: Callable[[News], bool] = lambda news: True
-
-
 class Voiding:
-    def __init__(self, tables: Tables, take_backs: Sequence[TakeBack]) -> None:
-        self._tables, self._take_backs = tables, take_backs
+    def __init__(self, tables: Tables, followers: Sequence[Follower]) -> None:
+        self._tables, self._followers = tables, followers
         self.jobs = tables.service.queue("voids", self._finish, at_once=1)
 
     def finished_game(self, app: App, game_id: str) -> Table:
@@ -47,7 +39,7 @@ class Voiding:
         """A restore can take back a void that the game's file still has."""
 
         def lacks(news: News) -> bool:
-            return news.voided and not all(each.is_undone(news) for each in self._take_backs)
+            return news.voided and not all(each.has_taken_back(news) for each in self._followers)
 
         return Follower("voids", lambda news: self.void(news.game_id), lacks)
 
@@ -57,7 +49,7 @@ class Voiding:
         with suppress(GameNotFound):
             table = tables.store.find(job.subject)
             news = last_news_of(table, tables.store.last_event_time(table))
-            for take_back in self._take_backs:
-                take_back.undo(news)
+            for follower in self._followers:
+                follower.take_back(news)
             if not (table := tables.store.find(job.subject)).voided:
                 commit(TableChange(tables, table), voided=True)

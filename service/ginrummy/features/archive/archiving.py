@@ -30,24 +30,16 @@ log = logging.getLogger(__name__)
 
 class Archiver:
     def __init__(self, tables: Tables, archive: Archive, shelf: Shelf, ends: Ends) -> None:
-        self._shelf = shelf
         self._tables, self._store, self._now = tables, tables.store, tables.now
-        self._archive, self._ends, self._redis = archive, ends, tables.service.redis
-        self._turns = BoundedSemaphore(GAMES_AT_ONCE)
-        self.jobs = tables.service.queue(
-            keys.ARCHIVING, self._in_turn, at_once=3, lease_ms=LEASE_MS
-        )
+        self._archive, self._shelf, self._ends = archive, shelf, ends
+        self._turns, service = BoundedSemaphore(GAMES_AT_ONCE), tables.service
+        self.jobs = service.queue(keys.ARCHIVING, self._in_turn, at_once=3, lease_ms=LEASE_MS)
 
-    def reconcile(self, key: str, game_id: str) -> None:
+    def reconcile(self, table: Table) -> None:
         """Take over a game that ended before there was an archive."""
-        with suppress(GameNotFound):
-            table = self._store.table(game_id)
-            if keeping.goes_to_the_archive(self._tables.settings, table):
-                due_at = (
-                    self._store.last_event_time(table)
-                    + self._tables.settings.archive_after * SECOND
-                )
-                self._store.keep_until_due(table, keys.ARCHIVING, due_at)
+        if keeping.goes_to_the_archive(settings := self._tables.settings, table):
+            due_at = self._store.last_event_time(table) + settings.archive_after * SECOND
+            self._store.keep_until_due(table, keys.ARCHIVING, due_at)
 
     def _in_turn(self, job: Job) -> int | None:
         with self._turns:
@@ -74,10 +66,9 @@ class Archiver:
         game = self._store.whole(game_id)
         if game.is_being_reviewed(self._now()):
             return self._now() + 10 * SECOND
-        nameless = replace(self._archive.seats.take_out(game.table), expires_at=None)
-        self._archive.marker.cover(
-            self._now() if table.voided else self._store.last_event_time(table)
-        )
+        nameless = replace(self._archive.seats.take_out(game.table, self._now()), expires_at=None)
+        changed_at = self._now() if table.voided else self._store.last_event_time(table)
+        self._archive.marker.cover(changed_at)
         *parts, own = files.encode(game._replace(table=nameless)).items()
         for name, content in parts:
             if self._shelf.get(name) != content:  # an earlier try may have got this far
@@ -94,12 +85,11 @@ class Archiver:
 
     def _delete(self, game_id: str, deleted_at: int) -> int | None:
         """Twice, since a write may have been on its way. Until then, a mark hides the file."""
-
         self._archive.marker.check()
         names = (files.name_of(game_id, part) for part in count())
         for name in (files.name_of(game_id), *reversed(list(takewhile(self._shelf.has, names)))):
             self._shelf.delete(name)
         if self._now() < deleted_at + MINUTE:
             return deleted_at + MINUTE
-        self._redis.write("DEL", keys.of_game(game_id).deleted)
+        self._tables.service.redis.write("DEL", keys.of_game(game_id).deleted)
         return None

@@ -22,6 +22,6 @@ def archive_feature(tables: Tables, archive: Archive, ends: Ends) -> Feature:
     archiver = Archiver(tables, archive, archive.shelf, ends)
     return Feature(
         other_keys=own_keys,
-        rules=[Rule(keys.GAME, archiver.reconcile), Rule(KEYS, archive.seats.reconcile)],
+        rules=[tables.rule(archiver.reconcile), Rule(KEYS, archive.seats.reconcile)],
         web_jobs=[archiver.jobs],
     )

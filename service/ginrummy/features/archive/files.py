@@ -99,10 +99,8 @@ def lines_in(content: bytes) -> list[bytes]:
 
 
 def receipts_in(rows: list[_ReceiptRow] | list[bytes]) -> Mapping[bytes, Receipt]:
-    decoded = (
-        msgspec.json.decode(row, type=_ReceiptRow) if isinstance(row, bytes) else row
-        for row in rows
-    )
+    decode = msgspec.json.Decoder(_ReceiptRow).decode
+    decoded = (decode(row) if isinstance(row, bytes) else row for row in rows)
     return {row[0]: Receipt(*row[1:]) for row in decoded}
 
 

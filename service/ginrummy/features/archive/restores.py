@@ -33,9 +33,8 @@ def catch_up(service: Service, marker: Marker) -> None:
     marker.check()
     count = 0
     for names in scan.walk(redis):
-        count += sum(
-            parallel_map(drop_if_outdated, [id for _, id in scan.matches(keys.GAME, names)])
-        )
+        ids = [id for _, id in scan.matches(keys.GAME, names)]
+        count += sum(parallel_map(drop_if_outdated, ids))
     marker.advance()
     log.warning(
         "Redis was compared with the archive, which had a later state of %d games. "

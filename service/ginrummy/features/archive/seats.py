@@ -10,8 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ginrummy.features.players.keys import of_player
-from ginrummy.features.players.store import PlayerStore, player_of
+from ginrummy.features.players.store import PlayerStore, changing
 from ginrummy.features.tables.table import Seat, Table, erased_seat
 from ginrummy.platform.apps import App
 from ginrummy.platform.redis.client import Redis
@@ -30,29 +29,24 @@ class ArchivedSeats:
     def __init__(self, redis: Redis, players: PlayerStore) -> None:
         self._redis, self._players = redis, players
 
-    def take_out(self, table: Table) -> Table:
+    def take_out(self, table: Table, now: int) -> Table:
         def without_name(seat: Seat) -> Seat:
             if seat.player_id is None:
                 return seat
             own, key = _Personal(seat.name, seat.avatar, seat.metadata), _key(seat.player_id)
-            with self._redis.transaction(even_if_full=True) as change:
-                player = player_of(
-                    seat.player_id, change.read("HGETALL", of_player(seat.player_id).player)
-                )
-                if player is None or own == _Personal(player.name, player.avatar):
-                    change.write("HDEL", key, table.id)
-                else:
-                    change.write("HSET", key, table.id, msgspec.json.encode(own))
+            with changing(self._redis, seat.player_id, even_if_full=True) as (change, player):
+                if player and player.name_locked_until > now:
+                    own.name = player.name  # the rename passes a game by that is just coming back
+                is_usual = player is None or own == _Personal(player.name, player.avatar)
+                change.set_field(key, table.id, None if is_usual else msgspec.json.encode(own))
             return replace(seat, name="", avatar=None, metadata={})
 
         return replace(table, seats=tuple(map(without_name, table.seats)))
 
     def put_back(self, table: Table) -> Table:
         known = self._players.find_all(seat.player_id for seat in table.seats)
-        stored = self._redis.read_all(
-            [("HGET", _key(each.id), table.id) for each in known.values()]
-        )
-        own = dict(zip(known, stored, strict=True))
+        reads = [("HGET", _key(each.id), table.id) for each in known.values()]
+        own = dict(zip(known, self._redis.read_all(reads), strict=True))
 
         def with_name(number: int, seat: Seat) -> Seat:
             if (player := known.get(seat.player_id)) is None:

@@ -10,5 +10,6 @@ from ginrummy.features.matchmaking.search import Matchmaking
 
 
 def matchmaking_feature(matchmaking: Matchmaking) -> Feature:
-    merges = matchmaking.tables.service.queue(MERGES, partial(merge, matchmaking))
+    tables = matchmaking.tables
+    merges = tables.service.queue(MERGES, tables.job(partial(merge, matchmaking)))
     return Feature([routes.bind(matchmaking)], web_jobs=[merges], other_keys="queue:.+|ticket:.+")

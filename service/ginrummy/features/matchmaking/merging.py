@@ -9,7 +9,6 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from ginrummy.engine import endings
 from ginrummy.features.matchmaking.queues import MERGE_EVERY_MS, MOST_AVOIDED
 from ginrummy.features.matchmaking.search import (
     Matchmaking,
@@ -24,16 +23,11 @@ from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play.change import TableChange
 from ginrummy.features.tables.play.committing import commit
 from ginrummy.features.tables.table import QuickMatch, Seat, Table, default_name
-from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.redis.errors import retry_on_conflict
 
 
-def merge(matchmaking: Matchmaking, job: Job) -> int | None:
+def merge(matchmaking: Matchmaking, table: Table) -> int | None:
     tables, queues = matchmaking.tables, matchmaking.queues
-    try:
-        table = tables.store.table(job.subject)
-    except GameNotFound:
-        return None
     seated, terms = [n for n, seat in enumerate(table.seats) if seat.joined_at], table.quick_match
     if table.game.status != "waiting" or len(seated) > 1 or terms is None:
         return None
@@ -56,9 +50,8 @@ def merge(matchmaking: Matchmaking, job: Job) -> int | None:
     tables.service.claims.repoint(queues.ticket(terms.queue, seat.holder), table.id, target_id)
     leaving = TableChange(tables, table)
     # Its stake is now in the other game, and must be in one result only.
-    leaving.set_seat(seated[0], replace(table.seats[seated[0]], reference=None))
-    leaving.take(endings.call_off(table.game, "abandoned"))
-    commit(leaving, moved_to=target_id)
+    leaving.edit_seat(seated[0], reference=None)
+    commit(leaving.call_off(), moved_to=target_id)
     queues.unlist(terms.queue, table.id)
     return None
 
@@ -67,10 +60,7 @@ def _rated_match(matchmaking: Matchmaking, table: Table, seat: int) -> str | Non
     tables, avoided = matchmaking.tables, list[str]()
     while len(avoided) < MOST_AVOIDED:
         game_id = matchmaking.queues.older_match(table, tables.now(), avoided)
-        try:
-            seats = tables.store.table(game_id).seats if game_id else ()
-        except GameNotFound:
-            seats = ()
+        seats = tables.visit(game_id or "", lambda other: other.seats) or ()
         if not (game_id and must_not_meet(tables, seats, table.seats[seat])):
             return game_id
         avoided.append(game_id)
@@ -91,8 +81,7 @@ def _unrated_match(matchmaking: Matchmaking, table: Table, seat: int) -> str | N
 
 
 def _mark(tables: Tables, table: Table, terms: QuickMatch) -> Table:
-    same_since = table.oldest_valid_version
-    return commit(TableChange(tables, table), quick_match=terms, same_since_version=same_since)[0]
+    return commit(TableChange(tables, table), quick_match=terms, is_aside=True)[0]
 
 
 @retry_on_conflict

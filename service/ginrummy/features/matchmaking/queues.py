@@ -37,8 +37,7 @@ class Queues:
         self.merge_soon(table.id)
 
     def merge_soon(self, game_id: str) -> None:
-        with self._redis.transaction() as change:
-            change.enqueue(MERGES, game_id, self._now() + MERGE_EVERY_MS)
+        self._redis.enqueue(MERGES, game_id, self._now() + MERGE_EVERY_MS)
 
     @retry_on_conflict
     def choose(
@@ -71,10 +70,8 @@ class Queues:
         since = self._redis.read("ZSCORE", _keys(terms.queue)[0], table.id)
         for other in _accepting(self._redis, terms.queue, now, terms.rating) if since else ():
             # Only an older one, so that no two swap places.
-            if (other.since, other.game_id) < (
-                int(since),
-                table.id,
-            ) and other.game_id not in avoided:
+            is_older = (other.since, other.game_id) < (int(since), table.id)
+            if is_older and other.game_id not in avoided:
                 return other.game_id
         return None
 
@@ -110,12 +107,12 @@ def _accepting(reader: Reader, queue: str, now: int, rating: int) -> list[Listin
     near |= reader.scores(by_rating, rating, "-inf", "BYSCORE", "REV", *some)
     gaps = sorted(((id, abs(other - rating)) for id, other in near.items()), key=itemgetter(1))
     times = reader.read_all([("ZSCORE", by_time, id) for id, _ in gaps])
-    return [
-        Listing(id, int(since))
-        for (id, gap), since in zip(gaps, times, strict=True)
-        if since
-        and gap <= RATING_GAP_AT_FIRST + RATING_GAP_A_SECOND * max(now - int(since), 0) / 1000
-    ]
+    found = ((Listing(id, int(at)), gap) for (id, gap), at in zip(gaps, times, strict=True) if at)
+    return [each for each, gap in found if gap <= _widest_gap(now - each.since)]
+
+
+def _widest_gap(waited_ms: int) -> float:
+    return RATING_GAP_AT_FIRST + RATING_GAP_A_SECOND * max(waited_ms, 0) / 1000
 
 
 def _keys(queue: str) -> list[str]:

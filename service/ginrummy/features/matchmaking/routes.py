@@ -8,7 +8,6 @@ from marshmallow import post_load
 from ginrummy.bots import ROSTER
 from ginrummy.engine.rules import MAX_SEATS, MIN_SEATS
 from ginrummy.features.matchmaking import search
-from ginrummy.features.tables.errors import SEAT_REFUSALS
 from ginrummy.features.tables.http.replies import Seated
 from ginrummy.features.tables.http.requests import (
     ABOUT_PLAYER_REMATCH,
@@ -20,7 +19,6 @@ from ginrummy.features.tables.http.seats import seated_reply
 from ginrummy.platform.http.gate import caller, calling_app
 from ginrummy.platform.http.requests import fields
 from ginrummy.platform.http.requests.fields import Request
-from ginrummy.platform.http.requests.idempotency import secret_idempotency_key
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.http.spec.document import REPLAYED
 
@@ -51,25 +49,17 @@ class MatchRequestSchema(Request):
         return search.MatchRequest(**{**data, "rules": rules_of(data, data.get("seats", 2))})
 
 
-@routes.operation(
-    "POST",
-    "/matchmaking",
-    needs="app",
-    headers=["SecretIdempotencyKey"],
-    errors=[
-        "idempotency_key_reused",
-        "not_allowed",
-        "too_many_games",
-        "seat_taken",
-        *SEAT_REFUSALS,
-    ],
-    tags=["seats"],  # generated clients have it there
-)
+# Generated clients have it under this tag.
+@routes.operation("POST", "/matchmaking", needs="app", tags=["seats"])
+@routes.errors("not_allowed", "too_many_games", "seat_taken", "game_not_found", "not_seated")
 @routes.body(
     MatchRequestSchema, {"name": "North", "rules": {"preset": "oklahoma"}, "bot_after_seconds": 20}
 )
 @routes.reply(200, Seated, headers=REPLAYED)
-def find_match(matchmaking: search.Matchmaking, wanted: search.MatchRequest) -> Response:
+@routes.idempotent(is_secret=True)
+def find_match(
+    matchmaking: search.Matchmaking, wanted: search.MatchRequest, key: str | None
+) -> Response:
     """Find a quick match
 
     A seat in the oldest waiting game of this app with the same rules, seats, clock and pool, else
@@ -78,5 +68,4 @@ def find_match(matchmaking: search.Matchmaking, wanted: search.MatchRequest) -> 
     the API key queues with a `pool`, `metadata` or `reference` meets only seats that the key
     has queued.
     """
-    key = secret_idempotency_key()
     return seated_reply(*search.find_match(matchmaking, calling_app(), caller(), wanted, key))

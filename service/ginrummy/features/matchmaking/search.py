@@ -109,9 +109,8 @@ def find_match(
     is_the_apps_pool = bool(caller.key_app and request.pool)
     queue = digest(msgspec.json.encode([*terms, is_automated, is_the_apps_pool]).decode())
 
-    with request_secrets(
-        matchmaking.tables.service.claims, caller, key, "match", request
-    ) as secrets:
+    claims = matchmaking.tables.service.claims
+    with request_secrets(claims, caller, key, "match", request) as secrets:
         seat_token = None if caller.player else caller.token
         if seat_token and (state := _still_waiting(matchmaking, caller, queue)):
             _check_same_seat(state.table, state.seat or 0, caller, request)
@@ -194,12 +193,9 @@ def take_seat(change: TableChange, seat: Seat, wishes: Wishes) -> TableWithSecre
     terms, own = change.before.quick_match or wishes.terms, wishes.terms
     if own.bots_at is not None and own.bots_at < (terms.bots_at or inf):
         terms = replace(terms, bots_at=own.bots_at, bot=own.bot)
-    table, _ = commit(
-        change,
-        quick_match=replace(terms, hints=terms.hints and own.hints),
-        player_rematch=change.before.player_rematch and wishes.player_rematch,
-    )
-    return TableWithSecrets(table, number)
+    terms = replace(terms, hints=terms.hints and own.hints)
+    may_offer = change.before.player_rematch and wishes.player_rematch
+    return TableWithSecrets(commit(change, quick_match=terms, player_rematch=may_offer)[0], number)
 
 
 class _Search:
@@ -208,12 +204,10 @@ class _Search:
     ) -> None:
         self._tables, self._queues = matchmaking.tables, matchmaking.queues
         self._app, self._caller, self._request, self._queue = app, caller, request, queue
-        self._rating = None
-        self._avoided: list[str] = []
-        if request.rated and caller.player:
-            self._rating = matchmaking.rating_of(
-                app, request.rules.preset, caller.player.id, caller.player.is_automated
-            )
+        self._avoided, self._rating = list[str](), None
+        if request.rated and (player := caller.player):
+            pool = request.rules.preset
+            self._rating = matchmaking.rating_of(app, pool, player.id, player.is_automated)
 
     def run(self, claim: Claim | None) -> TableWithSecrets:
         """Repeats of a request, and a player's requests, move from game to game together."""

@@ -21,17 +21,9 @@ class IdentityRequestSchema(Request):
     id_token = Text(16_000, required=True, about="A JWT from one of the app's providers.")
 
 
-@routes.operation(
-    "POST",
-    "/players/me/identities",
-    needs="player",
-    errors=[
-        "invalid_id_token",
-        "identity_taken",
-        "provider_unavailable",
-        "player_not_found",
-        "not_allowed",
-    ],
+@routes.operation("POST", "/players/me/identities", needs="player")
+@routes.errors(
+    "invalid_id_token", "identity_taken", "provider_unavailable", "player_not_found", "not_allowed"
 )
 @routes.body(IdentityRequestSchema, {"id_token": "eyJ…"})
 def add_identity(players: Players, wanted: dict[str, str]) -> Profile:
@@ -43,12 +35,8 @@ def add_identity(players: Players, wanted: dict[str, str]) -> Profile:
     return profile_of(players, *find_player(players.store, "me"), is_own=True)
 
 
-@routes.operation(
-    "DELETE",
-    "/players/me/identities/<provider>",
-    needs="player",
-    errors=["last_identity", "not_allowed"],
-)
+@routes.operation("DELETE", "/players/me/identities/<provider>", needs="player")
+@routes.errors("last_identity", "not_allowed")
 @routes.reply(204, description="You have no identity at that provider.")
 def remove_identity(players: Players, provider: str) -> None:
     """Remove a way to sign in
@@ -58,7 +46,8 @@ def remove_identity(players: Players, provider: str) -> None:
     signing_in.remove_identity(players, account_holder(), provider)
 
 
-@routes.operation("POST", "/players/me/recovery-code", needs="player", errors=["not_allowed"])
+@routes.operation("POST", "/players/me/recovery-code", needs="player")
+@routes.errors("not_allowed")
 def make_recovery_code(players: Players) -> RecoveryCode:
     """Make a recovery code
 
@@ -68,9 +57,8 @@ def make_recovery_code(players: Players) -> RecoveryCode:
     return RecoveryCode(players.accounts.new_recovery_code(player.id, player.issued_at))
 
 
-@routes.operation(
-    "GET", "/players/me/export", needs="account", rate_limited=True, errors=["player_not_found"]
-)
+@routes.operation("GET", "/players/me/export", needs="account", rate_limited=True)
+@routes.errors("player_not_found")
 @routes.reply(200, Export)
 def export_own_data(players: Players) -> Response:
     """Export your data

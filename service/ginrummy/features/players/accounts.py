@@ -75,17 +75,14 @@ class Accounts:
         own, now = of_player(player_id), self._now()
         with changing(self._redis, player_id) as (change, player):
             fields = change.fields(own.player)
-            if (
-                "erased" in fields
-                or not (player or name)
-                or (subject and subject.is_barred_by(fields))
-            ):
+            is_barred = subject and subject.is_barred_by(fields)
+            if "erased" in fields or not (player or name) or is_barred:
                 return False
             if player and not subject:
                 return True  # a repeat, which must not undo a sign-out
             if player is None:
-                change.write(
-                    "HSET", own.player, "app", app.id, "name", name or "", "created_at", now
+                change.set_fields(
+                    own.player, {"app": app.id, "name": name or "", "created_at": now}
                 )
                 if is_automated:
                     change.write("HSET", own.player, "automated", 1)
@@ -93,12 +90,11 @@ class Accounts:
                 self._add_token(change, player_id, token, now if is_for_key else None)
             if subject:
                 change.write("HSET", own.player, f"identity:{subject.provider}", subject.id)
-                change.write("HDEL", own.player, f"anonymous:{subject.provider}")
-                if subject.is_anonymous:
-                    change.write("HSET", own.player, f"anonymous:{subject.provider}", 1)
-            if (subject and not subject.is_anonymous) or change.read(
-                "PEXPIRETIME", own.player
-            ) == -1:
+                change.set_field(
+                    own.player, f"anonymous:{subject.provider}", 1 if subject.is_anonymous else None
+                )
+            is_kept = change.read("PEXPIRETIME", own.player) == -1
+            if is_kept or (subject and not subject.is_anonymous):
                 keep_for_good(change, player_id)
             else:
                 for key in own:
@@ -125,9 +121,8 @@ class Accounts:
         if now - int(used_at) > DAY:  # so that the longest unused token is the one to go
             renewals = (("PEXPIRE", key, GUEST_MS, "XX") for key in own)
             with suppress(StoreUnavailable):
-                self._redis.write_together(
-                    ("ZADD", own.tokens, "XX", now, hashed), *renewals, losable=True
-                )
+                used = "ZADD", own.tokens, "XX", now, hashed
+                self._redis.write_together(used, *renewals, losable=True)
         return player, issued_at and int(issued_at)
 
     @retry_on_conflict
@@ -152,7 +147,7 @@ class Accounts:
 
     def unlink_key(self, key: str, player_id: str) -> None:
         """Unless it has been given to another player."""
-        self._redis.write_together(("DEL", key), only_if=(("GET", key), player_id))
+        self._redis.write("DEL", key, only_if=(("GET", key), player_id))
 
     @retry_on_conflict
     def remove_identity(self, app: App, player_id: str, provider: str) -> bool:
@@ -175,9 +170,8 @@ class Accounts:
         code = code_of(secrets.token_bytes(RECOVERY_CODE_LENGTH), RECOVERY_CODE_LENGTH)
         old = self._redis.read("HGET", of_player(player_id).player, "recovery")
         self._point(_recovery_key(digest(code)), player_id)
-        self._players.change(
-            player_id, {"recovery": digest(code), "recovery_issued_at": str(issued_at or 0)}
-        )
+        fields = {"recovery": digest(code), "recovery_issued_at": str(issued_at or 0)}
+        self._players.change(player_id, fields)
         if old:
             self.unlink_key(_recovery_key(old.decode()), player_id)
         return "-".join(code[at : at + 4] for at in range(0, len(code), 4))
@@ -236,7 +230,7 @@ class Accounts:
         if issued_at:
             change.write("ZADD", own.issued, "NX", issued_at, hashed)
             issued, tokens = change.read_all(
-                [("ZRANGE", key, 0, -1) for key in (own.issued, own.tokens)]
+                [("ZRANGE", k, 0, -1) for k in (own.issued, own.tokens)]
             )
             for each in sorted(set(issued) - {*tokens, hashed.encode()}):
                 change.write("ZREM", own.issued, each)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 import msgspec
 
@@ -12,9 +13,8 @@ from ginrummy.features.players.names import Names
 from ginrummy.features.players.sessions import Sessions
 from ginrummy.features.players.store import PlayerStore, keep_for_good
 from ginrummy.features.tables.context import Tables
-from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play import managing
-from ginrummy.features.tables.storage.keys import GAME
+from ginrummy.features.tables.table import Table
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.jobs.reconciler import Rule
@@ -24,20 +24,18 @@ from ginrummy.platform.redis.errors import Conflict, StoreUnavailable, retry_on_
 GAMES_AT_ONCE = 50
 
 
+@dataclass
 class Erasures:
-    def __init__(
-        self,
-        tables: Tables,
-        store: PlayerStore,
-        accounts: Accounts,
-        sessions: Sessions,
-        names: Names,
-        kept: Sequence[PersonalData],
-    ) -> None:
-        self._tables, self._store, self._sessions = tables, store, sessions
-        self._names, self._kept = names, kept
-        self._redis, self._now, self._accounts = tables.service.redis, tables.now, accounts
-        self.jobs = tables.service.queue("erasures", self._erase_next_batch, at_once=1)
+    _tables: Tables
+    _store: PlayerStore
+    _accounts: Accounts
+    _sessions: Sessions
+    _names: Names
+    _kept: Sequence[PersonalData]
+
+    def __post_init__(self) -> None:
+        self._redis, self._now = self._tables.service.redis, self._tables.now
+        self.jobs = self._tables.service.queue("erasures", self._erase_next_batch, at_once=1)
 
     @retry_on_conflict
     def erase(self, player_id: str) -> None:
@@ -46,14 +44,11 @@ class Erasures:
         with self._redis.transaction(even_if_full=True) as change:
             if "name" in (fields := change.fields(own.player)):
                 codes = ("friend_code", "recovery")
-                pointers = msgspec.json.encode(
-                    {n: v for n, v in fields.items() if ":" in n or n in codes}
-                )
+                pointers = {name: v for name, v in fields.items() if ":" in name or name in codes}
                 for key in (own.player, own.tokens, own.inbox):
                     change.write("DEL", key)
-                change.write(
-                    "HSET", own.player, "app", fields["app"], "erased", 1, "pointers", pointers
-                )
+                left = "app", fields["app"], "erased", 1, "pointers", msgspec.json.encode(pointers)
+                change.write("HSET", own.player, *left)
                 keep_for_good(change, player_id)
             job = self.jobs.add_leased(change, player_id)
         with suppress(StoreUnavailable, Conflict):
@@ -70,11 +65,8 @@ class Erasures:
     def rules(self) -> list[Rule]:
         return [
             Rule(POINTER_KEYS, self._reconcile_link),
-            Rule(GAME, self._reconcile_seats),
-            Rule(
-                "player:([^:]+)(?::opponents|:undealt|:from_strangers)?",
-                self._reconcile_player,
-            ),
+            self._tables.rule(self._reconcile_seats),
+            Rule("player:([^:]+)(?::opponents|:undealt|:from_strangers)?", self._reconcile_player),
         ]
 
     def _erase_next_batch(self, job: Job) -> int | None:
@@ -114,12 +106,11 @@ class Erasures:
         if id and self._store.find(id) is None and self.write_tombstone(id):
             self._accounts.unlink_key(key, id)
 
-    def _reconcile_seats(self, key: str, game_id: str) -> None:
+    def _reconcile_seats(self, table: Table) -> None:
         """Clear the seats of players who have gone, in a game that their lists did not have."""
-        with suppress(GameNotFound):
-            ids = {seat.player_id for seat in self._tables.store.table(game_id).seats}
-            for player_id in sorted(filter(None, ids - self._store.find_all(ids).keys())):
-                managing.erase_player(self._tables, game_id, player_id)
+        ids = {seat.player_id for seat in table.seats}
+        for player_id in sorted(filter(None, ids - self._store.find_all(ids).keys())):
+            managing.erase_player(self._tables, table.id, player_id)
 
     def _reconcile_player(self, key: str, player_id: str) -> None:
         """See that an erasure has its job, and that nothing outlives a player."""

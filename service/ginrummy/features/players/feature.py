@@ -25,7 +25,8 @@ from ginrummy.platform.service import Service
 
 def players_feature(players: Players, tables: Tables) -> Feature:
     following = players.following
-    follow_turn = partial(following.follow_turn, tables)
+    follow_turn = tables.job(partial(following.follow_turn, tables))
+    follow, undo = partial(following.follow, tables), partial(following.take_back, tables)
     turns = players.service.queue(TURNS, follow_turn, at_once=100, can_wait=True)
     return Feature(
         routes=[
@@ -33,7 +34,9 @@ def players_feature(players: Players, tables: Tables) -> Feature:
             account_routes.routes.bind(players),
             records.routes.bind(records.History(players.lists, tables)),
         ],
-        followers=[Follower("players", partial(following.follow, tables), following.lacks)],
+        followers=[
+            Follower("players", follow, following.lacks, False, undo, following.has_taken_back)
+        ],
         rules=[
             *players.erasures.rules(),
             Rule("player:([^:]+):(?:waiting|playing)", players.lists.reconcile),
@@ -42,17 +45,8 @@ def players_feature(players: Players, tables: Tables) -> Feature:
         ],
         web_jobs=[players.erasures.jobs, turns],
         # The erasure and the export deal with these themselves, before any other feature's.
-        other_keys="|".join(
-            [
-                f"player:[^:]+(:({'|'.join(PlayerKeys._fields)}))?",
-                POINTER_KEYS,
-                "challenges:.+",
-                names.KEYS,
-                page_tokens.KEYS,
-                online_bots.KEYS,
-                revoking.KEYS,
-            ]
-        ),
+        other_keys=f"player:[^:]+(:({'|'.join(PlayerKeys._fields)}))?|challenges:.+|{POINTER_KEYS}"
+        f"|{names.KEYS}|{page_tokens.KEYS}|{online_bots.KEYS}|{revoking.KEYS}",
         on_start=[players.sessions.listen],
     )
 

@@ -42,9 +42,9 @@ class Figures:
 
     def note_active(self, app: App, player: Player) -> None:
         today, first_day = self._now() // DAY, player.created_at // DAY
-        returned = [
-            f"{first_day}:{name}" for after, name in _RETURNS.items() if first_day + after == today
-        ]
+        returned = (
+            f"{first_day}:{name}" for days, name in _RETURNS.items() if first_day + days == today
+        )
         self._count_once(app, player, "active_day", today, f"{today}:active_players", *returned)
 
     def note_played(self, player: Player, at: int) -> None:
@@ -59,7 +59,7 @@ class Figures:
         own = of_player(player.id).player
         only_if = (("HMGET", own, "name", mark), [player.name, counted or None])
         with suppress(StoreUnavailable):
-            if self._redis.write_together(("HSET", own, mark, day), only_if=only_if, losable=True):
+            if self._redis.write("HSET", own, mark, day, only_if=only_if, losable=True) is not None:
                 for figure in figures:
                     self._redis.write("HINCRBY", figures_key(app.id), figure, 1, losable=True)
 

@@ -1,37 +1,25 @@
 """Keeping players' lists, notices and statistics in step with their games."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import inf
 
 from msgspec.structs import asdict, replace
 
 from ginrummy.features.news import RESULTS_KEPT_MS, News, Tally
+from ginrummy.features.players import store, summary
 from ginrummy.features.players.figures import Figures
 from ginrummy.features.players.inbox import Inboxes
 from ginrummy.features.players.keys import of_player
 from ginrummy.features.players.limits import Relations
 from ginrummy.features.players.replies import NoticeType
-from ginrummy.features.players.store import (
-    Player,
-    PlayerStore,
-    changing,
-    keep_for_good,
-    share_expiry,
-)
-from ginrummy.features.players.summary import (
-    Row,
-    drop_lapsed_rows,
-    put_row,
-    row_of,
-    summary_of,
-    void_mark,
-)
+from ginrummy.features.players.store import Player, PlayerStore, changing, share_expiry
+from ginrummy.features.players.summary import Row, drop_lapsed_rows, put_row, row_of, void_mark
 from ginrummy.features.tables.context import Tables
-from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play import managing
 from ginrummy.features.tables.play.news import turn_news_of
+from ginrummy.features.tables.table import Table
 from ginrummy.platform.greenlets import parallel_map
-from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.redis.transaction import Transaction
 from ginrummy.platform.service import Service
@@ -41,17 +29,16 @@ REMIND_AFTER_MS = 30 * SECOND  # a suspended phone leaves its socket open, and s
 MOST_OPPONENTS = 200
 
 
+@dataclass
 class Following:
-    def __init__(
-        self,
-        service: Service,
-        players: PlayerStore,
-        inboxes: Inboxes,
-        relations: Relations,
-        figures: Figures,
-    ) -> None:
-        self._redis, self._now, self._figures = service.redis, service.now, figures
-        self._players, self._inboxes, self._relations = players, inboxes, relations
+    _service: Service
+    _players: PlayerStore
+    _inboxes: Inboxes
+    _relations: Relations
+    _figures: Figures
+
+    def __post_init__(self) -> None:
+        self._redis, self._now = self._service.redis, self._service.now
 
     def follow(self, tables: Tables, news: News) -> None:
         def follow_for(player_id: str) -> None:
@@ -69,12 +56,8 @@ class Following:
         if not (news.rematch_of and news.opened):  # nobody has asked, and a rival may replace it
             parallel_map(follow_for, [*filter(None, (s.player_id for s in news.seats)), *news.left])
 
-    def follow_turn(self, tables: Tables, job: Job) -> int | None:
+    def follow_turn(self, tables: Tables, table: Table) -> int | None:
         """One who is watching is told of their turn only if they have not moved for a while."""
-        try:
-            table = tables.store.table(job.subject)
-        except GameNotFound:
-            return None
         if (turn := table.game.turn) is None:
             return None
         news, player_id = turn_news_of(table), table.seats[turn].player_id
@@ -96,7 +79,7 @@ class Following:
         return False
 
     @retry_on_conflict
-    def take_back_statistics(self, tables: Tables, news: News) -> None:
+    def take_back(self, tables: Tables, news: News) -> None:
         self.follow(tables, news)  # the game may have ended a moment ago
         statistics = _statistics(news)
         for player_id in filter(None, (seat.player_id for seat in news.seats)):
@@ -128,20 +111,20 @@ class Following:
                 put_row(change, own, news.game_id, old, Row(news.version, "left", "-"))
                 change.write("ZADD", own.undealt, news.expires_at or news.at + DAY, news.game_id)
             else:
-                summary = summary_of(news)
-                put_row(change, own, news.game_id, old, Row.of(news.version, summary))
+                put_row(
+                    change, own, news.game_id, old, Row.of(news.version, summary.summary_of(news))
+                )
                 self._note_seat(change, player, news, seat, old)
             if news.is_milestone or old.status != "playing":
                 counts_in = () if seat is None else _limits_counted_in(news, seat)
                 for name in ("open", "offering", "invited"):
-                    change.write("ZREM", key := getattr(own, name), news.game_id)
-                    if name in counts_in:
-                        change.write("ZADD", key, news.expires_at or "+inf", news.game_id)
+                    until = (news.expires_at or "+inf") if name in counts_in else None
+                    change.set_score(getattr(own, name), news.game_id, until)
             else:
                 change.write("ZADD", own.open, news.expires_at or "+inf", news.game_id)
             share_expiry(change, player_id)
             if seat is not None and (tally := news.seats[seat].tally) and tally.hands:
-                keep_for_good(change, player_id)  # so a guest now stays
+                store.keep_for_good(change, player_id)  # so a guest now stays
         if seat is None or (news.end and not news.hand_number):
             drop_lapsed_rows(self._redis, player_id, self._now())
         return player
@@ -179,11 +162,10 @@ def _notices(news: News, number: int) -> Iterator[str]:
         return " ".join((type, str(news.at), *game_ids))
 
     if news.status == "waiting" and not news.seats[number].joined:
+        people = sum(seat.joined and not seat.bot for seat in news.seats)
         if news.opened:
             yield notice("challenged", news.game_id)
-        elif (
-            news.rematch_of and news.seated and sum(s.joined and not s.bot for s in news.seats) == 1
-        ):
+        elif news.rematch_of and news.seated and people == 1:
             yield notice("rematch_offered", news.rematch_of, news.game_id)
     if news.started:
         yield notice("game_started", news.game_id)

@@ -1,6 +1,7 @@
 """Listing a player's games."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from math import inf
 
 from msgspec.structs import replace
@@ -22,8 +23,8 @@ from ginrummy.features.tables.storage.store import TableStore
 from ginrummy.features.tables.table import default_name
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.http.requests.paging import cursor_of, position_of
-from ginrummy.platform.service import Service
-from ginrummy.platform.times import moment
+from ginrummy.platform.redis.client import Redis
+from ginrummy.platform.times import Now, moment
 
 MOST_PASSED_OVER = 1000  # games that a filter leaves out, for one page
 MOST_LOOKED_AT = 5  # of a player's latest games, for one to watch
@@ -37,16 +38,13 @@ class Position(str):
         return self.partition(":")[2]
 
 
+@dataclass
 class GameLists:
-    def __init__(
-        self,
-        service: Service,
-        players: PlayerStore,
-        games: TableStore,
-        tournament_name: Callable[[str], str | None],
-    ) -> None:
-        self._redis, self._now = service.redis, service.now
-        self._players, self._games, self._tournament_name = players, games, tournament_name
+    _redis: Redis
+    _now: Now
+    _players: PlayerStore
+    _games: TableStore
+    _tournament_name: Callable[[str], str | None]
 
     def page(
         self,
@@ -60,36 +58,27 @@ class GameLists:
     ) -> GameList:
         own, position = of_player(player_id), position_of(cursor, "[0-9]{13}:[a-z2-7]{20}")
         drop_lapsed_rows(self._redis, player_id, self._now())
-        most, start = (
+        most, key = (
             limit + MOST_PASSED_OVER * (dealt or not practice),
-            f"({position}" if position else "+",
+            getattr(own, status or "all"),
         )
-        span = start, "-", "BYLEX", "REV", "LIMIT", 0, most + 1
-        positions = list(
-            map(Position, self._redis.texts("ZRANGE", getattr(own, status or "all"), *span))
-        )
+        positions = list(map(Position, self._redis.following(key, position, most + 1, rev=True)))
         summaries, read = list[Summary](), 0
         while len(summaries) < limit and (some := positions[read:most][: limit - len(summaries)]):
             read += len(some)
             rows = self._redis.read("HMGET", own.games, *(each.game_id for each in some))
             found = (s for s in map(summary_in, rows) if s and status in (None, s.status))
-            summaries += (
-                each
-                for each in found
-                if not (dealt and each.ended_undealt) and (practice or not each.is_practice)
-            )
+            found = (each for each in found if practice or not each.is_practice)
+            summaries += (each for each in found if not (dealt and each.ended_undealt))
         known = self._players.find_all(s.player_id for each in summaries for s in each.seats)
         ids = sorted({each.tournament_id for each in summaries if each.tournament_id})
         titles = dict(zip(ids, parallel_map(self._tournament_name, ids), strict=True))
-        gone = self._games.gone_among(
-            {s.id: s.is_kept for s in summaries if s.status == "finished"}
-        )
-        ended = [each.id for each in summaries if each.status == "finished"]
-        marks = self._redis.read("HMGET", own.games, *map(void_mark, ended)) if ended else []
+        ended = {each.id: each.is_kept for each in summaries if each.status == "finished"}
+        gone = self._games.gone_among(ended)
+        marks = self._redis.values(own.games, list(map(void_mark, ended)))
         voided = {id for id, mark in zip(ended, marks, strict=True) if mark is not None}
         games = [
-            _listed(each, player_id, known, titles, each.id in gone, each.id in voided)
-            for each in summaries
+            _listed(s, player_id, known, titles, s.id in gone, s.id in voided) for s in summaries
         ]
         return GameList(games, cursor_of(positions[read - 1]) if read < len(positions) else None)
 
@@ -109,22 +98,17 @@ class GameLists:
             for position in positions
         ]
         games = map(summary_in, self._redis.read_all([read for _, read in wanted]))
+        public = ((id, g) for (id, _), g in zip(wanted, games, strict=True) if g and g.is_public)
         return {
-            id: game.id
-            for (id, _), game in zip(wanted, games, strict=True)
-            if game
-            and game.is_public
-            and any(s.player_id == id and not s.is_out for s in game.seats)
+            id: g.id for id, g in public if any(s.player_id == id and not s.is_out for s in g.seats)
         }
 
     def positions(
         self, player_id: str, status: Status | None, after: str, limit: int
     ) -> list[Position]:
         """The oldest first."""
-        key, start = getattr(of_player(player_id), status or "all"), f"({after}" if after else "-"
-        return list(
-            map(Position, self._redis.texts("ZRANGE", key, start, "+", "BYLEX", "LIMIT", 0, limit))
-        )
+        key = getattr(of_player(player_id), status or "all")
+        return list(map(Position, self._redis.following(key, after, limit)))
 
     def reconcile(self, key: str, player_id: str) -> None:
         """A game that is listed as unfinished may have gone, with no news of an end."""
@@ -132,11 +116,8 @@ class GameLists:
         for id in (Position(each).game_id for each in self._redis.texts("ZRANGE", key, 0, -1)):
             stored = self._redis.read("HGET", own.games, id)
             summary, old = summary_in(stored), row_of(stored)
-            if (
-                summary
-                and (summary.expires_at or inf) < self._now()
-                and self._games.gone_among({id: False})
-            ):
+            has_expired = summary and (summary.expires_at or inf) < self._now()
+            if summary and has_expired and self._games.gone_among({id: False}):
                 ended = Row.of(old.version + 1, replace(summary, status="finished", turn=None))
                 with self._redis.transaction() as change:
                     change.expect(stored, "HGET", own.games, id)
@@ -155,11 +136,8 @@ def _listed(
     seats = []
     for number, seat in enumerate(summary.seats):
         if each := known.get(seat.player_id):
-            seats.append(
-                ListedSeat(
-                    number, each.name, each.id, None, seat.joined, each.avatar, each.automated
-                )
-            )
+            looks = each.avatar, each.automated
+            seats.append(ListedSeat(number, each.name, each.id, None, seat.joined, *looks))
         else:
             name = seat.name or default_name(number)
             seats.append(ListedSeat(number, name, None, seat.bot, seat.joined, None))

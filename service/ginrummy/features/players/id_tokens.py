@@ -47,9 +47,8 @@ class IdTokens:
         jwk = self._keys[name].key(header.get("kid")) or _refuse("unknown_key")
         is_any_rsa = jwk.get("kty") == "RSA" and "alg" not in jwk and algorithm in RSA
         try:
-            if (
-                key := jwt.PyJWK(jwk, algorithm if is_any_rsa else None)
-            ).algorithm_name != algorithm:
+            key = jwt.PyJWK(jwk, algorithm if is_any_rsa else None)
+            if key.algorithm_name != algorithm:
                 _refuse("wrong_algorithm")
             claims = jwt.decode(
                 token,
@@ -75,6 +74,4 @@ class IdTokens:
         able = [name for name, each in self._providers.items() if claims.get("iss") in each.issuers]
         if not able:
             _refuse("wrong_issuer" if "iss" in claims else "missing_claim")
-        return max(
-            able, key=lambda n: any(each in self._providers[n].audiences for each in audiences)
-        )
+        return max(able, key=lambda n: any(a in self._providers[n].audiences for a in audiences))

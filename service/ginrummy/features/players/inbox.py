@@ -27,11 +27,7 @@ _OF_FRIENDS = ("friend_request", "friend_added")
 
 class Inboxes:
     def __init__(
-        self,
-        service: Service,
-        players: PlayerStore,
-        relations: Relations,
-        presence: Presence,
+        self, service: Service, players: PlayerStore, relations: Relations, presence: Presence
     ) -> None:
         self._service, self._redis, self._presence = service, service.redis, presence
         self._players, self._relations = players, relations
@@ -53,9 +49,8 @@ class Inboxes:
         """Number the notices that the player does not have yet, and make room for them."""
         own, app = of_player(player.id), self._service.apps.by_id(player.app)
         # Each change to these changes the player's `last_notice`, which the transaction checks.
-        rows, numbers = self._redis.read_all(
-            [("ZRANGE", k, 0, -1) for k in (own.inbox, own.from_strangers)]
-        )
+        reads = [("ZRANGE", key, 0, -1) for key in (own.inbox, own.from_strangers)]
+        rows, numbers = self._redis.read_all(reads)
         known = {text: int(number) for number, _, text in (row.partition(b" ") for row in rows)}
         strangers = set(map(int, numbers))
         alike = [number for number in known.values() if (number in strangers) == is_strangers]
@@ -122,9 +117,8 @@ class Inboxes:
             others[index] = next(rivals, others[index])
         known = self._players.find_all(others)
         for notice, other in zip(notices, map(known.get, others), strict=True):
-            notice.other = (
-                OtherPlayer(other.id, other.name, other.avatar, other.automated) if other else None
-            )
+            if other:
+                notice.other = OtherPlayer(other.id, other.name, other.avatar, other.automated)
         return notices
 
     def to_send_on(self, player_id: str, row: bytes) -> Notice | None:
@@ -133,19 +127,17 @@ class Inboxes:
         if notice.other is None:
             return None if notice.type in _OF_FRIENDS else notice
         game = self.game_of(player_id, notice)
-        is_offer = not (game and game.hand_number) or notice.type in (
-            "challenged",
-            "rematch_offered",
+        if game and game.hand_number and notice.type not in ("challenged", "rematch_offered"):
+            return notice
+        return (
+            None
+            if self._relations.between(player_id, notice.other.player_id).blocked_by
+            else notice
         )
-        is_blocked = (
-            is_offer and self._relations.between(player_id, notice.other.player_id).blocked_by
-        )
-        return None if is_blocked else notice
 
     def game_of(self, player_id: str, notice: Notice) -> Summary | None:
         return self._games_of(player_id, [notice])[0]
 
     def _games_of(self, player_id: str, notices: Sequence[Notice]) -> list[Summary | None]:
         ids = [notice.rematch_id or notice.game_id or "" for notice in notices]
-        rows = self._redis.read("HMGET", of_player(player_id).games, *ids) if ids else []
-        return list(map(summary_in, rows))
+        return list(map(summary_in, self._redis.values(of_player(player_id).games, ids)))

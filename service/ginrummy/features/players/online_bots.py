@@ -1,6 +1,7 @@
 """The automated players that wait on their inboxes, and so can be challenged now."""
 
 from contextlib import suppress
+from itertools import compress
 
 from ginrummy.features.players.replies import BotList, OnlineBot
 from ginrummy.features.players.store import PlayerStore
@@ -33,15 +34,12 @@ class OnlineBots:
     def page(self, app: App, limit: int, cursor: str | None) -> BotList:
         """By id, since the order of their heartbeats changes between two pages."""
         after, since = position_of(cursor, ID.pattern) or "", self._now() - CONNECTION_MS
-        heard = self._redis.read(
-            "ZRANGE", key_of(app.id, "bots"), since, "+inf", "BYSCORE", "LIMIT", 0, MOST_LISTED
+        span = since, "+inf", "BYSCORE", "LIMIT", 0, MOST_LISTED
+        later = sorted(
+            id for id in self._redis.texts("ZRANGE", key_of(app.id, "bots"), *span) if id > after
         )
-        later = sorted(id for id in map(bytes.decode, heard) if id > after)
         ids = later[:limit]
         known, waiting = self._players.find_all(ids), parallel_map(self._presence.is_listening, ids)
-        bots = [
-            OnlineBot(id, known[id].name, known[id].avatar)
-            for id, is_waiting in zip(ids, waiting, strict=True)
-            if is_waiting and id in known
-        ]
+        online = (known[id] for id in compress(ids, waiting) if id in known)
+        bots = [OnlineBot(each.id, each.name, each.avatar) for each in online]
         return BotList(bots, cursor_of(ids[-1]) if len(later) > limit else None)

@@ -28,16 +28,8 @@ def find_player(store: PlayerStore, player_id: str) -> tuple[App, Player]:
 
 def profile_of(players: Players, app: App, player: Player, *, is_own: bool) -> Profile:
     ratings, created_at = players.ratings_of(app, player), moment(player.created_at)
-    profile = Profile(
-        player.id,
-        player.name,
-        player.is_guest,
-        created_at,
-        ratings,
-        player.stats,
-        player.avatar,
-        player.automated,
-    )
+    public = created_at, ratings, player.stats, player.avatar, player.automated
+    profile = Profile(player.id, player.name, player.is_guest, *public)
     if is_own:
         profile.external_id, profile.identities = player.external_id, sorted(player.identities)
         profile.language, profile.challenges = player.language, player.challenges
@@ -62,9 +54,8 @@ def export_pieces(players: Players, app: App, player: Player) -> Iterator[bytes]
         "notices": players.inboxes.read(player.id, 0, 1000).notices,
         **{data.name: data.export(app, player.id) for data in players.kept},
     }
-    piece = bytearray(
-        encode(Export(moment(players.service.now()), profile, {})).removesuffix(b"}}")
-    )
+    empty = Export(moment(players.service.now()), profile, {})
+    piece = bytearray(encode(empty).removesuffix(b"}}"))
     for index, (name, rows) in enumerate(sections.items()):
         piece += b"%s%s:[" % (b"," * bool(index), encode(name))
         for count, row in enumerate(rows):

@@ -44,7 +44,7 @@ routes = Routes[History]("records", "The records of a player's own games.")
 @routes.operation("GET", "/players/me/records", needs="player", rate_limited=True)
 @routes.query(RecordListQuerySchema)
 @routes.reply(200, RecordList)
-def list_own_records(history: History, limit: int, cursor: str | None = None) -> Response:
+def list_own_records(history: History, limit: int, cursor: str | None) -> Response:
     """Export your finished games
 
     The latest first. A game that has expired or is still sealed is left out, so a page can be

@@ -24,7 +24,6 @@ from ginrummy.platform.http.gate import (
 from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests import fields
 from ginrummy.platform.http.requests.fields import LARGEST_ID, Query, Request, refuse
-from ginrummy.platform.http.requests.idempotency import secret_idempotency_key
 from ginrummy.platform.http.requests.names import check_names
 from ginrummy.platform.http.requests.paging import PageQuerySchema
 from ginrummy.platform.http.routes import Routes
@@ -79,21 +78,21 @@ class InboxQuerySchema(Query):
     wait = fields.QueryInteger(0, 60, load_default=0, about="Seconds to wait for a first notice.")
 
 
-@routes.operation(
-    "POST",
-    "/players",
-    needs="viewer",
-    headers=["SecretIdempotencyKey"],
-    errors=[
-        *("invalid_api_key", "invalid_id_token", "guests_not_allowed", "player_not_found"),
-        *("idempotency_key_reused", "provider_unavailable", "invalid_recovery_code"),
-        "not_allowed",
-    ],
+@routes.operation("POST", "/players", needs="viewer")
+@routes.errors(
+    "invalid_api_key",
+    "invalid_id_token",
+    "guests_not_allowed",
+    "player_not_found",
+    "provider_unavailable",
+    "invalid_recovery_code",
+    "not_allowed",
 )
 @routes.body(SignInRequestSchema, {"name": "North"})
 @routes.reply(201, SignedIn, description="A new player.")
 @routes.reply(200, SignedIn, description="One more token for a player who exists.")
-def create_player(players: Players, wanted: signing_in.SignInRequest) -> Response:
+@routes.idempotent(is_secret=True)
+def create_player(players: Players, wanted: signing_in.SignInRequest, key: str | None) -> Response:
     """Make a guest, or sign in
 
     With only a `name`, a new guest. With `external_id` or `id_token`, that user of the app. Sent
@@ -104,7 +103,7 @@ def create_player(players: Players, wanted: signing_in.SignInRequest) -> Respons
     chosen one. Without it they count only for a new player. A token with `expires_in` can play,
     but cannot change the account. When its time is up, it gets 401 `token_expired`.
     """
-    session = signing_in.sign_in(players, caller(), wanted, secret_idempotency_key())
+    session = signing_in.sign_in(players, caller(), wanted, key)
     player = session.player
     players.figures.note_active(session.app, player)
     signed_in = SignedIn(profile_of(players, session.app, player, is_own=True), session.token)
@@ -114,7 +113,8 @@ def create_player(players: Players, wanted: signing_in.SignInRequest) -> Respons
     return reply(signed_in, 201 if session.is_new else 200)
 
 
-@routes.operation("GET", "/players/me", needs="player", errors=["player_not_found"])
+@routes.operation("GET", "/players/me", needs="player")
+@routes.errors("player_not_found")
 def get_own_profile(players: Players) -> Profile:
     """Read your profile
 
@@ -123,9 +123,8 @@ def get_own_profile(players: Players) -> Profile:
     return profile_of(players, *find_player(players.store, "me"), is_own=True)
 
 
-@routes.operation(
-    "PATCH", "/players/me", needs="player", errors=["player_not_found", "not_allowed"]
-)
+@routes.operation("PATCH", "/players/me", needs="player")
+@routes.errors("player_not_found", "not_allowed")
 @routes.body(ProfileChangeSchema, {"name": "South"})
 def change_own_profile(players: Players, changes: dict[str, str]) -> Profile:
     """Change your profile
@@ -140,9 +139,8 @@ def change_own_profile(players: Players, changes: dict[str, str]) -> Profile:
     return profile_of(players, *find_player(players.store, "me"), is_own=True)
 
 
-@routes.operation(
-    "DELETE", "/players/me", needs="account", errors=["player_not_found", "not_allowed"]
-)
+@routes.operation("DELETE", "/players/me", needs="account")
+@routes.errors("player_not_found", "not_allowed")
 @routes.reply(204, description="You are erased.")
 def erase_self(players: Players) -> None:
     """Erase yourself
@@ -153,7 +151,8 @@ def erase_self(players: Players) -> None:
     players.erasures.erase(account_holder().id)
 
 
-@routes.operation("DELETE", "/players/me/tokens", needs="player", errors=["not_allowed"])
+@routes.operation("DELETE", "/players/me/tokens", needs="player")
+@routes.errors("not_allowed")
 @routes.reply(204, description="Every device is signed out.")
 def sign_out_everywhere(players: Players) -> None:
     """Sign out every device
@@ -166,25 +165,17 @@ def sign_out_everywhere(players: Players) -> None:
 
 @routes.operation("GET", "/players/me/games", needs="player")
 @routes.query(GameListQuerySchema)
-def list_own_games(
-    players: Players,
-    limit: int,
-    dealt: bool,
-    practice: bool,
-    status: Status | None = None,
-    cursor: str | None = None,
-) -> GameList:
+def list_own_games(players: Players, **query: Any) -> GameList:
     """List your games
 
     The latest changed first. A waiting game in which your seat has not `joined` is a challenge or
     a rematch offer. A finished game stays listed, as `expired`, when the game itself has gone.
     """
-    return players.lists.page(
-        calling_player().id, status, limit, cursor, dealt=dealt, practice=practice
-    )
+    return players.lists.page(calling_player().id, **query)
 
 
-@routes.operation("GET", "/players/me/inbox", needs="player", errors=["too_many_streams"])
+@routes.operation("GET", "/players/me/inbox", needs="player")
+@routes.errors("too_many_streams")
 @routes.query(InboxQuerySchema)
 def read_inbox(players: Players, after: int, limit: int, wait: int) -> Inbox:
     """Read or wait for notices
@@ -204,7 +195,7 @@ def read_inbox(players: Players, after: int, limit: int, wait: int) -> Inbox:
 
 @routes.operation("GET", "/bots", needs="app")
 @routes.query(PageQuerySchema)
-def list_bots(players: Players, limit: int, cursor: str | None = None) -> BotList:
+def list_bots(players: Players, limit: int, cursor: str | None) -> BotList:
     """List the automated players that are online
 
     Those of this app that are waiting on their inbox now. Anyone can challenge one.
@@ -212,7 +203,7 @@ def list_bots(players: Players, limit: int, cursor: str | None = None) -> BotLis
     return players.bots.page(calling_app(), limit, cursor)
 
 
-@routes.operation("GET", "/players/<player_id>", needs="viewer", errors=["player_not_found"])
+@routes.operation("GET", "/players/<player_id>", needs="viewer")
 def get_profile(players: Players, player_id: str) -> Profile:
     """Read a player's profile
 
@@ -222,7 +213,7 @@ def get_profile(players: Players, player_id: str) -> Profile:
     return profile_of(players, *find_player(players.store, player_id), is_own=is_own)
 
 
-@routes.operation("DELETE", "/players/<player_id>", needs="backend", errors=["player_not_found"])
+@routes.operation("DELETE", "/players/<player_id>", needs="backend")
 @routes.reply(204, description="The player is erased.")
 def erase_player(players: Players, player_id: str) -> None:
     """Erase a player

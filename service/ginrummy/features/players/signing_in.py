@@ -129,11 +129,8 @@ class _SigningIn:
 
 
 def add_identity(players: Players, player: Identity, id_token: str) -> None:
-    app, accounts, subject = (
-        player.app,
-        players.accounts,
-        _subject_of(players, player.app, id_token),
-    )
+    app, accounts = player.app, players.accounts
+    subject = _subject_of(players, app, id_token)
     players.bans.refuse_if_banned(app, subject.provider, subject.id)
     if (holder := accounts.link(app, subject, player.id)) != player.id:
         if not players.erasures.write_tombstone(holder):
@@ -174,9 +171,8 @@ def _recover(players: Players, caller: Caller, code: str, key: str | None) -> Se
         if until := player.ban_in_force(players.service.now()):
             raise banned(until)
         with request_secrets(players.service.claims, caller, key, "recover", code) as secrets:
-            if not players.accounts.recover(
-                player.id, code, token := new_token(player.id, secrets)
-            ):
+            token = new_token(player.id, secrets)
+            if not players.accounts.recover(player.id, code, token):
                 raise Refused("invalid_recovery_code")
     return Session(app, player, token, is_new=False)
 
@@ -192,10 +188,9 @@ def _app_of(players: Players, caller: Caller, request: SignInRequest) -> App:
             raise invalid_field("app", "not_your_app" if caller.app else "no_such_app")
         return apps.named()[request.app]
     by_token = request.id_token is not None
+    named = apps.named().values()
     able = [
-        a
-        for a in apps.named().values()
-        if (a.settings.providers if by_token else a.settings.guests)
+        each for each in named if (each.settings.providers if by_token else each.settings.guests)
     ]
     if len(able) > 1:
         raise invalid_field("app", "several_apps")

@@ -153,21 +153,17 @@ class PlayerStore:
         player = self.find(player_id)
         return player if player and app.owns(player.app) else None
 
-    def change(
-        self, player_id: str, fields: Mapping[str, str | int], *, losable: bool = False
-    ) -> None:
-        self._if_there(player_id, "HSET", fields, losable=losable)
+    def change(self, player_id: str, fields: Mapping[str, str | int], **flags: bool) -> None:
+        self._if_there(player_id, "HSET", *chain(*fields.items()), **flags)
 
     def drop(self, player_id: str, field: str) -> None:
         self._redis.write("HDEL", of_player(player_id).player, field)
 
     def set_once(self, player_id: str, field: str, value: str) -> bool:
-        return self._if_there(player_id, "HSETNX", {field: value})
+        return self._if_there(player_id, "HSETNX", field, value)
 
-    def _if_there(
-        self, player_id: str, name: str, fields: Mapping[str, str | int], **flags: bool
-    ) -> bool:
+    def _if_there(self, player_id: str, command: str, *words: str | int, **flags: bool) -> bool:
         """So that it cannot bring back a player who is erased."""
         own = of_player(player_id).player
-        write, only_if = (name, own, *chain(*fields.items())), (("HEXISTS", own, "name"), 1)
-        return any(self._redis.write_together(write, only_if=only_if, **flags))
+        is_there = ("HEXISTS", own, "name"), 1
+        return bool(self._redis.write(command, own, *words, only_if=is_there, **flags))

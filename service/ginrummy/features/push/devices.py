@@ -33,7 +33,7 @@ class Devices:
     def remove(self, app: App, player_id: str, token: str) -> None:
         mark = self._redis.text("GET", key := _owner_key(app, token)) or ""
         if mark.startswith(player_id):  # else it has become another player's
-            self._redis.write_together(("DEL", key), only_if=(("GET", key), mark))
+            self._redis.write("DEL", key, only_if=(("GET", key), mark))
         self._redis.write("ZREM", _list_key(player_id), token)
 
     def listed(self, player_id: str) -> list[str]:

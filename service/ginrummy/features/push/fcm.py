@@ -38,9 +38,8 @@ class _Error(Struct):
 
 class FcmCourier:
     def __init__(self, fcm: Fcm, pushes: Pushes) -> None:
-        self.url = (
-            f"{fcm.url.rstrip('/')}/v1/projects/{quote(fcm.account.project_id)}/messages:send"
-        )
+        project = quote(fcm.account.project_id)
+        self.url = f"{fcm.url.rstrip('/')}/v1/projects/{project}/messages:send"
         self._pushes, self._http, self._signing_in = pushes, pool_for(fcm.url, 32), Semaphore()
         account = msgspec.to_builtins(fcm.account)
         self._credentials = Credentials.from_service_account_info(account, scopes=[_SCOPE])
@@ -57,10 +56,8 @@ class FcmCourier:
             return Answer("withdrawn")
         if wait := self._pushes.ms_until_allowed(push):
             return Answer("postponed", retry_after_seconds=wait / SECOND)
-        headers = {
-            "authorization": f"Bearer {self._credentials.token}",
-            "content-type": "application/json",
-        }
+        bearer = f"Bearer {self._credentials.token}"
+        headers = {"authorization": bearer, "content-type": "application/json"}
         message = _message_of(push, self._pushes.service.now())
         status, body, answer = post(self._http, self.url, message, headers)
         if answer.outcome == "delivered":

@@ -18,9 +18,8 @@ _DEVICE = "/players/me/devices/<token>"
 routes = Routes[Pushes]("push", "The phones that get a player's notices as pushes.")
 
 
-@routes.operation(
-    "PUT", _DEVICE, needs="player", errors=["invalid_request", "player_not_found", "not_allowed"]
-)
+@routes.operation("PUT", _DEVICE, needs="player")
+@routes.errors("invalid_request", "player_not_found", "not_allowed")
 @routes.reply(204, description="The device is yours.")
 def add_device(pushes: Pushes, token: str) -> None:
     """Register a device for pushes
@@ -55,10 +54,8 @@ def push_feature(pushes: Pushes) -> Feature:
             from ginrummy.features.push.fcm import FcmCourier  # it needs the push extra
             from ginrummy.features.webhooks.sender import Sender
 
-            courier = FcmCourier(app.fcm, pushes)
-            senders.append(
-                Sender(service, outbox_of(app.stored_as), courier, metrics.PUSHES, LONGEST_LIFE_MS)
-            )
+            outbox, courier = outbox_of(app.stored_as), FcmCourier(app.fcm, pushes)
+            senders.append(Sender(service, outbox, courier, metrics.PUSHES, LONGEST_LIFE_MS))
     return Feature(
         routes=[routes.bind(pushes)],
         notice_readers={"push": pushes.follow_notice} if senders else {},

@@ -1,6 +1,7 @@
 """Turning a notice into a push for each device. Its words are chosen when it is sent."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
@@ -45,16 +46,13 @@ def outbox_of(app_name: str) -> str:
     return f"{app_name}:pushes"
 
 
+@dataclass
 class Pushes:
-    def __init__(
-        self,
-        service: Service,
-        players: PlayerStore,
-        inboxes: Inboxes,
-        tournament_name: Callable[[str], str | None],
-    ) -> None:
-        self.service, self.players, self._inboxes = service, players, inboxes
-        self.devices, self._tournament_name = Devices(service.redis, service.now), tournament_name
+    service: Service
+    players: PlayerStore
+    devices: Devices
+    _inboxes: Inboxes
+    _tournament_name: Callable[[str], str | None]
 
     def follow_notice(self, job: Job) -> None:
         player = self.players.find(job.subject)
@@ -67,18 +65,15 @@ class Pushes:
                 _Waiting(type, job.subject, digest(token), job.body.decode())
             )
             entry = OutboxEntry(int(at), f"push_{digest(repr(body))[:24]}", body)
-            metrics.PUSHES.labels("dropped").inc(
-                add_to(self.service.redis, outbox, job.subject, entry)
-            )
+            add_to(self.service.redis, outbox, job.subject, entry, metrics.PUSHES)
 
     def finish(self, entry: OutboxEntry) -> Push | None:
         """None if it is too late: after a sign-out, an erasure, a block, newer news or its turn."""
         waiting = msgspec.json.decode(entry.body, type=_Waiting)
         player = self.players.find(waiting.player_id)
         app = self.service.apps.by_id(player.app) if player else None
-        tokens = [
-            t for t in self.devices.listed(waiting.player_id) if digest(t) == waiting.device_hash
-        ]
+        listed = self.devices.listed(waiting.player_id)
+        tokens = [token for token in listed if digest(token) == waiting.device_hash]
         if not (player and app and tokens):
             return None
         if not self.devices.is_theirs(app, player, tokens[0]):
@@ -103,9 +98,8 @@ class Pushes:
         data = {name: id for name, id in ids.items() if id}
         text = self._words_for(notice).text(player.language or ENGLISH)
         replaces = notice.rematch_id or next(iter(data.values()))
-        return Push(
-            app, player.id, tokens[0], text, {"type": notice.type, **data}, replaces, expires_at
-        )
+        data = {"type": notice.type, **data}
+        return Push(app, player.id, tokens[0], text, data, replaces, expires_at)
 
     def ms_until_allowed(self, push: Push) -> int:
         """If it is 0, the push is counted as sent."""
@@ -122,8 +116,5 @@ class Pushes:
         name = notice.other.name if notice.other else None
         if notice.tournament_id:
             name = self._tournament_name(notice.tournament_id)
-        return (
-            Message(f"push.{notice.type}", name=name)
-            if name
-            else Message(f"push.{notice.type}.unnamed")
-        )
+        code = f"push.{notice.type}"
+        return Message(code, name=name) if name else Message(f"{code}.unnamed")

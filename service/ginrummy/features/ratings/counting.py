@@ -70,11 +70,8 @@ class Ratings:
             self._catch_up(pool, news, list(places))
             changes = pool.rate(news.game_id, news.at, list(places), rule)
         # The news of a game that is made again has no id for a player who is since erased.
-        return (
-            dict(zip(places, changes, strict=True))
-            if changes and len(changes) == len(places)
-            else {}
-        )
+        is_whole = len(changes or ()) == len(places)
+        return dict(zip(places, changes, strict=True)) if changes and is_whole else {}
 
     def follow(self, tables: Tables, news: News) -> None:
         if changes := self.changes_of(news):

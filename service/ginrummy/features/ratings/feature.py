@@ -14,9 +14,10 @@ _KEYS = "app:[^:]+:ratings:[^:/]+(/.+)?"
 
 
 def ratings_feature(ratings: Ratings, tables: Tables) -> Feature:
+    follow = partial(ratings.follow, tables)
     return Feature(
         routes=[routes.bind(ratings), season_routes.routes.bind(ratings)],
-        followers=[Follower("ratings", partial(ratings.follow, tables), ratings.lacks)],
+        followers=[Follower("ratings", follow, ratings.lacks, take_back=ratings.take_back)],
         personal_data=[PersonalData("rating_changes", _KEYS, ratings.export, ratings.forget)],
         other_keys="app:[^:]+:(seasons|own-pools)",
         rules=[Rule(HISTORY_KEY, ratings.reconcile)],

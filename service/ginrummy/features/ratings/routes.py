@@ -69,40 +69,28 @@ def _pool(ratings: Ratings, app: App, name: str, is_automated: bool) -> Pool:
     return ratings.pool(app.id, pool_name(name.lower(), is_automated))
 
 
-@routes.operation(
-    "GET",
-    "/players/<player_id>/ratings/<pool>",
-    needs="viewer",
-    errors=["player_not_found", "pool_not_found", "token_required"],
-)
+@routes.operation("GET", "/players/<player_id>/ratings/<pool>", needs="viewer")
+@routes.errors("pool_not_found", "token_required")
 @routes.query(PageQuerySchema)
 def list_rating_changes(
-    ratings: Ratings, player_id: str, pool: str, limit: int, cursor: str | None = None
+    ratings: Ratings, player_id: str, pool: str, limit: int, cursor: str | None
 ) -> RatingHistory:
     """List the changes of a rating
 
     One for each rated game, the latest first. The id may be `me`.
     """
     app, player = find_player(ratings.players, player_id)
-    end = position_of(cursor)
-    found, older = _pool(ratings, app, pool, player.automated).changes(
-        player.id, None if end is None else int(end), limit
-    )
+    end, rated = position_of(cursor), _pool(ratings, app, pool, player.automated)
+    found, older = rated.changes(player.id, None if end is None else int(end), limit)
     changes = [
-        RatingChange(
-            each.game_id, moment(each.at), each.rating, each.deviation, each.rating - each.before
-        )
-        for each in found
+        RatingChange(c.game_id, moment(c.at), c.rating, c.deviation, c.rating - c.before)
+        for c in found
     ]
     return RatingHistory(changes, cursor_of(older) if older else None)
 
 
-@routes.operation(
-    "GET",
-    "/leaderboards/<pool>",
-    needs="organiser",
-    errors=["player_not_found", "pool_not_found", "season_not_found", "token_required"],
-)
+@routes.operation("GET", "/leaderboards/<pool>", needs="organiser")
+@routes.errors("player_not_found", "pool_not_found", "season_not_found", "token_required")
 @routes.query(LeaderboardQuerySchema)
 def get_leaderboard(
     ratings: Ratings,
@@ -110,9 +98,9 @@ def get_leaderboard(
     limit: int,
     provisional: bool,
     automated: bool,
-    season: str | None = None,
-    cursor: str | None = None,
-    around: str | None = None,
+    season: str | None,
+    cursor: str | None,
+    around: str | None,
 ) -> Leaderboard:
     """Read a leaderboard
 
@@ -128,17 +116,10 @@ def get_leaderboard(
     known = ratings.players.find_all(id for _, id, _ in page.entries)
     entries = [
         LeaderboardEntry(
-            rank,
-            id,
-            known[id].name,
-            skill.rating,
-            skill.games,
-            skill.is_provisional,
-            known[id].avatar,
-            automated,
+            rank, id, who.name, s.rating, s.games, s.is_provisional, who.avatar, automated
         )
-        for rank, id, skill in page.entries
-        if id in known
+        for rank, id, s in page.entries
+        if (who := known.get(id))
     ]
     end = page.first + limit
     return Leaderboard(entries, cursor_of(end) if end < page.size else None)

@@ -11,7 +11,7 @@ from ginrummy.platform.http import audit
 from ginrummy.platform.http.gate import caller, calling_app
 from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests.fields import Name, Request, Time
-from ginrummy.platform.http.requests.idempotency import idempotency_key, request_secrets
+from ginrummy.platform.http.requests.idempotency import request_secrets
 from ginrummy.platform.http.routes import Routes
 
 routes = Routes[Ratings]("seasons", "Fresh starts for the leaderboards.")
@@ -26,21 +26,17 @@ class SeasonList(Struct):
     seasons: list[Season]
 
 
-@routes.operation(
-    "POST",
-    "/seasons",
-    needs="staff",
-    headers=["IdempotencyKey"],
-    errors=["idempotency_key_reused", "not_allowed"],
-)
+@routes.operation("POST", "/seasons", needs="staff")
+@routes.errors("not_allowed")
 @routes.body(SeasonRequestSchema, {"name": "Spring"})
 @routes.reply(201, Season)
-def create_season(ratings: Ratings, asked: dict[str, Any]) -> Response:
+@routes.idempotent()
+def create_season(ratings: Ratings, asked: dict[str, Any], key: str | None) -> Response:
     """Start a season
 
     Its boards start empty, and each rating moves halfway back to 1500.
     """
-    with request_secrets(ratings.claims, caller(), idempotency_key(), "season", asked) as secrets:
+    with request_secrets(ratings.claims, caller(), key, "season", asked) as secrets:
         terms = secrets.id(), asked["name"], asked.get("starts_at")
         season = ratings.seasons.add(calling_app().id, *terms)
     audit.record("start_season", season.id, season.name)
@@ -56,12 +52,8 @@ def list_seasons(ratings: Ratings) -> SeasonList:
     return SeasonList(ratings.seasons.all(calling_app().id)[::-1])
 
 
-@routes.operation(
-    "DELETE",
-    "/seasons/<season_id>",
-    needs="staff",
-    errors=["season_not_found", "season_has_started"],
-)
+@routes.operation("DELETE", "/seasons/<season_id>", needs="staff")
+@routes.errors("season_has_started")
 @routes.reply(204, description="The season will not start.")
 def cancel_season(ratings: Ratings, season_id: str) -> None:
     """Cancel a season that has not started

@@ -1,5 +1,7 @@
 """An app's seasons. Starting one writes one entry: ratings are moved when they are next read."""
 
+from itertools import pairwise
+from math import inf
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +13,7 @@ from ginrummy.platform.redis.client import Redis
 from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.times import MINUTE, Moment, Now, moment_or_none
 
+Status = Literal["past", "current", "upcoming"]
 MOST_SEASONS = 500
 FIRST_NAME = "Season 1"
 SLACK_MS = MINUTE  # a caller's "now" is a little in the past when it arrives
@@ -25,7 +28,7 @@ class Season(Struct):
 
     id: str
     name: str
-    status: Literal["past", "current", "upcoming"]
+    status: Status
     starts_at: Moment | None
     ends_at: Moment | None
 
@@ -44,18 +47,13 @@ class Seasons:
         known, now = self._redis.scores(_key(app_id), 0, -1), self._now()
         names = [FIRST_NAME, *(each.partition(" ")[2] for each in known)]
         times = [None, *map(int, known.values()), None]
-        return [
-            Season(
-                str(number),
-                name,
-                "upcoming" if (start or 0) > now else "past" if end and end <= now else "current",
-                moment_or_none(start),
-                moment_or_none(end),
+        seasons = []
+        for number, (name, (start, end)) in enumerate(zip(names, pairwise(times), strict=True), 1):
+            status: Status = (
+                "upcoming" if (start or 0) > now else "past" if (end or inf) <= now else "current"
             )
-            for number, (name, start, end) in enumerate(
-                zip(names, times, times[1:], strict=False), 1
-            )
-        ]
+            seasons.append(Season(str(number), name, status, *map(moment_or_none, (start, end))))
+        return seasons
 
     @retry_on_conflict
     def add(self, app_id: str | None, request_id: str, name: str, starts_at: int | None) -> Season:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from struct import Struct as Layout
 from typing import NamedTuple
 
@@ -83,28 +84,21 @@ class Pool:
             )
             if counted is not None:
                 return list(map(float, counted.split()))
-            season, erased = (
-                max(self.season, int(closed_before or 1)),
-                dict(zip(ids, parting, strict=False)),
-            )
+            season = max(self.season, int(closed_before or 1))
+            erased = {id: last for id, last in zip(ids, parting, strict=False) if last is not None}
+            stored = (self._stored(change, id).skill_in(season) or Skill() for id in ids)
             before = [
-                (
-                    decode_skill(erased[id])
-                    if erased[id]
-                    else self._stored(change, id).skill_in(season)
-                )
-                or Skill()
-                for id in ids
+                decode_skill(erased[id]) if erased.get(id) else s
+                for id, s in zip(ids, stored, strict=True)
             ]
             games = list(zip(ids, before, rule(before), strict=True))
-            for id, old, new in (each for each in games if erased[each[0]] is None):
+            for id, old, new in (each for each in games if each[0] not in erased):
                 self._put(change, id, season, new)
                 change.write("HSET", self._latest, id, season, "season", season)
                 self._add_to_history(change, id, game_id, at, old, new)
             changes = [new.rating - old.rating for _, old, new in games]
-            change.write(
-                "SET", self._mark(game_id), " ".join(map(str, changes)), "EX", COUNTED_SECONDS
-            )
+            noted = " ".join(map(str, changes))
+            change.write("SET", self._mark(game_id), noted, "EX", COUNTED_SECONDS)
         return changes
 
     def never_rate(self, game_id: str) -> None:
@@ -129,7 +123,7 @@ class Pool:
             if not (after := without_game(before, max(rated_in, ended_in_season), gain)):
                 return  # erased meanwhile
             old, new = (
-                after_seasons(s[max(s)], max(self.season - max(s), 0)) for s in (before, after)
+                _Stored(max(s), s[max(s)]).skill_in(self.season) or Skill() for s in (before, after)
             )
             self._add_to_history(change, player_id, game_id, at, old, new)
             change.write("HSET", self._latest, player_id, max(after))
@@ -171,15 +165,10 @@ class Pool:
         if not (ratings := self._redis.scores(board, first, first + limit - 1, "REV")):
             return BoardPage(first, 0, [])
         best = max(ratings.values())
-        reads = (
-            ("ZCARD", board),
-            ("ZCOUNT", board, f"({best}", "+inf"),
-            ("HMGET", boards.skills, *ratings),
-        )
-        (size, above, skills), entries = self._redis.read_all(reads), []
-        for place, ((id, rating), skill) in enumerate(
-            zip(ratings.items(), skills, strict=True), first
-        ):
+        counts = ("ZCARD", board), ("ZCOUNT", board, f"({best}", "+inf")
+        size, above, skills = self._redis.read_all([*counts, ("HMGET", boards.skills, *ratings)])
+        entries = []
+        for place, (id, rating), skill in zip(count(first), ratings.items(), skills, strict=False):
             if rating != best:
                 above, best = place, rating
             if skill:  # a game may have been rated between the two reads
@@ -189,8 +178,7 @@ class Pool:
     @retry_on_conflict
     def set_ranked(self, player_id: str, *, is_ranked: bool) -> None:
         with self._redis.transaction(player_id, even_if_full=True) as change:
-            mark = ("ZREM", self._unranked) if is_ranked else ("ZADD", self._unranked, 0)
-            change.write(*mark, player_id)
+            change.set_score(self._unranked, player_id, None if is_ranked else 0)
             for season, skill in self._skills_by_season(change, player_id).items():
                 self._put(change, player_id, season, skill, is_ranked)
 
@@ -203,14 +191,13 @@ class Pool:
         with self._redis.transaction(player_id, even_if_full=True) as change:
             stored = self._stored(change, player_id)
             for season in range(1, stored.season + 1):
-                self._put(change, player_id, season, None, is_ranked=False)
+                self._put(change, player_id, season, None, ranked=False)
             change.write("UNLINK", self._history(player_id))
             change.write("HDEL", self._latest, player_id)
             change.write("ZREM", self._unranked, player_id)
             last = encode_skill(skill) if (skill := stored.skill_in(self.season)) else b""
-            change.write(
-                "SET", self._erased_rating_key(player_id), last, "NX", "EX", ERASED_RATING_SECONDS
-            )
+            lasts = "EX", ERASED_RATING_SECONDS
+            change.write("SET", self._erased_rating_key(player_id), last, "NX", *lasts)
 
     @retry_on_conflict
     def _close_past_seasons(self) -> None:
@@ -225,20 +212,17 @@ class Pool:
         id: str,
         season: int,
         skill: Skill | None,
-        is_ranked: bool | None = None,
+        ranked: bool | None = None,
     ) -> None:
         """Store a player's skill in one season, and put them where they belong on its boards."""
         skills, board, settled = self.boards(season)
-        if is_ranked is None:
-            is_ranked = change.read("ZSCORE", self._unranked, id) is None
-        change.write(
-            *(("HSET", skills, id, encode_skill(skill)) if skill else ("HDEL", skills, id))
-        )
-        for key, fewest_games in ((board, 1), (settled, SETTLED_GAMES)):
-            if skill and is_ranked and skill.games >= fewest_games:
-                change.write("ZADD", key, skill.rating, id)
-            else:
-                change.write("ZREM", key, id)
+        if ranked is None:
+            ranked = change.read("ZSCORE", self._unranked, id) is None
+        change.set_field(skills, id, encode_skill(skill) if skill else None)
+        for key, fewest in ((board, 1), (settled, SETTLED_GAMES)):
+            change.set_score(
+                key, id, skill.rating if skill and ranked and skill.games >= fewest else None
+            )
 
     def _add_to_history(
         self, change: Transaction, player_id: str, game_id: str, at: int, old: Skill, new: Skill

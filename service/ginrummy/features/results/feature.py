@@ -13,7 +13,7 @@ routes = Routes[ResultsFeed]("results", "Every ended game of an app, for its bac
 
 @routes.operation("GET", "/results", needs="backend")
 @routes.query(PageQuerySchema)
-def list_results(feed: ResultsFeed, limit: int, cursor: str | None = None) -> ResultPage:
+def list_results(feed: ResultsFeed, limit: int, cursor: str | None) -> ResultPage:
     """Read the results feed
 
     Every ended game of the app exactly once, the oldest first, for 30 days. Keep `next_cursor`,
@@ -23,7 +23,7 @@ def list_results(feed: ResultsFeed, limit: int, cursor: str | None = None) -> Re
 
 
 def results_feature(feed: ResultsFeed) -> Feature:
-    follower = Follower("results", feed.follow, feed.lacks)
+    follower = Follower("results", feed.follow, feed.lacks, False, feed.mark_voided, feed.is_voided)
     keys = "app:[^:]+:results(/seen|/rewritten|/voided|/days)?"
     kept = PersonalData("seat_metadata", keys, feed.export, feed.erase_seat, is_by_game=True)
     return Feature([routes.bind(feed)], [follower], personal_data=[kept])

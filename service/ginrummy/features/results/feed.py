@@ -38,13 +38,9 @@ class _Keys(NamedTuple):
 
 class ResultsFeed:
     def __init__(
-        self,
-        service: Service,
-        players: PlayerStore,
-        lists: GameLists,
-        rating_changes: RatingChanges,
+        self, service: Service, players: PlayerStore, lists: GameLists, changes: RatingChanges
     ) -> None:
-        self._lists, self._rating_changes = lists, rating_changes
+        self._lists, self._rating_changes = lists, changes
         self._service, self._redis, self._players = service, service.redis, players
 
     def follow(self, news: News) -> None:
@@ -66,16 +62,15 @@ class ResultsFeed:
         if news.owner is None or news.at < self._service.now() - RESULTS_KEPT_MS + DAY:
             return False
         app = self._service.apps.by_id(news.owner)
-        return not self._redis.read(
-            "ZSCORE", _keys(app.id if app else news.owner).seen, news.game_id
-        )
+        seen = _keys(app.id if app else news.owner).seen
+        return not self._redis.read("ZSCORE", seen, news.game_id)
 
     def mark_voided(self, news: News) -> None:
         if app := self._service.apps.by_id(news.owner):
             self._redis.write("HSET", _voided_key(app), news.game_id, "")
             self._redis.write("PEXPIRE", _voided_key(app), RESULTS_KEPT_MS)
 
-    def is_marked_voided(self, news: News) -> bool:
+    def is_voided(self, news: News) -> bool:
         app = self._service.apps.by_id(news.owner)
         if app is None or news.at < self._service.now() - RESULTS_KEPT_MS + DAY:
             return True
@@ -125,19 +120,9 @@ class ResultsFeed:
         return ResultPage(results, cursor_of(f"{name}={place}"))
 
     def _read(self, names: _Keys, after: str, count: int) -> list[tuple[Place, bytes]]:
-        entries, rewritten = self._redis.read_together(
-            ("XRANGE", names.feed, f"({after}", "+", "COUNT", count),
-            (
-                "ZRANGE",
-                names.rewritten,
-                f"({_padded(_place_of(after))}~",
-                "+",
-                "BYLEX",
-                "LIMIT",
-                0,
-                count,
-            ),
-        )
+        span = f"({_padded(_place_of(after))}~", "+", "BYLEX", "LIMIT", 0, count
+        in_feed = "XRANGE", names.feed, f"({after}", "+", "COUNT", count
+        entries, rewritten = self._redis.read_together(in_feed, ("ZRANGE", names.rewritten, *span))
         rows = [(id, fields[1]) for id, fields in entries]
         rows += (member.split(b" ", 1) for member in rewritten)
         return sorted((_place_of(id.decode()), result) for id, result in rows)[:count]
@@ -152,15 +137,12 @@ class ResultsFeed:
         with self._redis.transaction(even_if_full=True) as change:
             moved = change.read("ZRANGE", names.rewritten, *span, "BYLEX")
             result = _decode(moved[0].partition(b" ")[2]) if moved else found[1]
-            for seat in (
-                each for each in result.players if each.player_id == player_id and each.metadata
-            ):
+            for seat in (s for s in result.players if s.player_id == player_id and s.metadata):
                 seat.metadata = {}
+                row = f"{padded} ".encode() + msgspec.json.encode(result)
                 change.write("XDEL", names.feed, id)
                 change.write("ZREMRANGEBYLEX", names.rewritten, *span)
-                change.write(
-                    "ZADD", names.rewritten, 0, f"{padded} ".encode() + msgspec.json.encode(result)
-                )
+                change.write("ZADD", names.rewritten, 0, row)
                 change.write("PEXPIRE", names.rewritten, RESULTS_KEPT_MS)
 
 

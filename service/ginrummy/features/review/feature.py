@@ -29,13 +29,8 @@ class ReviewQuerySchema(Query):
     wait = QueryInteger(0, 60, load_default=0, about="Seconds to wait for the review to be ready.")
 
 
-@routes.operation(
-    "GET",
-    "/games/<game_id>/review",
-    needs="viewer",
-    rate_limited=True,
-    errors=[*READ_REFUSALS, "game_not_finished", "review_needs_two_seats", "too_many_streams"],
-)
+@routes.operation("GET", "/games/<game_id>/review", needs="viewer", rate_limited=True)
+@routes.errors(*READ_REFUSALS, "game_not_finished", "review_needs_two_seats", "too_many_streams")
 @routes.query(ReviewQuerySchema)
 @routes.reply(200, Review)
 @routes.reply(202, ReviewProgress, headers=reply_header("Retry-After", "Seconds to wait."))
@@ -54,17 +49,11 @@ def answer(lines: Lines, asking: Caller, game_id: str, wait: int) -> Response:
         raise Refused("review_needs_two_seats")
     reviews, give_up_at = lines.reviews, time.monotonic() + wait
     if not (stored := reviews.read(game_id)).parts:
-        lines.join(
-            digest(name_of(asking)), game_id, has_key=bool(asking.key_app and not asking.player)
-        )
+        has_key = bool(asking.key_app and not asking.player)
+        lines.join(digest(name_of(asking)), game_id, has_key=has_key)
     if wait and not stored.parts:
-        client = waiting_client(is_seated=False)
-        with (
-            client,
-            reviews.tables.service.subscriber.listening(
-                channel_of(game_id), lambda _: client.wake()
-            ),
-        ):
+        client, subscriber = waiting_client(is_seated=False), reviews.tables.service.subscriber
+        with client, subscriber.listening(channel_of(game_id), lambda _: client.wake()):
             while not stored.parts and not client.must_stop and time.monotonic() < give_up_at:
                 client.wait(give_up_at - time.monotonic())
                 stored = reviews.read(game_id)

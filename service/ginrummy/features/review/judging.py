@@ -90,9 +90,8 @@ class _Seats:
             event_id, view.hand_number, seat, view.you.cards, upcard, view.stock_count, played
         )
         if played.type == "draw_stock":
-            gain = luck.of_draw(
-                judge.evaluation, game.hand.stock, f"{game.seed} {view.hand_number}"
-            )
+            seed = f"{game.seed} {view.hand_number}"
+            gain = luck.of_draw(judge.evaluation, game.hand.stock, seed)
             finding = replace(finding, luck=round(gain, 2))
         if not is_a_choice(view.legal_moves) or recorded.by == "clock":
             return finding
@@ -103,10 +102,8 @@ class _Seats:
         if played == judge.best:
             return replace(finding, best=played)
         loss, error = judge.loss_of(played)
-        grade, reasons = grade_of(loss, error), _as_stored(judge.reasons(played))
-        return replace(
-            finding, best=judge.best, loss=loss, error=error, grade=grade, reasons=reasons
-        )
+        finding = replace(finding, best=judge.best, reasons=_as_stored(judge.reasons(played)))
+        return replace(finding, loss=loss, error=error, grade=grade_of(loss, error))
 
     def luck_of_deal(self, game: Game, seat: int) -> float:
         view, known = (judge := self._judge_for(game, seat)).view, judge.known
@@ -115,9 +112,8 @@ class _Seats:
         def worth(hand: int) -> float:
             return Evaluation(view, known._replace(held=hand)).worth_of([hand])[0]
 
-        return worth(mask_of(view.you.cards)) - fmean(
-            map(worth, luck.other_deals(view, f"{game.seed} {seat}"))
-        )
+        others = luck.other_deals(view, f"{game.seed} {seat}")
+        return worth(mask_of(view.you.cards)) - fmean(map(worth, others))
 
     def _judge_for(self, game: Game, seat: int) -> Judge:
         view, story = view_for(game, seat), self._stories.get(seat)

@@ -154,17 +154,11 @@ def review_of(
         )
         for seat in (0, 1)
     ]
-    blamed = sorted(
-        (each for each in findings if each.grade in BLAMED), key=lambda each: -each.loss
-    )
+    blamed = sorted((f for f in findings if f.grade in BLAMED), key=lambda each: -each.loss)
     left_out = Message("review.cut_short", moves=MOST_MOVES, hand=max(hands, default=0))
-    return Review(
-        players,
-        list(hands.values()),
-        decisions,
-        left_out.worded(language) if is_cut_short else None,
-        [[each.event_id for each in blamed if each.seat == seat][:WORST] for seat in (0, 1)],
-    )
+    worst = [[each.event_id for each in blamed if each.seat == seat][:WORST] for seat in (0, 1)]
+    omitted = left_out.worded(language) if is_cut_short else None
+    return Review(players, list(hands.values()), decisions, omitted, worst)
 
 
 def _decision(finding: Finding, best: Move, language: str) -> Decision:

@@ -39,18 +39,15 @@ class Reviews:
         if not review and not is_reviewed(review := (game := store.archived(game_id)).review):
             store.bring_back(game.whole()._replace(review={}))  # a review is made only in Redis
         if not is_reviewed(review):
-            return Stored(
-                int(review.get("review:done", 0)) / int(review.get("review:total", 1)), []
-            )
+            done, total = int(review.get("review:done", 0)), int(review.get("review:total", 1))
+            return Stored(done / total, [])
         parts = (review[f"review:{n + 1}"] for n in range(int(review["review:parts"])))
         whole = [_decode(zlib.decompress(part)) for part in parts]
         return Stored(1, whole, is_cut_short=int(review["review:total"]) > MOST_MOVES)
 
     def add_a_part(self, game_id: str) -> bool:
         """Return False if the review is whole, or its game has gone."""
-        from ginrummy.features.review.judging import (
-            parts_of,  # only compute workers load the evaluator
-        )
+        from ginrummy.features.review.judging import parts_of  # it loads the evaluator
 
         key = keys.of_game(game_id).game
         with suppress(GameNotFound), self._redis.transaction() as change:
@@ -65,13 +62,9 @@ class Reviews:
             start = self._start_of_record(table)
             part, total = next(parts_of(start, int(done or 0), table.backstory)), len(start.moves)
             # One move more than is reviewed marks a review that is cut short.
-            done, count = (
-                total if part.next_move >= MOST_MOVES else part.next_move,
-                int(count or 0) + 1,
-            )
-            change.write(
-                "HSET", key, f"review:{count}", zlib.compress(msgspec.msgpack.encode(part))
-            )
+            done = total if part.next_move >= MOST_MOVES else part.next_move
+            count, packed = int(count or 0) + 1, zlib.compress(msgspec.msgpack.encode(part))
+            change.write("HSET", key, f"review:{count}", packed)
             change.write("HSET", key, "review:parts", count, "review:at", self._now())
             change.write("HSET", key, "review:done", done, "review:total", total)
             if done == total:
@@ -82,9 +75,8 @@ class Reviews:
     def _start_of_record(self, table: Table) -> record.Record:
         """No more of the log is read than a review can cover."""
         players = [record.RecordedPlayer(seat.name, seat.bot) for seat in table.seats]
-        facts = [
-            logged.fact for logged in islice(self.tables.store.whole_log(table), 2 * MOST_MOVES)
-        ]
+        log = islice(self.tables.store.whole_log(table), 2 * MOST_MOVES)
+        facts = [logged.fact for logged in log]
         moves = record.moves_in(((fact, None) for fact in facts), players)
         return replace(
             record.outline(table.id, table.game, players, ()),

@@ -1,6 +1,7 @@
 """What this feature declares."""
 
 from ginrummy.features.feature import Feature, PersonalData
+from ginrummy.features.social.reports import REPORT_KEYS
 from ginrummy.features.social.routes import Social, routes
 from ginrummy.platform.jobs.reconciler import Rule
 
@@ -12,9 +13,7 @@ def social_feature(social: Social) -> Feature:
         personal_data=[
             PersonalData("friends", "friends:.+|pair:.+", friends.export_friends, friends.erase),
             PersonalData("blocks", "blocks:.+|blocked_by:.+", friends.export_blocks, friends.erase),
-            PersonalData(
-                "reports", "reports:.+|app:[^:]+:reports/.+", reports.export, reports.erase
-            ),
+            PersonalData("reports", REPORT_KEYS, reports.export, reports.erase),
         ],
         rules=[
             Rule("pair:([^:]+):([^:]+)", friends.reconcile_pair),

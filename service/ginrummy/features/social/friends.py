@@ -46,10 +46,8 @@ class Friends:
             state = pair.state_for(player_id)
             if state is None and other.challenges == "nobody":
                 raise Refused("not_accepting")
-            if (
-                state in (None, "received")
-                and self._pairs.count(lists_of(player_id).friends, 1) >= MOST_FRIENDS
-            ):
+            own = lists_of(player_id).friends
+            if state in (None, "received") and self._pairs.count(own, 1) >= MOST_FRIENDS:
                 raise Refused("too_many_friends", Message("too_many_friends", limit=MOST_FRIENDS))
             if state is None:
                 received = self._pairs.count(lists_of(other.id).friends, 0, 0)
@@ -64,13 +62,10 @@ class Friends:
         pair = self._pairs.between(player_id, other.id)
         state, is_open = pair.state_for(player_id), not pair.blocked_by
         is_playing = not other.ban_in_force(self._now())
-        return Relation(
-            friendship=state,
-            blocked=player_id in pair.blocked_by,
-            may_challenge=is_open and is_playing and accepts_challenges(other, pair),
-            may_befriend=state == "received"
-            or (is_open and state is None and other.challenges != "nobody"),
-        )
+        may_ask = is_open and state is None and other.challenges != "nobody"
+        may_challenge = is_open and is_playing and accepts_challenges(other, pair)
+        blocked = player_id in pair.blocked_by
+        return Relation(state, blocked, may_challenge, may_befriend=may_ask or state == "received")
 
     def part(self, player_id: str, other_id: str) -> None:
         self._change(player_id, other_id, Pair.parted)
@@ -89,15 +84,12 @@ class Friends:
 
     def friends_of(self, player_id: str, limit: int, cursor: str | None) -> FriendList:
         rows, following = self._page(lists_of(player_id).friends, limit, cursor)
-        return FriendList(
-            self._friends([(other, STATES[score]) for other, score in rows]), following
-        )
+        return FriendList(self._friends([(each, STATES[n]) for each, n in rows]), following)
 
     def blocks_of(self, player_id: str, limit: int, cursor: str | None) -> BlockList:
         rows, following = self._page(lists_of(player_id).blocks, limit, cursor)
-        return BlockList(
-            [Block(o.id, o.name, o.avatar, moment(at), o.automated) for o, at in rows], following
-        )
+        blocks = [Block(o.id, o.name, o.avatar, moment(at), o.automated) for o, at in rows]
+        return BlockList(blocks, following)
 
     def export_friends(self, app: App, player_id: str) -> Iterator[object]:
         count = self._pairs.count(lists_of(player_id).friends)
@@ -132,9 +124,8 @@ class Friends:
                 self._inboxes.add([own], "friend_request", pair.at, other)
             elif notify and pair.are_friends and pair.asked_by == own:
                 self._inboxes.add([own], "friend_added", pair.at, other)
-            for game in (
-                list(self._lists.every_game(own, "waiting")) if own in pair.blocked_by else ()
-            ):
+            offers = self._lists.every_game(own, "waiting") if own in pair.blocked_by else ()
+            for game in list(offers):
                 if any(seat.player_id == other for seat in game.players):
                     managing.part_players(self._tables, game.id, own, other)
         if pairs.between(first_id, second_id) != pair:  # so what was just copied may be old
@@ -159,15 +150,9 @@ class Friends:
 
     def _friends(self, rows: Sequence[tuple[Player, State]]) -> list[Friend]:
         games = self._lists.games_to_watch([each.id for each, state in rows if state == "friend"])
-        return [
-            Friend(
-                other.id,
-                other.name,
-                other.avatar,
-                state,
-                self._now() - other.seen_at < ONLINE_MS if state == "friend" else None,
-                other.automated,
-                games.get(other.id),
-            )
-            for other, state in rows
-        ]
+        friends = []
+        for who, state in rows:
+            online = self._now() - who.seen_at < ONLINE_MS if state == "friend" else None
+            now_doing = state, online, who.automated, games.get(who.id)
+            friends.append(Friend(who.id, who.name, who.avatar, *now_doing))
+        return friends

@@ -21,9 +21,8 @@ class Pair(Struct, frozen=True, omit_defaults=True):
     def state_for(self, player_id: str) -> State | None:
         if self.asked_by is None:
             return None
-        return (
-            "friend" if self.are_friends else "sent" if self.asked_by == player_id else "received"
-        )
+        asking: State = "sent" if self.asked_by == player_id else "received"
+        return "friend" if self.are_friends else asking
 
     def asked(self, player_id: str, now: int) -> "Pair":
         """Asking someone who has asked you accepts."""
@@ -39,6 +38,4 @@ class Pair(Struct, frozen=True, omit_defaults=True):
         return self if is_known else Pair(blocked_by=(*self.blocked_by, player_id), at=now)
 
     def unblocked(self, player_id: str) -> "Pair":
-        return replace(
-            self, blocked_by=tuple(each for each in self.blocked_by if each != player_id)
-        )
+        return replace(self, blocked_by=tuple(id for id in self.blocked_by if id != player_id))

@@ -21,6 +21,7 @@ from ginrummy.platform.service import Service
 from ginrummy.platform.times import DAY, moment
 from ginrummy.platform.tokens import ID, RequestSecrets, digest
 
+REPORT_KEYS = "reports:.+|app:[^:]+:reports/.+"
 KEPT_MS = 180 * DAY
 BY_ONE_PLAYER = RateLimit(20, 86400)
 _decode = msgspec.json.Decoder(Report).decode
@@ -35,9 +36,8 @@ class Reports:
     ) -> Report:
         """The same report on the same day is one report, so sending it again is harmless."""
         now, app = self._service.now(), by.app
-        id = RequestSecrets(
-            repr((by.id, about.id, about.name, reason, game_id, text, now // DAY)).encode()
-        ).id()
+        terms = by.id, about.id, about.name, reason, game_id, text, now // DAY
+        id = RequestSecrets(repr(terms).encode()).id()
         if known := self.find(app, id):
             return known
         self._service.headroom.reserve(id, 1024 + 2 * len((text or "").encode(errors="replace")))
@@ -72,8 +72,7 @@ class Reports:
 
     def page(self, app: App, status: str, limit: int, cursor: str | None) -> ReportList:
         after = position_of(cursor, "[0-9]{13}:[a-z2-7]{20}")
-        span = f"({after}" if after else "-", "+", "BYLEX", "LIMIT", 0, limit + 1
-        positions = self._redis.texts("ZRANGE", _list_key(app, status), *span)
+        positions = self._redis.following(_list_key(app, status), after, limit + 1)
         found = parallel_map(lambda position: self.find(app, position[14:]), positions[:limit])
         following = cursor_of(positions[limit - 1]) if len(positions) > limit else None
         return ReportList([report for report in found if report], following)
@@ -81,12 +80,7 @@ class Reports:
     def export(self, app: App, player_id: str) -> Iterator[object]:
         """A report about the player does not say who made it, or in what words."""
         for report in filter(None, (self.find(app, id) for id in self._ids_of(player_id))):
-            about = {
-                "at": report.at,
-                "player_id": player_id,
-                "name": report.name,
-                "reason": report.reason,
-            }
+            about = {name: getattr(report, name) for name in ("at", "player_id", "name", "reason")}
             yield report if report.reporter_id == player_id else about
 
     def erase(self, app: App, player_id: str) -> None:

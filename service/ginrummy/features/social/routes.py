@@ -43,7 +43,6 @@ class Social(NamedTuple):
 
 routes = Routes[Social]("social", "Friends, blocks and reports. A friend code works as an id.")
 _FRIEND, _BLOCK = "/players/me/friends/<player_id>", "/players/me/blocks/<player_id>"
-_WRONG = ("player_not_found", "invalid_request")
 
 
 class ReportRequestSchema(Request):
@@ -57,7 +56,7 @@ class ReportRequestSchema(Request):
 
 @routes.operation("GET", "/players/me/friends", needs="player")
 @routes.query(PageQuerySchema)
-def list_friends(social: Social, limit: int, cursor: str | None = None) -> FriendList:
+def list_friends(social: Social, limit: int, cursor: str | None) -> FriendList:
     """List your friends
 
     Requests that you have received come first, then friends, then requests that you have sent. A
@@ -66,9 +65,8 @@ def list_friends(social: Social, limit: int, cursor: str | None = None) -> Frien
     return social.friends.friends_of(calling_player().id, limit, cursor)
 
 
-@routes.operation(
-    "PUT", _FRIEND, needs="player", errors=[*_WRONG, "not_accepting", "too_many_friends"]
-)
+@routes.operation("PUT", _FRIEND, needs="player")
+@routes.errors("invalid_request", "not_accepting", "too_many_friends")
 def add_friend(social: Social, player_id: str) -> Friend:
     """Ask for a friendship, or accept one
 
@@ -77,7 +75,8 @@ def add_friend(social: Social, player_id: str) -> Friend:
     return social.friends.ask(calling_player().id, social.other(player_id))
 
 
-@routes.operation("DELETE", _FRIEND, needs="player", errors=_WRONG)
+@routes.operation("DELETE", _FRIEND, needs="player")
+@routes.errors("invalid_request")
 @routes.reply(204, description="You are not friends, and neither has asked.")
 def remove_friend(social: Social, player_id: str) -> None:
     """Decline, withdraw or end a friendship
@@ -87,7 +86,8 @@ def remove_friend(social: Social, player_id: str) -> None:
     social.friends.part(calling_player().id, social.other(player_id).id)
 
 
-@routes.operation("GET", "/players/me/relations/<player_id>", needs="player", errors=_WRONG)
+@routes.operation("GET", "/players/me/relations/<player_id>", needs="player")
+@routes.errors("invalid_request")
 def get_relation(social: Social, player_id: str) -> Relation:
     """Read what stands between you and a player
 
@@ -98,7 +98,7 @@ def get_relation(social: Social, player_id: str) -> Relation:
 
 @routes.operation("GET", "/players/me/blocks", needs="player")
 @routes.query(PageQuerySchema)
-def list_blocks(social: Social, limit: int, cursor: str | None = None) -> BlockList:
+def list_blocks(social: Social, limit: int, cursor: str | None) -> BlockList:
     """List the players whom you have blocked
 
     The oldest first.
@@ -106,7 +106,8 @@ def list_blocks(social: Social, limit: int, cursor: str | None = None) -> BlockL
     return social.friends.blocks_of(calling_player().id, limit, cursor)
 
 
-@routes.operation("PUT", _BLOCK, needs="player", errors=[*_WRONG, "too_many_blocks"])
+@routes.operation("PUT", _BLOCK, needs="player")
+@routes.errors("invalid_request", "too_many_blocks")
 @routes.reply(204, description="They are blocked.")
 def block_player(social: Social, player_id: str) -> None:
     """Block a player
@@ -117,7 +118,8 @@ def block_player(social: Social, player_id: str) -> None:
     social.friends.block(calling_player().id, social.other(player_id).id)
 
 
-@routes.operation("DELETE", _BLOCK, needs="player", errors=_WRONG)
+@routes.operation("DELETE", _BLOCK, needs="player")
+@routes.errors("invalid_request")
 @routes.reply(204, description="You are not blocking them.")
 def unblock_player(social: Social, player_id: str) -> None:
     """Unblock a player
@@ -127,7 +129,8 @@ def unblock_player(social: Social, player_id: str) -> None:
     social.friends.unblock(calling_player().id, social.other(player_id).id)
 
 
-@routes.operation("POST", "/reports", needs="player", errors=_WRONG)
+@routes.operation("POST", "/reports", needs="player")
+@routes.errors("player_not_found")
 @routes.body(ReportRequestSchema, {"player_id": "m4vjq2xk7t3zr5bwc6hd", "reason": "name"})
 @routes.reply(201, Report)
 def create_report(social: Social, asked: dict[str, Any]) -> Response:
@@ -138,7 +141,5 @@ def create_report(social: Social, asked: dict[str, Any]) -> Response:
     if (game_id := asked.get("game_id")) and not ID.fullmatch(game_id):
         raise invalid_field("game_id", "not_a_game_id")
     about = social.other(asked["player_id"])
-    report = social.reports.add(
-        calling_player(), about, asked["reason"], game_id, asked.get("text")
-    )
-    return reply(report, 201)
+    terms = about, asked["reason"], game_id, asked.get("text")
+    return reply(social.reports.add(calling_player(), *terms), 201)

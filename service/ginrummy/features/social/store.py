@@ -44,11 +44,10 @@ class Pairs:
     def copy_half(self, player_id: str, other_id: str, pair: Pair) -> None:
         state = pair.state_for(player_id)
         times = (pair.at if each in pair.blocked_by else None for each in (player_id, other_id))
+        scores = state and STATES.index(state), *times
         with self._redis.transaction(even_if_full=True) as change:
-            for key, score in zip(
-                lists_of(player_id), (state and STATES.index(state), *times), strict=True
-            ):
-                change.write(*(("ZREM", key) if score is None else ("ZADD", key, score)), other_id)
+            for key, score in zip(lists_of(player_id), scores, strict=True):
+                change.set_score(key, other_id, score)
 
     def rows(self, key: str, first: int, count: int) -> list[tuple[str, int]]:
         return [(id, int(n)) for id, n in self._redis.scores(key, first, first + count - 1).items()]

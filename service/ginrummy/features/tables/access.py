@@ -26,9 +26,8 @@ def seat_of(table: Table, caller: Caller) -> int:
         return seat
     if caller.player:
         raise Refused("not_seated")  # not a 401, which an app would take for being signed out
-    raise Refused(
-        "invalid_token", Message("not_this_seat" if caller.token else "not_a_bearer_token")
-    )
+    cause = "not_this_seat" if caller.token else "not_a_bearer_token"
+    raise Refused("invalid_token", Message(cause))
 
 
 def viewer_of(table: Table, caller: Caller, now: int) -> int | None:

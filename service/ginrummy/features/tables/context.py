@@ -1,16 +1,23 @@
 """What this feature's use cases are handed."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from contextlib import suppress
+from typing import Protocol, TypeVar
 
 from ginrummy.features.news import News
+from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.live.feeds import Feeds
 from ginrummy.features.tables.live.presence import Presence
+from ginrummy.features.tables.storage.keys import GAME
 from ginrummy.features.tables.storage.store import TableStore
 from ginrummy.features.tables.table import Seat, Table
 from ginrummy.platform.apps import App
 from ginrummy.platform.http.callers import Identity
+from ginrummy.platform.jobs.queue import Handler
+from ginrummy.platform.jobs.reconciler import Fault, Rule
 from ginrummy.platform.service import Service
+
+T = TypeVar("T")
 
 
 class PlayerDirectory(Protocol):
@@ -55,4 +62,16 @@ class Tables:
         self.store, self.presence, self.players = store, presence, players
         self.before_reply, self.on_waiting = before_reply, on_waiting
         self.has_webhook = has_webhook
-        self.feeds = Feeds(store, service.subscriber, service.now, service.redis.is_cluster)
+        self.feeds = Feeds(store, service)
+
+    def visit(self, game_id: str, work: Callable[[Table], T]) -> T | None:
+        """Work on a game in Redis. There is nothing to do if it has gone, or goes meanwhile."""
+        with suppress(GameNotFound):
+            return work(self.store.table(game_id))
+        return None
+
+    def job(self, work: Callable[[Table], int | None]) -> Handler:
+        return lambda job: self.visit(job.subject, work)
+
+    def rule(self, work: Callable[[Table], Fault | None], *, only_reads: bool = False) -> Rule:
+        return Rule(GAME, lambda key, game_id: self.visit(game_id, work), only_reads)

@@ -1,17 +1,15 @@
 """Seeing that every follower has had a game's end, whatever became of its news."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 from ginrummy.features.news import Follower, News, as_job
 from ginrummy.features.tables.context import Tables
-from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play.news import last_news_of
 from ginrummy.features.tables.storage import keys
 from ginrummy.features.tables.table import Table
 from ginrummy.platform.jobs.queue import LEASE_MS
-from ginrummy.platform.jobs.reconciler import Fault, Rule
+from ginrummy.platform.jobs.reconciler import Fault
 from ginrummy.platform.redis.keys import prefix
 
 
@@ -20,10 +18,7 @@ class Ends:
 
     def __init__(self, tables: Tables, followers: Sequence[Follower]) -> None:
         self._store, self._redis, self._now = tables.store, tables.service.redis, tables.now
-        self._followers = followers
-
-    def rule(self) -> Rule:
-        return Rule(keys.GAME, self._fault_at, only_reads=True)
+        self._followers, self.rule = followers, tables.rule(self._stuck_fault, only_reads=True)
 
     def fault_of(self, table: Table) -> Fault | None:
         if table.game.ending is None:
@@ -39,11 +34,9 @@ class Ends:
         queue = prefix(game_id) + keys.NEWS
         return bool(self._redis.read("ZCOUNT", queue, "-inf", self._now() + LEASE_MS))
 
-    def _fault_at(self, key: str, game_id: str) -> Fault | None:
-        with suppress(GameNotFound):
-            fault = self.fault_of(self._store.table(game_id))
-            return None if fault and self.is_on_its_way(game_id) else fault
-        return None
+    def _stuck_fault(self, table: Table) -> Fault | None:
+        fault = self.fault_of(table)
+        return None if fault and self.is_on_its_way(table.id) else fault
 
     def _deliver(self, news: News, lacking: Sequence[Follower]) -> None:
         with self._redis.transaction() as change:  # for followers that cannot say what they lack

@@ -7,8 +7,7 @@ from ginrummy.messages import Message
 from ginrummy.platform.http.problems import Refused, declare_problems
 
 RULE_REFUSALS: tuple[str, ...] = get_args(Refusal)
-READ_REFUSALS = ("game_not_found", "game_is_private", "game_is_sealed")
-SEAT_REFUSALS = ("game_not_found", "not_seated")
+READ_REFUSALS = ("game_is_private", "game_is_sealed")
 LIMIT_REFUSALS = ("too_many_games", "too_many_challenges")
 
 declare_problems(403, "invalid_join_code", "hints_disabled", "not_seated", "not_accepting")

@@ -1,7 +1,6 @@
 """Hints. With two seats they need the evaluator, so a compute worker works them out."""
 
 import time
-from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -15,7 +14,6 @@ from ginrummy.engine.errors import IllegalMove
 from ginrummy.engine.moves import Move
 from ginrummy.features.tables.access import seat_of
 from ginrummy.features.tables.context import Tables
-from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play.change import TableChange
 from ginrummy.features.tables.storage import keys
 from ginrummy.features.tables.table import Table
@@ -23,7 +21,6 @@ from ginrummy.messages import Message, Params
 from ginrummy.platform import parties
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import Refused
-from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.times import SECOND
 
@@ -60,16 +57,14 @@ def read_hint(tables: Tables, game_id: str, caller: Caller) -> bots.Advice:
     return advice
 
 
-def work_out_hint(tables: Tables, job: Job) -> None:
-    with suppress(GameNotFound):
-        table = tables.store.table(job.subject)
-        key = keys.of_game(table.id).hint
-        with tables.service.redis.transaction(losable=True, even_if_full=True) as change:
-            if table.game.turn is not None and not _if_ready(tables, table):
-                move, reasons = _advice(tables, table)
-                ready = _Ready(table.revision, move, [(why.code, why.params) for why in reasons])
-                change.write("SET", key, msgspec.msgpack.encode(ready), "PX", KEPT_MS)
-            change.publish(key)
+def work_out_hint(tables: Tables, table: Table) -> None:
+    key = keys.of_game(table.id).hint
+    with tables.service.redis.transaction(losable=True, even_if_full=True) as change:
+        if table.game.turn is not None and not _if_ready(tables, table):
+            move, reasons = _advice(tables, table)
+            ready = _Ready(table.revision, move, [(why.code, why.params) for why in reasons])
+            change.write("SET", key, msgspec.msgpack.encode(ready), "PX", KEPT_MS)
+        change.publish(key)
 
 
 def _ask_and_wait(

@@ -193,9 +193,8 @@ class Table(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_changing_tables(self) -> bool:
-        return bool(
-            self.quick_match and self.quick_match.moving_to and self.game.status == "waiting"
-        )
+        terms = self.quick_match
+        return bool(terms and terms.moving_to and self.game.status == "waiting")
 
     @property
     def has_only_bots_left(self) -> bool:
@@ -293,9 +292,9 @@ class Receipt(Struct, frozen=True):
 
 
 def clock_runs(clock: Clock | None, seats: tuple[Seat, ...]) -> bool:
-    return clock is not None and (
-        not clock.when_opened or all(seat.bot or seat.attendance for seat in seats)
-    )
+    if clock is None or not clock.when_opened:
+        return clock is not None
+    return all(seat.bot or seat.attendance for seat in seats)
 
 
 def erased_seat(number: int, seat: Seat) -> Seat:

@@ -16,7 +16,7 @@ from ginrummy.features.tables.table import Seat
 from ginrummy.features.tournaments import outcomes, rounds
 from ginrummy.features.tournaments.context import Tournaments
 from ginrummy.features.tournaments.store import Saved
-from ginrummy.features.tournaments.tournament import OPEN_FOR_MS, Match, Note, Outcome, Tournament
+from ginrummy.features.tournaments.tournament import OPEN_FOR_MS, Match, Outcome, Tournament
 from ginrummy.platform.greenlets import parallel_map
 from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.jobs.job import Job
@@ -86,10 +86,7 @@ def _start_when_due(tournaments: Tournaments, saved: Saved) -> int | None:
     if tournament.starts_at:
         tournaments.store.save(saved, started(tournament))
     else:
-        note = Note("tournament.never_started")
-        tournaments.store.save(
-            saved, replace(tournament, status="cancelled", stage="done", note=note)
-        )
+        tournaments.store.save(saved, tournament.cancelled("tournament.never_started"))
     return None
 
 
@@ -143,9 +140,8 @@ def _deal(tournaments: Tournaments, saved: Saved) -> None:
     withdrawn = store.withdrawn(tournament.id)  # read last, as a withdrawal may have come too early
     for match in matches:
         for number in withdrawn.intersection((match.first, match.second)):
-            managing.resign_player(
-                tournaments.tables, tournament.game_of(match), player_of[number] or ""
-            )
+            game_id = tournament.game_of(match)
+            managing.resign_player(tournaments.tables, game_id, player_of[number] or "")
     cursor = tournament.cursor + len(matches)
     stage = "playing" if cursor >= tournament.round_ends[-1] else "dealing"
     try:
@@ -166,9 +162,7 @@ def _close(tournaments: Tournaments, saved: Saved) -> None:
     elif tournament.status == "cancelled":
         store.save(saved, replace(tournament, stage="done"))
     else:
-        store.save(
-            saved, tournament.finished(())
-        )  # a contest's winners are read from its standings
+        store.save(saved, tournament.finished(()))  # its standings say who won a contest
 
 
 def _abort_all(tournaments: Tournaments, tournament: Tournament, matches: list[Match]) -> None:

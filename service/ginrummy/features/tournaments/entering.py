@@ -52,9 +52,8 @@ def enter(
         raise Refused("already_attempted")
     if number == _CLOSED:
         is_early = tournament.format == "same_deals" and tournament.status == "open"
-        raise Refused(
-            "entries_closed", Message("contest_not_started" if is_early else "entries_closed")
-        )
+        cause = "contest_not_started" if is_early else "entries_closed"
+        raise Refused("entries_closed", Message(cause))
     if number == _FULL:
         raise Refused("tournament_full", Message("tournament_full", limit=tournament.max_players))
     if (seat := tournaments.tables.players.own_seat(player)) is None:
@@ -103,8 +102,8 @@ def withdraw(tournaments: Tournaments, tournament: Tournament, player_id: str) -
         raise Refused("tournament_over")
     store = tournaments.store
     number = store.leave(tournament, player_id, erase=False)
-    lines, _ = store.standings(tournament, 0, 1, player_id) or ([], 0)
-    if number and lines and (game_id := game_of_entrant(tournament, number, lines[0].row)):
+    line = store.line_of(tournament, player_id)
+    if number and line and (game_id := game_of_entrant(tournament, number, line.row)):
         managing.resign_player(tournaments.tables, game_id, player_id)
 
 
@@ -133,9 +132,7 @@ def export_entries(tournaments: Tournaments, app: App, player_id: str) -> Iterat
     for id in tournaments.store.entries_of(player_id):
         with suppress(Refused):  # it has expired
             tournament = tournaments.store.read(id).tournament
-            lines, _ = tournaments.store.standings(tournament, 0, 1, player_id) or ([], 0)
-            own = [
-                asdict(each.row) | {"rank": each.rank, "withdrawn": each.has_withdrawn}
-                for each in lines
-            ]
-            yield {"id": id, "name": tournament.name, **(own[0] if own else {})}
+            entry: dict[str, object] = {"id": id, "name": tournament.name}
+            if line := tournaments.store.line_of(tournament, player_id):
+                entry |= asdict(line.row) | {"rank": line.rank, "withdrawn": line.has_withdrawn}
+            yield entry

@@ -19,13 +19,12 @@ def tournaments_feature(tournaments: Tournaments) -> Feature:
     take_a_step = partial(director.take_a_step, tournaments)
     steps = tournaments.service.queue(DIRECTOR, take_a_step, at_once=1, delay_ms=SECOND)
     follow, lacks = partial(outcomes.follow, tournaments), partial(outcomes.lacks, tournaments)
-    export, erase = (
-        partial(entering.export_entries, tournaments),
-        partial(entering.erase_entries, tournaments),
-    )
+    take_back = partial(outcomes.take_back, tournaments)
+    export = partial(entering.export_entries, tournaments)
+    erase = partial(entering.erase_entries, tournaments)
     return Feature(
         routes=[routes.bind(tournaments)],
-        followers=[Follower("tournaments", follow, lacks)],
+        followers=[Follower("tournaments", follow, lacks, take_back=take_back)],
         personal_data=[PersonalData("tournaments", _KEYS, export, erase)],
         other_keys="app:[^:]+:tournaments/.+",
         rules=[Rule("tournament:([^:]+)", partial(director.reconcile, tournaments, steps))],

@@ -15,7 +15,7 @@ from ginrummy.features.tournaments.context import Tournaments
 from ginrummy.features.tournaments.director import started
 from ginrummy.features.tournaments.pairing import most_swiss_rounds
 from ginrummy.features.tournaments.store import Saved
-from ginrummy.features.tournaments.tournament import Note, Tournament
+from ginrummy.features.tournaments.tournament import Tournament
 from ginrummy.messages import Message
 from ginrummy.platform.apps import OPEN_ID, App
 from ginrummy.platform.config import RateLimit
@@ -34,12 +34,8 @@ ROUND_CLOCK = Clock(60)
 FURTHEST_AHEAD_DAYS = 365
 MADE_BY_A_PLAYER = RateLimit(100, 86400)
 
-_FORMAT_OF = {
-    "rounds": "swiss",
-    "hands": "same_deals",
-    "bot": "same_deals",
-    "ends_at": "same_deals",
-}
+Change = Callable[[Tournament], Tournament]
+_FORMAT_OF = {"rounds": "swiss"} | dict.fromkeys(("hands", "bot", "ends_at"), "same_deals")
 
 
 def find(tournaments: Tournaments, app: App, id: str) -> Saved:
@@ -98,19 +94,14 @@ def cancel(tournaments: Tournaments, app: App, caller: Caller, id: str) -> None:
             raise Refused("tournament_over")
         if tournament.status == "cancelled":
             return tournament
-        note = Note("tournament.cancelled_by_maker")
-        return replace(tournament, status="cancelled", stage="closing", cursor=0, note=note)
+        return tournament.cancelled("tournament.cancelled_by_maker", "closing")
 
     _as_maker(tournaments, app, caller, id, change)
 
 
 @retry_on_conflict
 def _as_maker(
-    tournaments: Tournaments,
-    app: App,
-    caller: Caller,
-    id: str,
-    change: Callable[[Tournament], Tournament],
+    tournaments: Tournaments, app: App, caller: Caller, id: str, change: Change
 ) -> Tournament:
     saved = find(tournaments, app, id)
     if not is_maker(saved.tournament, caller):

@@ -70,30 +70,24 @@ def set_line(
     change: Transaction, own: TournamentKeys, number: int, row: Row, score: int, *, is_barred: bool
 ) -> None:
     change.write("HSET", own.rows, number, msgspec.json.encode(row))
-    change.write(
-        *(
-            ("HSET", own.barred, number, score)
-            if is_barred
-            else ("ZADD", own.standings, score, number)
-        )
-    )
+    if is_barred:
+        change.write("HSET", own.barred, number, score)
+    else:
+        change.write("ZADD", own.standings, score, number)
 
 
 def change_line(
     change: Transaction, own: TournamentKeys, number: int, row: Row, score: int
 ) -> None:
     """Unless its player has been erased."""
-    is_there, is_barred = change.read_all(
-        [("HEXISTS", key, number) for key in (own.rows, own.barred)]
-    )
+    is_there, is_barred = change.read_all([("HEXISTS", k, number) for k in (own.rows, own.barred)])
     if is_there:
         set_line(change, own, number, row, score, is_barred=is_barred)
 
 
 def take_place(change: Transaction, own: TournamentKeys, number: int) -> None:
-    score, expires_at = change.read_all(
-        [("ZSCORE", own.standings, number), ("PEXPIRETIME", own.standings)]
-    )
+    reads = ("ZSCORE", own.standings, number), ("PEXPIRETIME", own.standings)
+    score, expires_at = change.read_all(reads)
     change.write("HSETNX", own.barred, number, score)
     change.write("ZADD", own.standings, NO_PLACE - number, number)
     if expires_at > 0:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from ginrummy.features.tournaments import pairing, planning, standings
 from ginrummy.features.tournaments.context import Tournaments
 from ginrummy.features.tournaments.store import Saved
 from ginrummy.features.tournaments.tournament import Match, Note, Outcome, Row, Tournament
+from ginrummy.messages import Params
 from ginrummy.platform.greenlets import parallel_map
 
 
@@ -39,40 +41,24 @@ def pair(tournaments: Tournaments, saved: Saved) -> None:
     field = _read_field(tournaments, tournament, tournament.round - 1)
     if tournament.round == 1:
         if len(field.seeds) < 2:
-            note = Note("too_few_entrants", {"count": len(field.seeds)})
-            return store.save(
-                saved, replace(tournament, status="cancelled", stage="done", round=0, note=note)
-            )
+            cancelled = tournament.cancelled("too_few_entrants", count=len(field.seeds))
+            return store.save(saved, replace(cancelled, round=0))
         tournament = _with_round_count(tournament, len(field.seeds))
 
     if (found := _pairs(tournaments, tournament, field)) is None:
         played = tournament.round - 1
         note = Note("tournament.no_more_pairs", {"count": played})
-        return _finish(
-            tournaments, saved, replace(tournament, round=played, rounds=played, note=note), field
-        )
+        shortened = replace(tournament, round=played, rounds=played, note=note)
+        return _finish(tournaments, saved, shortened, field)
     pairs, plan = found
-    matches = [
-        Match(
-            first, second, tournament.game_id(tournament.round, place) if first and second else None
-        )
-        for place, (first, second) in enumerate(pairs)
-    ]
+    game_id = partial(tournament.game_id, tournament.round)
+    matches = [Match(*pair, game_id(n) if all(pair) else None) for n, pair in enumerate(pairs)]
     games, dealt = [match for match in matches if match.game_id], store.game_count(tournament.id)
     field.rounds.append(matches)
-    return store.save(
-        saved,
-        replace(
-            tournament,
-            stage="dealing",
-            round_ends=(*tournament.round_ends, dealt + len(games)),
-            cursor=dealt,
-            ranked_changes=-1,
-        ),
-        fields={"seeds": field.seeds, "plan": plan, f"round:{tournament.round}": matches},
-        games=games,
-        standings=field.ranked(tournament),
-    )
+    ends = *tournament.round_ends, dealt + len(games)
+    after = replace(tournament, stage="dealing", round_ends=ends, cursor=dealt, ranked_changes=-1)
+    fields = {"seeds": field.seeds, "plan": plan, f"round:{tournament.round}": matches}
+    return store.save(saved, after, fields=fields, games=games, standings=field.ranked(tournament))
 
 
 def rank(tournaments: Tournaments, saved: Saved) -> None:
@@ -110,10 +96,8 @@ def _with_round_count(tournament: Tournament, entrants: int) -> Tournament:
         return replace(tournament, rounds=enough_for_a_winner)
     if tournament.rounds <= most:
         return tournament
-    note = Note(
-        "tournament.shortened", {"asked": tournament.rounds, "entrants": entrants, "count": most}
-    )
-    return replace(tournament, rounds=most, note=note)
+    params: Params = {"asked": tournament.rounds, "entrants": entrants, "count": most}
+    return replace(tournament, rounds=most, note=Note("tournament.shortened", params))
 
 
 def _pairs(

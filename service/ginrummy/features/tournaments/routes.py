@@ -16,8 +16,6 @@ from ginrummy.platform.http.gate import caller, calling_app, calling_player
 from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests import fields
 from ginrummy.platform.http.requests.fields import Request
-from ginrummy.platform.http.requests.idempotency import idempotency_key
-from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.requests.names import check_names
 from ginrummy.platform.http.requests.paging import PageQuerySchema, RankingQuerySchema
 from ginrummy.platform.http.routes import Routes
@@ -26,7 +24,6 @@ from ginrummy.platform.http.spec.document import REPLAYED
 routes = Routes[Tournaments]("tournaments", "Tournaments, and the daily deal, whose id is `daily`.")
 
 _ONE = "/tournaments/<tournament_id>"
-_MISSING = "tournament_not_found"
 
 
 class TournamentRequestSchema(Request):
@@ -71,64 +68,48 @@ def _audit(action: str, tournament_id: str) -> None:
         audit.record(action, tournament_id, "", once=True)
 
 
-def _view(tournaments: Tournaments, tournament: Tournament) -> replies.TournamentView:
-    return reading.view_of(tournaments, tournament, caller(), language())
-
-
-@routes.operation(
-    "POST",
-    "/tournaments",
-    needs="organiser",
-    headers=["IdempotencyKey"],
-    errors=["token_required", "not_allowed", "idempotency_key_reused"],
-)
+@routes.operation("POST", "/tournaments", needs="organiser")
+@routes.errors("token_required", "not_allowed")
 @routes.body(TournamentRequestSchema, {"name": "Friday night", "format": "swiss", "rounds": 4})
 @routes.reply(201, replies.TournamentView, headers=REPLAYED)
-def create_tournament(tournaments: Tournaments, asked: dict[str, Any]) -> Response:
+@routes.idempotent()
+def create_tournament(tournaments: Tournaments, asked: dict[str, Any], key: str | None) -> Response:
     """Make a tournament
 
     It needs the API key or a staff key. A player can make an unlisted one, if the app allows
     that or the service has no keys. Once started, it runs by itself. Games have two seats.
     """
     check_names(calling_app(), caller(), {"name": asked["name"]})
-    key = idempotency_key()
     tournament, replayed = making.make(tournaments, calling_app(), caller(), asked, key)
     _audit("make_tournament", tournament.id)
-    response = reply(_view(tournaments, tournament), 201, replayed=replayed)
+    response = reply(reading.view_of(tournaments, tournament), 201, replayed=replayed)
     response.headers["Location"] = f"{request.script_root}/v1/tournaments/{tournament.id}"
     return response
 
 
-@routes.operation("GET", "/tournaments", needs="organiser", errors=["token_required"])
+@routes.operation("GET", "/tournaments", needs="organiser")
+@routes.errors("token_required")
 @routes.query(TournamentListQuerySchema)
-def list_tournaments(
-    tournaments: Tournaments,
-    limit: int,
-    mine: bool,
-    status: Status | None = None,
-    cursor: str | None = None,
-) -> replies.TournamentList:
+def list_tournaments(tournaments: Tournaments, **query: Any) -> replies.TournamentList:
     """List the app's tournaments
 
     The latest made first.
     """
-    app = calling_app()
-    return reading.list_of(tournaments, app, caller(), language(), status, limit, cursor, mine=mine)
+    return reading.list_of(tournaments, **query)
 
 
-@routes.operation("GET", _ONE, needs="organiser", errors=[_MISSING])
+@routes.operation("GET", _ONE, needs="organiser")
 def get_tournament(tournaments: Tournaments, tournament_id: str) -> replies.TournamentView:
     """Read a tournament
 
     `daily` is today's same-deals contest, by UTC, and `daily-2026-03-01` is that day's. With a
     player's token, `you` has their line in the standings and their latest game.
     """
-    return _view(tournaments, _find(tournaments, tournament_id))
+    return reading.view_of(tournaments, _find(tournaments, tournament_id))
 
 
-@routes.operation(
-    "DELETE", _ONE, needs="organiser", errors=[_MISSING, "not_allowed", "tournament_over"]
-)
+@routes.operation("DELETE", _ONE, needs="organiser")
+@routes.errors("not_allowed", "tournament_over")
 @routes.reply(204, description="It is cancelled.")
 def cancel_tournament(tournaments: Tournaments, tournament_id: str) -> None:
     """Cancel a tournament
@@ -139,12 +120,8 @@ def cancel_tournament(tournaments: Tournaments, tournament_id: str) -> None:
     _audit("cancel_tournament", tournament_id)
 
 
-@routes.operation(
-    "POST",
-    f"{_ONE}/start",
-    needs="organiser",
-    errors=[_MISSING, "not_allowed", "tournament_over", "too_few_entrants"],
-)
+@routes.operation("POST", f"{_ONE}/start", needs="organiser")
+@routes.errors("not_allowed", "tournament_over", "too_few_entrants")
 def start_tournament(tournaments: Tournaments, tournament_id: str) -> replies.TournamentView:
     """Start a tournament now
 
@@ -153,22 +130,17 @@ def start_tournament(tournaments: Tournaments, tournament_id: str) -> replies.To
     """
     tournament = making.start(tournaments, calling_app(), caller(), tournament_id)
     _audit("start_tournament", tournament.id)
-    return _view(tournaments, tournament)
+    return reading.view_of(tournaments, tournament)
 
 
-@routes.operation(
-    "POST",
-    f"{_ONE}/entries",
-    needs="player",
-    errors=[
-        _MISSING,
-        "not_allowed",
-        "entries_closed",
-        "already_attempted",
-        "tournament_full",
-        "player_not_found",
-        "game_not_found",
-    ],
+@routes.operation("POST", f"{_ONE}/entries", needs="player")
+@routes.errors(
+    "not_allowed",
+    "entries_closed",
+    "already_attempted",
+    "tournament_full",
+    "player_not_found",
+    "game_not_found",
 )
 def enter_tournament(tournaments: Tournaments, tournament_id: str) -> replies.Entry:
     """Enter a tournament
@@ -178,12 +150,13 @@ def enter_tournament(tournaments: Tournaments, tournament_id: str) -> replies.En
     """
     tournament = _find(tournaments, tournament_id)
     state = entering.enter(tournaments, tournament, calling_player())
-    return replies.Entry(_view(tournaments, tournament), game_of(state) if state else None)
+    return replies.Entry(
+        reading.view_of(tournaments, tournament), game_of(state) if state else None
+    )
 
 
-@routes.operation(
-    "DELETE", f"{_ONE}/entries/me", needs="player", errors=[_MISSING, "tournament_over"]
-)
+@routes.operation("DELETE", f"{_ONE}/entries/me", needs="player")
+@routes.errors("tournament_over")
 @routes.reply(204, description="You are not, or no longer, playing in it.")
 def withdraw_from_tournament(tournaments: Tournaments, tournament_id: str) -> None:
     """Withdraw from a tournament
@@ -193,38 +166,25 @@ def withdraw_from_tournament(tournaments: Tournaments, tournament_id: str) -> No
     entering.withdraw(tournaments, _find(tournaments, tournament_id), calling_player().id)
 
 
-@routes.operation(
-    "GET",
-    f"{_ONE}/standings",
-    needs="organiser",
-    errors=[_MISSING, "player_not_found", "token_required"],
-)
+@routes.operation("GET", f"{_ONE}/standings", needs="organiser")
+@routes.errors("player_not_found", "token_required")
 @routes.query(RankingQuerySchema)
 def get_standings(
-    tournaments: Tournaments,
-    tournament_id: str,
-    limit: int,
-    cursor: str | None = None,
-    around: str | None = None,
+    tournaments: Tournaments, tournament_id: str, limit: int, cursor: str | None, around: str | None
 ) -> replies.StandingList:
     """Read the standings
 
     The best first. Before the start they list the entrants.
     """
     centre = None if cursor else calling_player().id if around == "me" else around
-    return reading.standings_of(
-        tournaments, _find(tournaments, tournament_id), limit, cursor, centre
-    )
+    tournament = _find(tournaments, tournament_id)
+    return reading.standings_of(tournaments, tournament, limit, cursor, centre)
 
 
-@routes.operation("GET", f"{_ONE}/games", needs="organiser", errors=[_MISSING])
+@routes.operation("GET", f"{_ONE}/games", needs="organiser")
 @routes.query(RoundQuerySchema)
 def list_tournament_games(
-    tournaments: Tournaments,
-    tournament_id: str,
-    limit: int,
-    round: int | None = None,
-    cursor: str | None = None,
+    tournaments: Tournaments, tournament_id: str, limit: int, round: int | None, cursor: str | None
 ) -> replies.TournamentGames:
     """List a tournament's games
 

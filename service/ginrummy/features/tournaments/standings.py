@@ -34,16 +34,12 @@ def swiss_standings(
     for entrant in seeds:
         total = sum(rows[other].points or 0 for other in met[entrant] if other is not None)
         rows[entrant] = replace(rows[entrant], opponents_points=total)
-    return _ranked(
-        rows,
-        lambda each, row: (
-            each in withdrawn,
-            -(row.points or 0),
-            row.no_shows,
-            -row.opponents_points,
-            -row.margin,
-        ),
-    )
+
+    def order(entrant: int, row: Row) -> tuple[float, ...]:
+        tie_breaks = row.no_shows, -row.opponents_points, -row.margin
+        return entrant in withdrawn, -(row.points or 0), *tie_breaks
+
+    return _ranked(rows, order)
 
 
 def advancing(match: Match, outcomes: Outcomes, seed_of: Mapping[int, int]) -> int | None:
@@ -66,9 +62,7 @@ def knockout_standings(
         if match.game_id is None or match.game_id in outcomes:
             survived[winner := advancing(match, outcomes, seed_of)] += 1
             out |= {match.first, match.second} - {winner}
-    rows = {
-        each: replace(row, points=survived[each], is_out=each in out) for each, row in rows.items()
-    }
+    rows = {n: replace(row, points=survived[n], is_out=n in out) for n, row in rows.items()}
     return _ranked(rows, lambda each, row: (-survived[each], row.no_shows))
 
 
@@ -94,9 +88,8 @@ def _rows(seeds: Sequence[int], rounds: Rounds, outcomes: Outcomes) -> dict[int,
             if match.game_id is None:
                 row = replace(row, points=(row.points or 0) + 1, byes=row.byes + 1)
             elif outcome and seat in outcome.absent:
-                row = replace(
-                    row, played=row.played + 1, no_shows=row.no_shows + 1, missed_round=number
-                )
+                no_shows = row.no_shows + 1
+                row = replace(row, played=row.played + 1, no_shows=no_shows, missed_round=number)
             elif outcome:
                 won = outcome.winner == seat
                 row = replace(

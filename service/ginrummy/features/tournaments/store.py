@@ -2,7 +2,6 @@
 
 import hmac
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from typing import NamedTuple, get_args
 
 import msgspec
@@ -32,6 +31,7 @@ from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.redis.client import Redis, add_to_recent
 from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.redis.keys import prefix
+from ginrummy.platform.redis.pipeline import Command
 from ginrummy.platform.redis.scripts import Script
 from ginrummy.platform.times import DAY, Now
 
@@ -71,15 +71,11 @@ class TournamentStore:
 
     def summaries(self, ids: Sequence[str], player_id: str | None) -> list[Summary]:
         """Of those that have not expired, in one trip to each server."""
-        reads = [
-            (
-                ("HGET", own.tournament, "state"),
-                ("HLEN", own.numbers),
-                ("HEXISTS", own.numbers, player_id or ""),
-            )
-            for own in map(keys_of, ids)
-        ]
-        replies = iter(self._redis.read_all(list(chain(*reads))))
+        reads: list[Command] = []
+        for own in map(keys_of, ids):
+            reads += ("HGET", own.tournament, "state"), ("HLEN", own.numbers)
+            reads.append(("HEXISTS", own.numbers, player_id or ""))
+        replies = iter(self._redis.read_all(reads))
         return [
             Summary(_decode(state, type=Tournament), count, bool(has_entered))
             for state, count, has_entered in zip(replies, replies, replies, strict=True)
@@ -104,11 +100,8 @@ class TournamentStore:
         own, now = keys_of(after.id), self._now()
         with self._redis.transaction() as change:
             change.expect(before and before.state, "HGET", own.tournament, "state")
-            for name, value in {
-                "state": after,
-                "takes_entries": int(after.takes_entries),
-                **fields,
-            }.items():
+            own_fields = {"state": after, "takes_entries": int(after.takes_entries)}
+            for name, value in {**own_fields, **fields}.items():
                 change.write("HSET", own.tournament, name, _encode(value))
             for match in games:
                 change.write("RPUSH", own.games, _encode(match))
@@ -132,14 +125,12 @@ class TournamentStore:
         row = _encode(Row(points=None if is_contest else 0))
         identities = (f"{provider} {subject}" for provider, subject in player.identities.items())
         marks = [
-            hmac.digest(tournament.secret.encode(), each.encode(), "sha256")[:12]
-            for each in identities
+            hmac.digest(tournament.secret.encode(), i.encode(), "sha256")[:12] for i in identities
         ]
         flags = int(is_contest), int(not player.is_ranked(self._now()))
         terms = player.id, tournament.max_players, row, NO_PLACE
-        return int(
-            self._redis.run(_ENTER, keys_of(tournament.id), *terms, *flags, *marks * is_contest)
-        )
+        names = keys_of(tournament.id)
+        return int(self._redis.run(_ENTER, names, *terms, *flags, *marks * is_contest))
 
     def come_back(self, tournament: Tournament, number: int) -> None:
         """A no-show up to this round no longer keeps the entrant from being paired."""
@@ -148,8 +139,7 @@ class TournamentStore:
 
     def paused(self, id: str, rows: Mapping[int, Row]) -> set[int]:
         missed = {number: row.missed_round for number, row in rows.items() if row.missed_round}
-        fields = [f"back:{number}" for number in missed]
-        back = self._redis.read("HMGET", keys_of(id).tournament, *fields) if fields else []
+        back = self._redis.values(keys_of(id).tournament, [f"back:{number}" for number in missed])
         return {each for each, at in zip(missed, back, strict=True) if int(at or 0) < missed[each]}
 
     def plan(self, id: str) -> Plan:
@@ -229,8 +219,7 @@ class TournamentStore:
         return {int(number): id for number, id in self._redis.fields(keys_of(id).entrants).items()}
 
     def player_ids(self, id: str, numbers: Sequence[int | None]) -> list[str | None]:
-        wanted = [number or 0 for number in numbers]
-        found = self._redis.read("HMGET", keys_of(id).entrants, *wanted) if wanted else []
+        found = self._redis.values(keys_of(id).entrants, [number or 0 for number in numbers])
         return [each and each.decode() for each in found]
 
     def withdrawn(self, id: str) -> set[int]:
@@ -242,8 +231,9 @@ class TournamentStore:
 
     def rounds(self, id: str, count: int) -> list[list[Match]]:
         names = [f"round:{number}" for number in range(1, count + 1)]
-        stored = self._redis.read("HMGET", keys_of(id).tournament, *names) if names else []
-        return [_decode(each, type=list[Match]) for each in stored]
+        return [
+            _decode(r, type=list[Match]) for r in self._redis.values(keys_of(id).tournament, names)
+        ]
 
     def games(self, id: str, first: int, count: int) -> list[Match]:
         last = first + count - 1
@@ -262,14 +252,17 @@ class TournamentStore:
         if game_ids is None:
             found = self._redis.binary_fields(key)
         else:
-            rows = self._redis.read("HMGET", key, *game_ids) if game_ids else []
-            found = dict(zip(game_ids, rows, strict=True))
+            found = dict(zip(game_ids, self._redis.values(key, game_ids), strict=True))
         return {game: _decode(raw, type=Outcome) for game, raw in found.items() if raw}
 
     def standings(
         self, tournament: Tournament, first: int, limit: int, around: str | None
     ) -> tuple[list[Line], int] | None:
         return read_lines(self._redis, tournament, first, limit, around)
+
+    def line_of(self, tournament: Tournament, player_id: str) -> Line | None:
+        lines, _ = self.standings(tournament, 0, 1, player_id) or ([], 0)
+        return next(iter(lines), None)
 
     @retry_on_conflict
     def index(self, tournament: Tournament) -> None:
@@ -280,12 +273,11 @@ class TournamentStore:
         position, oldest = f"{tournament.created_at:013d}:{tournament.id}", self._now() - _LISTED_MS
         with self._redis.transaction() as change:
             this_or_later = _LISTS[_LISTS.index(tournament.status) :]
-            if not any(
-                change.read_all([("ZSCORE", lists[name], position) for name in this_or_later])
-            ):
+            if not any(change.read_all([("ZSCORE", lists[n], position) for n in this_or_later])):
                 for name, key in lists.items():
-                    is_in = name in ("all", tournament.status)
-                    change.write(*(("ZADD", key, 0) if is_in else ("ZREM", key)), position)
+                    change.set_score(
+                        key, position, 0 if name in ("all", tournament.status) else None
+                    )
                     change.write("ZREMRANGEBYLEX", key, "-", f"({oldest}")
 
     def listed(
@@ -293,8 +285,7 @@ class TournamentStore:
     ) -> list[str]:
         """Positions in an app's list, the latest first. A position ends with the id."""
         key = key_of(app_id, f"tournaments/{status or 'all'}")
-        start = f"({before}" if before else "+"
-        return self._redis.texts("ZRANGE", key, start, "-", "BYLEX", "REV", "LIMIT", 0, limit)
+        return self._redis.following(key, before, limit, rev=True)
 
     def note_entry(self, player_id: str, id: str) -> None:
         """The player has entered or made it."""

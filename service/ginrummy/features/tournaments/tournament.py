@@ -82,6 +82,9 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
         alone, is_shared = winners[0] if len(winners) == 1 else None, len(winners) > 1
         return replace(self, status="finished", stage="done", winner=alone, is_win_shared=is_shared)
 
+    def cancelled(self, code: str, stage: Stage = "done", **params: int) -> "Tournament":
+        return replace(self, status="cancelled", stage=stage, cursor=0, note=Note(code, {**params}))
+
     def game_id(self, round: int, place: int) -> str:
         """Always the same, so that no failure can make a game be dealt twice."""
         return RequestSecrets(f"{self.secret} {round} {place}".encode()).id()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import asdict
+from prometheus_client import Counter
 
 from ginrummy.features.news import News, RatingChanges
 from ginrummy.features.players.store import PlayerStore
@@ -61,8 +62,7 @@ class WaitingNotice(msgspec.Struct, tag="notice"):
 
 
 @retry_on_conflict
-def add_to(redis: Redis, outbox: str, subject: str, entry: OutboxEntry) -> bool:
-    """Return whether a full outbox dropped a message."""
+def add_to(redis: Redis, outbox: str, subject: str, entry: OutboxEntry, counter: Counter) -> None:
     key, is_full = keys.prefix(subject) + outbox, False
     with redis.transaction() as change:
         if change.read("ZSCORE", key, entry.encode()) is None:
@@ -71,7 +71,7 @@ def add_to(redis: Redis, outbox: str, subject: str, entry: OutboxEntry) -> bool:
                 ends = change.read_all([("ZRANGE", key, 0, 0), ("ZRANGE", key, -1, -1)])
                 change.write("ZREM", key, min(chain(*ends), key=partial(_made_at, key)))
             change.enqueue(outbox, subject, entry.created_at, entry.encode())
-    return is_full
+    counter.labels("dropped").inc(is_full)
 
 
 def _made_at(key: str, stored: bytes) -> int:
@@ -80,19 +80,13 @@ def _made_at(key: str, stored: bytes) -> int:
 
 class Outboxes:
     def __init__(
-        self,
-        service: Service,
-        players: PlayerStore,
-        presence: Presence,
-        rating_changes: RatingChanges,
+        self, service: Service, players: PlayerStore, presence: Presence, changes: RatingChanges
     ) -> None:
-        self._presence, self._rating_changes = presence, rating_changes
+        self._presence, self._rating_changes = presence, changes
         self._service, self._players, settings = service, players, service.settings
         # By app name. Games of an app with no webhook of its own use the one under "".
         self.endpoints = {
-            app.name: Endpoint(f"{app.stored_as}:", app.webhook)
-            for app in settings.apps
-            if app.webhook
+            a.name: Endpoint(f"{a.stored_as}:", a.webhook) for a in settings.apps if a.webhook
         }
         if settings.webhook_url and settings.webhook_secret:
             webhook = Webhook(settings.webhook_url, (settings.webhook_secret,))
@@ -113,20 +107,16 @@ class Outboxes:
         for body in self._bodies(news):
             entry = OutboxEntry(news.at, _id_of(news, body), msgspec.json.encode(body))
             outbox = endpoint.prefix + OUTBOX_OF.get(str(body.__struct_config__.tag), OTHERS)
-            dropped = add_to(self._service.redis, outbox, news.game_id, entry)
-            metrics.WEBHOOKS.labels("dropped").inc(dropped)
+            add_to(self._service.redis, outbox, news.game_id, entry, metrics.WEBHOOKS)
 
     def follow_notice(self, job: Job) -> None:
         player, player_id, row = self._players.find(job.subject), job.subject, job.body
         app = self._service.apps.by_id(player.app) if player else None
         if app and app.settings.webhook_notices and (endpoint := self.endpoint_of(app.id)):
             body = msgspec.json.encode(WaitingNotice(player_id, row.decode()))
-            entry = OutboxEntry(
-                int(row.split()[2]), f"msg_{digest(f'{player_id} {row!r}')[:24]}", body
-            )
-            metrics.WEBHOOKS.labels("dropped").inc(
-                add_to(self._service.redis, endpoint.prefix + OTHERS, player_id, entry)
-            )
+            id = f"msg_{digest(f'{player_id} {row!r}')[:24]}"
+            entry, outbox = OutboxEntry(int(row.split()[2]), id, body), endpoint.prefix + OTHERS
+            add_to(self._service.redis, outbox, player_id, entry, metrics.WEBHOOKS)
 
     def _bodies(self, news: News) -> Iterator[bodies.Body]:
         """External ids are filled in when a message is sent, so that no outbox holds one."""

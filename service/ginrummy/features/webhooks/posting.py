@@ -41,12 +41,8 @@ def post(
     wait = 0.0
     with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
         wait = urllib3.Retry().get_retry_after(reply) or 0
-    is_taken = 200 <= reply.status < 300
-    return (
-        reply.status,
-        start,
-        Answer("delivered" if is_taken else "failed", f"status {reply.status}", wait),
-    )
+    answer = Answer("failed", f"status {reply.status}", wait)
+    return reply.status, start, Answer("delivered") if 200 <= reply.status < 300 else answer
 
 
 class Poster:

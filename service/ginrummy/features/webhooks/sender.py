@@ -39,15 +39,10 @@ class Sender(Queue):
     """A receiver's refusal is no failure of the job: the message waits, and is sent again."""
 
     def __init__(
-        self,
-        service: Service,
-        outbox: str,
-        courier: Courier,
-        counter: Counted,
-        give_up_after_ms: int,
+        self, service: Service, outbox: str, courier: Courier, counter: Counted, life_ms: int
     ) -> None:
         super().__init__(service.redis, service.now, outbox, {outbox: self._send})
-        self._courier, self._counter, self._give_up_after_ms = courier, counter, give_up_after_ms
+        self._courier, self._counter, self._life_ms = courier, counter, life_ms
         self._gone_key = f"{keys.prefix(digest(courier.url))}webhook-gone:{digest(courier.url)}"
         self._under_way: Counter[bytes] = Counter()
         self._failures_in_a_row = 0
@@ -66,9 +61,8 @@ class Sender(Queue):
         for job in jobs:
             gevent.spawn(self.run_in_order, [job])
         # A dead receiver must not eat the worker's time.
-        return next_at and max(
-            next_at, self.now() + (SECOND // 2 if is_failing or room <= 0 else 0)
-        )
+        pause = SECOND // 2 if is_failing or room <= 0 else 0
+        return next_at and max(next_at, self.now() + pause)
 
     def _send(self, job: Job) -> int | None:
         entry, game = OutboxEntry.decode(job.content), b"".join(_GAME_ID.findall(job.content)[:1])
@@ -90,7 +84,7 @@ class Sender(Queue):
         if outcome == "gone":
             log.error("A webhook receiver answered 410 Gone. It gets nothing for an hour.")
             self.redis.write("SET", self._gone_key, 1, "EX", GONE_SECONDS)
-        if outcome == "gone" or (outcome == "failed" and age > self._give_up_after_ms):
+        if outcome == "gone" or (outcome == "failed" and age > self._life_ms):
             outcome = "dropped"
         self._counter.labels(outcome).inc()
         if outcome != "failed":

@@ -124,17 +124,14 @@ def read_apps(path: str) -> tuple[AppSettings, ...]:
     if not tables or not isinstance(tables, dict):
         raise ValueError("needs an [apps.NAME] table")
     apps = tuple(_app(name, table, Path(path).parent) for name, table in tables.items())
-    first_names: dict[str, str] = {}
+    first_names, owners = dict[str, str](), dict[str, str]()
     for app in apps:
+        place = f"at apps.{app.name}"
         if (other := first_names.setdefault(app.stored_as, app.name)) != app.name:
-            raise ValueError(
-                f"at apps.{app.name}: is stored as {app.stored_as!r}, like apps.{other}"
-            )
-    owners: dict[str, str] = {}
-    for app in apps:
+            raise ValueError(f"{place}: is stored as {app.stored_as!r}, like apps.{other}")
         for key in (*app.keys, *app.key_hashes):
             if (other := owners.setdefault(key, app.name)) != app.name:
-                raise ValueError(f"at apps.{app.name}.keys: has a key of apps.{other}")
+                raise ValueError(f"{place}.keys: has a key of apps.{other}")
     for app in apps:
         for name, key in app.staff.items():
             if key in owners:
@@ -148,10 +145,9 @@ def _app(name: str, table: Any, folder: Path) -> AppSettings:
     if app.retired:
         return AppSettings(name, app.stored_as or name, is_retired=True)
     _check_together(place, table, "webhook_url", "webhook_secrets")
-    providers = (
-        {DEFAULT_PROVIDER: _provider(place, table, app)} if table.keys() & _OF_A_PROVIDER else {}
-    )
-    retired_providers = []
+    providers, retired_providers = {}, []
+    if table.keys() & _OF_A_PROVIDER:
+        providers[DEFAULT_PROVIDER] = _provider(place, table, app)
     for each, given in app.providers.items():
         loaded = _load(f"{place}.providers", each, given, _ProviderTable)
         at, stored_as = f"{place}.providers.{each}", loaded.stored_as or each
@@ -195,10 +191,10 @@ def _app(name: str, table: Any, folder: Path) -> AppSettings:
 
 def _provider(place: str, table: dict[str, object], loaded: _ProviderTable) -> Provider:
     _check_together(place, table, *_OF_A_PROVIDER, required=True)
-    issuers, audiences = (
-        (v,) if isinstance(v, str) else v for v in (loaded.issuer, loaded.audience)
+    lists = (
+        (each,) if isinstance(each, str) else each for each in (loaded.issuer, loaded.audience)
     )
-    return Provider(loaded.jwks_url or "", issuers, audiences)
+    return Provider(loaded.jwks_url or "", *lists)
 
 
 def _check_together(
@@ -212,9 +208,8 @@ def _check_together(
 def _load(within: str, name: str, table: object, kind: type[_Table]) -> _Table:
     """msgspec's message is given with the place first, and in the file's own terms."""
     if not re.fullmatch(_NAME, name) or not isinstance(table, dict):
-        raise ValueError(
-            f"at {within}.{name!r}: must be a table named by 1 to 40 of A-Z a-z 0-9 _ -"
-        )
+        allowed = "1 to 40 of A-Z a-z 0-9 _ -"
+        raise ValueError(f"at {within}.{name!r}: must be a table named by {allowed}")
     if not re.fullmatch(_NAME, str(table.get("stored_as", name))):
         raise ValueError(f"at {within}.{name}.stored_as: must be the name that it had before")
     try:
@@ -222,10 +217,8 @@ def _load(within: str, name: str, table: object, kind: type[_Table]) -> _Table:
     except msgspec.ValidationError as error:
         fault, _, place = str(error).removesuffix("`").partition(" - at `$")
     if unknown := re.search("unknown field `(.*)", fault, re.S):
-        place, fault = (
-            f".{ascii(unknown[1])[1:-1]}",
-            f"is not one of {', '.join(kind.__struct_fields__)}",
-        )
+        place = f".{ascii(unknown[1])[1:-1]}"
+        fault = f"is not one of {', '.join(kind.__struct_fields__)}"
     fault = re.sub("`str` matching.*0-9a-f.*", "32 hex digits", fault)
     fault = re.sub("`str` matching.*a-z0-9_.*", "1 to 40 of a-z 0-9 _", fault)
     fault = re.sub("`str` matching.*", "printable ASCII, with no space at either end", fault)

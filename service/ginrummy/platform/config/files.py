@@ -25,9 +25,8 @@ def read_text(path: Path) -> str:
         raise ValueError(f"cannot be read: {str(path)!r}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise ValueError(
-            f"is not valid UTF-8 at line {line} of {str(path)!r}. Save it as UTF-8"
-        ) from None
+        place = f"line {line} of {str(path)!r}"
+        raise ValueError(f"is not valid UTF-8 at {place}. Save it as UTF-8") from None
 
 
 def read_words(path: Path) -> frozenset[str]:

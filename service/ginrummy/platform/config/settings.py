@@ -26,116 +26,87 @@ class Setting(NamedTuple):
         return "--" + self.name.replace("_", "-")
 
 
-def _setting(variable: str, default: str, parse: Callable[[str], Any], help: str) -> Any:
-    return field(metadata={"terms": (variable, default, parse, help)})
+def _setting(default: str, parse: Callable[[str], Any], help: str, variable: str = "") -> Any:
+    """Its variable is GIN_ and its name, unless hosts already have a name for it."""
+    return field(metadata={"variable": variable, "terms": (default, parse, help)})
 
 
 @dataclass(frozen=True, repr=False)  # some are secrets
 class Settings:
     port: int = _setting(
-        "PORT", "8000", values.number(0, 65535), "Port to listen on; 0 picks a free one."
+        "8000", values.number(0, 65535), "Port to listen on; 0 picks a free one.", "PORT"
     )
-    host: str = _setting("GIN_HOST", "127.0.0.1", str, "Address to listen on.")
+    host: str = _setting("127.0.0.1", str, "Address to listen on.")
     workers: int = _setting(
-        "WEB_CONCURRENCY", str(usable_cores()), values.number(1, 1024), "Processes."
+        str(usable_cores()), values.number(1, 1024), "Processes.", "WEB_CONCURRENCY"
     )
     compute_workers: int = _setting(
-        "GIN_COMPUTE_WORKERS",
-        "1",
-        values.number(0, 1024),
-        "Processes for bots, reviews and other long work.",
+        "1", values.number(0, 1024), "Processes for bots, reviews and other long work."
     )
     redis_url: RedisAddress | None = _setting(
-        "REDIS_URL", "", values.redis_url, "Unset: a private Redis is started."
+        "", values.redis_url, "Unset: a private Redis is started.", "REDIS_URL"
     )
-    data_dir: Path = _setting(
-        "GIN_DATA_DIR", str(user_data_path("gin-rummy")), Path, "The private Redis's."
-    )
+    data_dir: Path = _setting(str(user_data_path("gin-rummy")), Path, "The private Redis's.")
     max_memory: int | None = _setting(
-        "GIN_MAX_MEMORY",
         "",
         values.number(1, 10**8),
         "MiB for the private Redis. Unset: half of the machine's memory.",
     )
     pack_after: int = _setting(
-        "GIN_PACK_AFTER",
-        "10",
-        values.number(0, 10**8),
-        "Seconds after its end until a game is compressed.",
+        "10", values.number(0, 10**8), "Seconds after its end until a game is compressed."
     )
     game_ttl: int | None = _setting(
-        "GIN_GAME_TTL",
         "",
         values.number(0, 10**10),
         "Seconds a game lives after its last change; 0 keeps it. "
         "Unset: players' games are kept, and others live for 30 days.",
     )
     archive: str | None = _setting(
-        "GIN_ARCHIVE",
         "",
         values.archive,
         "A folder or an s3:// address for finished games. Unset: the private Redis has one.",
     )
     archive_after: int = _setting(
-        "GIN_ARCHIVE_AFTER",
-        "86400",
-        values.number(0, 10**8),
-        "Seconds after its end until a game moves to the archive.",
+        "86400", values.number(0, 10**8), "Seconds after its end until a game moves to the archive."
     )
     api_keys: tuple[str, ...] = _setting(
-        "GIN_API_KEYS", "", values.comma_list, "Comma-separated keys of the default app."
+        "", values.comma_list, "Comma-separated keys of the default app."
     )
     apps: tuple[AppSettings, ...] = _setting(
-        "GIN_APPS", "", read_apps, "A TOML file of apps, with their keys and webhooks."
+        "", read_apps, "A TOML file of apps, with their keys and webhooks."
     )
-    cors_origins: tuple[str, ...] = _setting(
-        "GIN_CORS_ORIGINS", "*", values.origins, "Sites that may call the API."
-    )
+    cors_origins: tuple[str, ...] = _setting("*", values.origins, "Sites that may call the API.")
     rate_limit: RateLimit | None = _setting(
-        "GIN_RATE_LIMIT", "600/minute", values.rate_limit, "Per key, player or address."
+        "600/minute", values.rate_limit, "Per key, player or address."
     )
     guest_limit: RateLimit | None = _setting(
-        "GIN_GUEST_LIMIT", "2000/hour", values.rate_limit, "New guests per address."
+        "2000/hour", values.rate_limit, "New guests per address."
     )
-    trusted_proxies: int = _setting(
-        "GIN_TRUSTED_PROXIES", "0", values.number(0, 16), "Proxy hops in front."
-    )
+    trusted_proxies: int = _setting("0", values.number(0, 16), "Proxy hops in front.")
     max_streams: int = _setting(
-        "GIN_MAX_STREAMS",
-        "10000",
-        values.number(1, 10**6),
-        "Streams and long polls that each worker holds at once.",
+        "10000", values.number(1, 10**6), "Streams and long polls that each worker holds at once."
     )
     read_timeout: int = _setting(
-        "GIN_READ_TIMEOUT",
         "10",
         values.number(1, 3600),
         "Seconds a client has to send a request's head, and again its body.",
     )
     keep_alive: int = _setting(
-        "GIN_KEEP_ALIVE",
         "620",
         values.number(1, 86400),
         "Seconds an idle connection stays open. Keep it above your load balancer's.",
     )
     wait_replicas: int | None = _setting(
-        "GIN_WAIT_REPLICAS",
         "auto",
         values.replica_count,
         "Redis replicas that must have a change before it is acknowledged.",
     )
     skip_redis_checks: bool = _setting(
-        "GIN_SKIP_REDIS_CHECKS", "0", values.switch, "1 starts on a Redis that may lose data."
+        "0", values.switch, "1 starts on a Redis that may lose data."
     )
-    access_log: bool = _setting(
-        "GIN_ACCESS_LOG", "on", values.switch, "A log line for each request."
-    )
-    webhook_url: str | None = _setting(
-        "GIN_WEBHOOK_URL", "", values.http_url, "Where webhooks are sent."
-    )
-    webhook_secret: bytes | None = _setting(
-        "GIN_WEBHOOK_SECRET", "", values.webhook_secret, "whsec_ and base64."
-    )
+    access_log: bool = _setting("on", values.switch, "A log line for each request.")
+    webhook_url: str | None = _setting("", values.http_url, "Where webhooks are sent.")
+    webhook_secret: bytes | None = _setting("", values.webhook_secret, "whsec_ and base64.")
 
     @property
     def is_open(self) -> bool:
@@ -154,7 +125,10 @@ class Settings:
         return str(self.data_dir.expanduser().resolve() / "archive")
 
 
-SETTINGS = tuple(Setting(each.name, *each.metadata["terms"]) for each in fields(Settings))
+SETTINGS = tuple(
+    Setting(f.name, f.metadata["variable"] or f"GIN_{f.name.upper()}", *f.metadata["terms"])
+    for f in fields(Settings)
+)
 
 
 def load_settings(flags: Mapping[str, str | None], environment: Mapping[str, str]) -> Settings:
@@ -176,9 +150,8 @@ def load_settings(flags: Mapping[str, str | None], environment: Mapping[str, str
         if app.is_retired and app.stored_as == DEFAULT_APP and settings.api_keys:
             raise InvalidSetting("GIN_APPS retires the default app, so unset GIN_API_KEYS.")
         if app.webhook_notices and not (app.webhook or settings.webhook_url):
-            raise InvalidSetting(
-                f"GIN_APPS at apps.{app.name}.webhook_notices: needs a webhook_url."
-            )
+            place = f"apps.{app.name}.webhook_notices"
+            raise InvalidSetting(f"GIN_APPS at {place}: needs a webhook_url.")
     if settings.wait_replicas and settings.redis_url is None:
         raise InvalidSetting("GIN_WAIT_REPLICAS needs REDIS_URL: the private Redis has no replica.")
     return settings if settings.redis_url else replace(settings, wait_replicas=0)

@@ -15,7 +15,7 @@ from ginrummy.platform.times import DAY, Moment, moment
 from ginrummy.platform.tokens import digest
 
 KEYS = "app:[^:]+:audit(/latest:.+)?"
-HEADERS = ["AuditedIdempotencyKey"]
+HEADER = "AuditedIdempotencyKey"
 KEPT_MS = 730 * DAY
 REPEAT_SECONDS = 86400
 MOST_ROWS_READ = 2000  # for one page with a filter
@@ -68,15 +68,14 @@ def page(
     """The entries, and the next cursor."""
     before = position_of(cursor, "[0-9a-f]{17}")
     most = MOST_ROWS_READ if action or subject else limit
-    span = f"({before}" if before else "+", "-", "BYLEX", "REV", "LIMIT", 0, most + 1
-    rows = gate().service.redis.read("ZRANGE", _key(app), *span)
+    rows = gate().service.redis.following(_key(app), before, most + 1, rev=True)
     entries, read = list[AuditEntry](), 0
     while read < min(len(rows), most) and len(entries) < limit:
         entry = msgspec.json.decode(rows[read][18:], type=AuditEntry)
         read += 1
         if action in (None, entry.action) and subject in (None, entry.subject):
             entries.append(entry)
-    return entries, cursor_of(rows[read - 1][:17].decode()) if read < len(rows) else None
+    return entries, cursor_of(rows[read - 1][:17]) if read < len(rows) else None
 
 
 def _key(app: App) -> str:

@@ -58,12 +58,11 @@ class Gate:
         if needs in ("player", "account"):
             asking.required_player()
         if needs == "staff" and staff is None:
-            raise Refused(
-                "invalid_api_key", Message("no_keys" if apps.is_open else "staff_key_needed")
-            )
-        if (needs == "backend" and not key_app) or (
-            needs in ("app", "organiser") and not (asking.app or apps.is_open)
-        ):
+            cause = "no_keys" if apps.is_open else "staff_key_needed"
+            raise Refused("invalid_api_key", Message(cause))
+        if needs == "backend" and not key_app:
+            raise Refused("invalid_api_key")
+        if needs in ("app", "organiser") and not (asking.app or apps.is_open):
             raise Refused("invalid_api_key")
         return asking
 

@@ -39,6 +39,5 @@ def long_reply(pieces: Iterator[bytes], at_once: int = 1) -> Response:
     start = b"".join(islice(pieces, at_once))
     if (more := next(pieces, None)) is None:
         return reply(msgspec.Raw(start))
-    return Response(
-        chain([start, more], pieces), content_type="application/json", headers=[NO_STORE]
-    )
+    whole = chain([start, more], pieces)
+    return Response(whole, content_type="application/json", headers=[NO_STORE])

@@ -1,7 +1,8 @@
 """A blueprint whose routes say who may call them. The same words guard and document a route."""
 
+import re
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, Generic, NamedTuple, TypeVar, cast, get_type_hints
 from wsgiref.types import WSGIEnvironment
 
@@ -13,6 +14,7 @@ from ginrummy.platform.http.gate import Needs, gate
 from ginrummy.platform.http.problems import NeedsKeys
 from ginrummy.platform.http.replies import no_content, reply
 from ginrummy.platform.http.requests.bodies import Parser
+from ginrummy.platform.http.requests.idempotency import SECRET_KEY_LENGTH, idempotency_key
 from ginrummy.platform.http.sharing import UNSHARED_PATHS
 from ginrummy.platform.http.spec.schemas import name_of
 from ginrummy.platform.redis.client import durably
@@ -31,7 +33,7 @@ _DOCUMENTED: dict[Needs, tuple[list[dict[str, list[str]]], list[str]]] = {
     "nothing": ([], []),
     "viewer": ([_TOKEN | _KEY, _TOKEN, _KEY, {}], ["invalid_token"]),
     "anyone": ([_TOKEN | _KEY, _TOKEN, _KEY, {}], ["invalid_token"]),
-    "seat": ([_TOKEN | _KEY, _TOKEN], ["token_required", "invalid_token"]),
+    "seat": ([_TOKEN | _KEY, _TOKEN], ["token_required", "invalid_token", "not_seated"]),
     "player": ([_TOKEN], ["token_required", "invalid_token"]),
     "account": ([_TOKEN], ["token_required", "invalid_token"]),
     "app": ([_KEY, _TOKEN, {}], ["invalid_api_key", "invalid_token"]),
@@ -67,17 +69,15 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
         needs: Needs,
         rate_limited: bool | None = None,
         uses_store: bool = True,
-        errors: Sequence[str] = (),
-        headers: Sequence[str] = (),
         **documented: Any,
     ) -> Callable[[View[Deps]], View[Deps]]:
         """Register a view. Its name gives the operationId, and its docstring the two texts.
 
         A view that returns a struct answers 200 with it. All but GET is `rate_limited` by default.
-        `headers` names shared header parameters. `errors` are those beyond the usual ones.
+        A `<game_id>` in the rule documents `game_not_found`, and so does each such id.
         """
         security, auth_errors = _DOCUMENTED[needs]
-        codes = [*auth_errors, *errors]
+        codes = [*auth_errors, *(f"{thing}_not_found" for thing in re.findall(r"<(\w+)_id>", rule))]
         codes += ["player_banned"] * ("invalid_token" in auth_errors and needs != "account")
         codes += ["token_expired"] * ("invalid_token" in auth_errors)
         codes += ["rate_limited"] * (rule not in UNSHARED_PATHS)
@@ -89,7 +89,9 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
             self.operation_ids.append(name)
             if issubclass(struct := get_type_hints(view)["return"], Struct):
                 view = self.reply(200, struct)(view)
-            extra = {"x-errors": codes, "x-headers": list(headers), **documented}
+            extra = {"x-errors": codes, "x-headers": [], **documented}
+            for list_name, more in vars(view).get("documented", {}).items():
+                extra[list_name] += more
             described = self.doc(operationId=name, security=security, **extra)(view)
             is_limited = method != "GET" if rate_limited is None else rate_limited
             guarded = wraps(described)(_guarded(view, name, needs, rate_limited=is_limited))
@@ -98,6 +100,29 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
 
         return register
 
+    def errors(self, *codes: str) -> Callable[[F], F]:
+        """Document the errors that are beyond the usual ones."""
+        return partial(_document, "x-errors", codes)
+
+    def headers(self, *names: str) -> Callable[[F], F]:
+        """Document some of the shared header parameters."""
+        return partial(_document, "x-headers", names)
+
+    def idempotent(self, *, is_secret: bool = False) -> Callable[[F], F]:
+        """The view gets the `key`. One whose replay holds tokens must be hard to guess."""
+
+        def with_key(view: Any) -> Any:
+            @self.errors("idempotency_key_reused")
+            @self.headers("SecretIdempotencyKey" if is_secret else "IdempotencyKey")
+            @wraps(view)
+            def keyed(*args: Any, **named: Any) -> Any:
+                key = idempotency_key(SECRET_KEY_LENGTH if is_secret else 1)
+                return view(*args, key=key, **named)
+
+            return keyed
+
+        return with_key
+
     def body(self, schema: type, example: object) -> Callable[[F], F]:
         """The view gets the loaded body as its next argument."""
         shared = schema()  # given the class, webargs would build one for each request
@@ -105,7 +130,7 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
         return cast("Callable[[F], F]", self.arguments(shared, example=example, required=required))
 
     def query(self, schema: type) -> Callable[[F], F]:
-        """The view gets the query's parameters as keyword arguments."""
+        """The view gets the query's parameters as keyword arguments. One that is absent is None."""
         return cast("Callable[[F], F]", self.arguments(schema(), location="query", as_kwargs=True))
 
     def reply(self, status: int, struct: type | None = None, **options: Any) -> Callable[[F], F]:
@@ -127,6 +152,11 @@ class Routes(flask_smorest.Blueprint, Generic[Deps]):  # type: ignore[misc]
         return cast(
             "Callable[[F], F]", self.response(200, text, content_type=content_type, example=example)
         )
+
+
+def _document(list_name: str, more: Sequence[str], view: F) -> F:
+    vars(view).setdefault("documented", {}).setdefault(list_name, []).extend(more)
+    return view
 
 
 def label(environ: WSGIEnvironment, operation: str, game_id: str | None) -> None:

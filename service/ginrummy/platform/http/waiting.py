@@ -42,14 +42,10 @@ class WaitingClient(ExitStack):
     def wait(self, seconds: float) -> bool:
         """Return whether something woke the client. Raise Refused if its token was revoked."""
         # A stream waits for the same heartbeat after every move, so its timer is kept running.
-        if not (
-            self._timer and self._timer.active and self._rings_at < monotonic() + seconds + 0.01
-        ):
+        rings_at = monotonic() + seconds
+        if not (self._timer and self._timer.active and self._rings_at < rings_at + 0.01):
             self._stop_timer()
-            self._timer, self._rings_at = (
-                gevent.get_hub().loop.timer(max(seconds, 0)),
-                monotonic() + seconds,
-            )
+            self._timer, self._rings_at = gevent.get_hub().loop.timer(max(seconds, 0)), rings_at
             self._timer.start(self._woken.set, update=True)
         woken = self.must_stop or (self._woken.wait() and self._timer.active)
         self._woken.clear()

@@ -28,13 +28,8 @@ class DeadLetter(Struct, frozen=True):
 
     def save(self, redis: Redis) -> bool:
         """Return whether it is new."""
-        command = (
-            "HSETNX",
-            keys.prefix_of(self.queue) + DEAD_LETTERS,
-            self.name,
-            msgspec.msgpack.encode(self),
-        )
-        return bool(redis.write_together(command, even_if_full=True)[0])
+        key, row = keys.prefix_of(self.queue) + DEAD_LETTERS, msgspec.msgpack.encode(self)
+        return bool(redis.write("HSETNX", key, self.name, row, even_if_full=True))
 
     def remove(self, redis: Redis, *, retry: bool) -> None:
         with redis.transaction(even_if_full=True) as change:

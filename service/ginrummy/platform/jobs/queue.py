@@ -57,8 +57,7 @@ class Queue:
             metrics.SET_ASIDE.labels(name)
 
     def add(self, subject: str, due_at: int) -> None:
-        with self.redis.transaction(even_if_full=True) as change:
-            change.enqueue(self.name, subject, due_at)
+        self.redis.enqueue(self.name, subject, due_at, even_if_full=True)
 
     def add_leased(self, change: Transaction, subject: str) -> Job:
         """For a request that goes on to do the job itself, and then calls `release`."""

@@ -29,16 +29,8 @@ from ginrummy.platform.redis.errors import (
 )
 from ginrummy.platform.redis.info import fields_of
 from ginrummy.platform.redis.locks import Locks
-from ginrummy.platform.redis.pipeline import (
-    INFO_OF_REPLICAS,
-    Argument,
-    Command,
-    FixedQuorum,
-    Pipeline,
-    Quorums,
-    TooFewReplicas,
-)
-from ginrummy.platform.redis.replicas import Replicas
+from ginrummy.platform.redis.pipeline import Argument, Command, Pipeline, Quorums, TooFewReplicas
+from ginrummy.platform.redis.replicas import FixedQuorum, Replicas
 from ginrummy.platform.redis.scripts import TEXTS, Call, Script
 from ginrummy.platform.redis.topology import connect
 from ginrummy.platform.redis.transaction import Reader, Transaction
@@ -54,6 +46,8 @@ _NOT_READY = re.compile(
     "BUSY |MISCONF|NOREPLICAS|MASTERDOWN|CLUSTERDOWN|LOADING|UNBLOCKED|NOAUTH|WRONGPASS"
     "|non local key|cluster is down|max number of clients|rehashing of slot"
 )
+
+Check = tuple[Command, object]  # a read, and the reply that it must give
 
 _all_durable = ContextVar("all_durable", default=False)
 _ignores_closure = ContextVar("ignores_closure", default=False)
@@ -118,11 +112,14 @@ class Redis(Reader):
         """As they all stand at one moment. Their keys share a shard."""
         return self.write_together(*commands, losable=True)
 
-    def write(self, *command: Argument, losable: bool = False) -> Any:
-        return self.send(str(command[1]), command, must_last=not losable)
+    def write(self, *command: Argument, only_if: Check | None = None, **flags: bool) -> Any:
+        """The reply. It is None if the read in `only_if` does not give its reply."""
+        if only_if or flags.get("even_if_full"):
+            return next(iter(self.write_together(command, only_if=only_if, **flags)), None)
+        return self.send(str(command[1]), command, must_last=not flags.get("losable"))
 
     def write_together(
-        self, *commands: Command, only_if: tuple[Command, object] | None = None, **flags: bool
+        self, *commands: Command, only_if: Check | None = None, **flags: bool
     ) -> list[Any]:
         """The replies. There are none if the read in `only_if` does not give its reply."""
         with suppress(Conflict), self.transaction(**flags) as change:
@@ -143,9 +140,8 @@ class Redis(Reader):
         with self._locks.holding(*contested):
             yield (change := self.begin())
             if not change.is_a_plain_read:
-                [outcome] = raise_first(
-                    self.run_all([change.as_call(even_if_full=even_if_full)], losable)
-                )
+                call = change.as_call(even_if_full=even_if_full)
+                [outcome] = raise_first(self.run_all([call], losable))
                 if isinstance(outcome, int):  # the number of a check
                     raise Conflict
                 change.replies = outcome
@@ -165,6 +161,10 @@ class Redis(Reader):
             for script, names, args in calls
         ]
         return self._send_all(commands, 3, not losable)
+
+    def enqueue(self, queue: str, subject: str, due_at: int, **flags: bool) -> None:
+        with self.transaction(**flags) as change:
+            change.enqueue(queue, subject, due_at)
 
     def publish(self, channel: str, message: Argument) -> None:
         with self.transaction(losable=True) as change:
@@ -262,10 +262,9 @@ class Redis(Reader):
             if not isinstance(reply, Exception):
                 return reply
             if type(reply) is exceptions.AskError:  # not MOVED, which is a subclass
-                importing = self._pipeline_to(
-                    self.topology.pool_at(reply.host, reply.port), must_last
-                )
-                _, reply = importing.send(key, [(b"ASKING",), command])
+                importing = self.topology.pool_at(reply.host, reply.port)
+                asking = [(b"ASKING",), command]
+                _, reply = self._pipeline_to(importing, must_last).send(key, asking)
                 if not isinstance(reply, Exception):
                     return reply
             moving = isinstance(reply, exceptions.AskError | exceptions.TryAgainError)
@@ -292,8 +291,8 @@ class Redis(Reader):
         if self.wait_replicas is not None:
             return FixedQuorum(self.wait_replicas) if self.wait_replicas else None
         if (replicas := self._replicas.get(pool)) is None:
-            read_info = partial(self._ask, pool, INFO_OF_REPLICAS)
-            replicas = Replicas(read_info, self._witnesses_of(pool), self.topology.mark_stale)
+            ask = partial(self._ask, pool)
+            replicas = Replicas(ask, self._witnesses_of(pool), self.topology.mark_stale)
             self._replicas[pool] = replicas
         return replicas if replicas.quorum().is_needed else None
 

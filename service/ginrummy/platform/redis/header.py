@@ -17,7 +17,7 @@ def get(redis: Redis, field: str) -> str | None:
 
 
 def put(redis: Redis, field: str, value: Argument) -> None:
-    redis.write_together(("HSET", KEY, field, value), even_if_full=True)
+    redis.write("HSET", KEY, field, value, even_if_full=True)
 
 
 def drop(redis: Redis, field: str) -> None:

@@ -20,9 +20,8 @@ log = logging.getLogger(__name__)
 
 
 def lacking_permission(error: StoreForbids) -> Unsuitable:
-    return Unsuitable(
-        f"The Redis user lacks a permission ({error.reply}). See docs/reference/redis.md."
-    )
+    lack = f"The Redis user lacks a permission ({error.reply})."
+    return Unsuitable(f"{lack} See docs/reference/redis.md.")
 
 
 def check_commands(redis: Redis) -> None:

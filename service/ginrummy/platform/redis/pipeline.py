@@ -46,16 +46,6 @@ class Quorums(Protocol):
         """Note that the quorum may be out of date."""
 
 
-class FixedQuorum(NamedTuple):
-    size: int
-
-    def quorum(self) -> Quorum:
-        return Quorum(self.size)
-
-    def doubt(self) -> None:
-        pass
-
-
 class _PendingCommand(Struct):
     key: str
     packed: bytes

@@ -7,6 +7,7 @@ when witnesses say that the primary is still the primary.
 import logging
 from collections.abc import Callable
 from time import monotonic
+from typing import NamedTuple
 
 import gevent
 import redis
@@ -14,7 +15,7 @@ from gevent.lock import Semaphore
 
 from ginrummy.platform.redis.errors import FAILURES, is_withheld
 from ginrummy.platform.redis.info import fields_of, replicas_in_touch
-from ginrummy.platform.redis.pipeline import Quorum
+from ginrummy.platform.redis.pipeline import INFO_OF_REPLICAS, Command, Quorum
 from ginrummy.platform.redis.witnesses import Witnesses
 
 FRESH_SECONDS, USABLE_SECONDS = 1, 8  # between the two, a quorum is renewed in the background
@@ -25,14 +26,24 @@ _NO_REPLICAS = Quorum(0, is_needed=False)
 log = logging.getLogger(__name__)
 
 
+class FixedQuorum(NamedTuple):
+    size: int
+
+    def quorum(self) -> Quorum:
+        return Quorum(self.size)
+
+    def doubt(self) -> None:
+        pass
+
+
 class Replicas:
     """Those of one primary."""
 
     def __init__(
-        self, read_info: Callable[[], bytes], witnesses: Witnesses, look_again: Callable[[], None]
+        self, ask: Callable[[Command], bytes], witnesses: Witnesses, look_again: Callable[[], None]
     ) -> None:
         """`look_again` says that the primary may be another server by now."""
-        self._read_info, self._witnesses, self._look_again = read_info, witnesses, look_again
+        self._ask, self._witnesses, self._look_again = ask, witnesses, look_again
         self._quorum, self._read_at, self._reading = _NO_REPLICAS, -float("inf"), Semaphore()
         self._expected = 0
         self._missing_since: float | None = None
@@ -68,7 +79,7 @@ class Replicas:
 
     def _read(self) -> Quorum:
         try:
-            info = fields_of(self._read_info())
+            info = fields_of(self._ask(INFO_OF_REPLICAS))
         except redis.ResponseError as error:
             if not is_withheld(error):
                 raise
@@ -92,9 +103,8 @@ class Replicas:
         promotable = self._witnesses.promotable_count(run_id, self._expected)
         if promotable is None:
             self._look_again()
-        if promotable is None or (
-            promotable > attached and now - self._missing_since < PATIENCE_SECONDS
-        ):
+        is_patient = now - self._missing_since < PATIENCE_SECONDS
+        if promotable is None or (promotable > attached and is_patient):
             return Quorum(self._expected, is_reachable=False)
         if self._quorum.run_id != run_id:
             log.warning("A Redis replica is missing. Changes now wait for %d.", attached)

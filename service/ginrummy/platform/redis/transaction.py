@@ -38,6 +38,16 @@ class Reader(ABC):
     def fields(self, key: str) -> dict[str, str]:
         return {name: value.decode() for name, value in self.binary_fields(key).items()}
 
+    def following(self, key: str, after: str | None, limit: int, *, rev: bool = False) -> list[str]:
+        """Members of a sorted set that is ordered by text. With `rev`, the last comes first."""
+        first, last, *order = ["+", "-", "REV"] if rev else ["-", "+"]
+        start = f"({after}" if after else first
+        return self.texts("ZRANGE", key, start, last, "BYLEX", *order, "LIMIT", 0, limit)
+
+    def values(self, key: str, fields: Sequence[Argument]) -> list[Any]:
+        """Of some fields of a hash, which may be none."""
+        return self.read("HMGET", key, *fields) if fields else []
+
     def scores(self, key: str, *span: Argument) -> dict[str, float]:
         """Part of a sorted set, in order."""
         texts = self.texts("ZRANGE", key, *span, "WITHSCORES")
@@ -74,6 +84,14 @@ class Transaction(Reader):
 
     def set_fields(self, key: str, fields: Mapping[str, Argument]) -> None:
         self.write("HSET", key, *(word for field in fields.items() for word in field))
+
+    def set_field(self, key: str, field: Argument, value: Argument | None) -> None:
+        """None removes it."""
+        self.write(*(("HDEL", key, field) if value is None else ("HSET", key, field, value)))
+
+    def set_score(self, key: str, member: Argument, score: Argument | None) -> None:
+        """None removes it."""
+        self.write(*(("ZREM", key) if score is None else ("ZADD", key, score)), member)
 
     def publish(self, channel: str, message: Argument = "") -> None:
         self._writes += 3, "PUBLISH", channel, message

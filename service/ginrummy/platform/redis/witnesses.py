@@ -123,9 +123,8 @@ class Address:
         connection = self._pool.connection_class(**self._pool.connection_kwargs)
         try:
             connection.send_command("INFO", "server")
-            return (
-                expected if fields_of(connection.read_response()).get("run_id") == run_id else None
-            )
+            info = fields_of(connection.read_response())
+            return expected if info.get("run_id") == run_id else None
         except FAILURES:
             return None
         finally:

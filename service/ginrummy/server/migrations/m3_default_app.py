@@ -115,9 +115,8 @@ class _Naming:
         for kind, id, *provider in self._findings:
             if kind == "in-use":
                 name = self._name_of(id) or id.removeprefix("named-")
-                is_by_key = provider == [DEFAULT_PROVIDER] and not (
-                    name in self._apps and DEFAULT_PROVIDER in self._apps[name].providers
-                )
+                known = self._apps[name].providers if name in self._apps else ()
+                is_by_key = provider == [DEFAULT_PROVIDER] and DEFAULT_PROVIDER not in known
                 names.add(name if is_by_key else ".".join([name, *provider]))
         return names
 
@@ -182,7 +181,7 @@ def _as_registered(registry: dict[str, str]) -> dict[str, AppIds]:
 def _rewrite_player(service: Service, key: str, player_id: str) -> None:
     """A service without keys stored no app with its players."""
     only_if = (("HGET", key, "app"), "")
-    service.redis.write_together(("HSET", key, "app", OPEN_ID), only_if=only_if, even_if_full=True)
+    service.redis.write("HSET", key, "app", OPEN_ID, only_if=only_if, even_if_full=True)
 
 
 MIGRATION = Migration(

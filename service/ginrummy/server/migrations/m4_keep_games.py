@@ -14,9 +14,8 @@ def _keep(service: Service, key: str, game_id: str) -> None:
     has_players = any(seat.get("player_id") for seat in table["players"])
     if was_played and has_players and table.pop("expires_at", None):
         kept = (("PERSIST", key + part) for part in ("", ":log", ":receipts"))
-        service.redis.write_together(
-            ("HSET", key, "snapshot", snapshot.encode()), *kept, even_if_full=True
-        )
+        stored = "HSET", key, "snapshot", snapshot.encode()
+        service.redis.write_together(stored, *kept, even_if_full=True)
 
 
 MIGRATION = Migration("keep players' finished games", [Step(GAME, _keep), dropping("apps")])

@@ -31,9 +31,8 @@ def _convert_stream(service: Service, key: str, name: str) -> None:
     with service.redis.transaction(key, even_if_full=True) as change:
         is_stream = service.redis.read("TYPE", key) == b"stream"
         change.write("DEL", key if is_stream else f"{key}:failing", f"{key}:failing")
-        for id, (_, subject, _, body) in (
-            service.redis.read("XRANGE", key, "-", "+") if is_stream else ()
-        ):
+        entries = service.redis.read("XRANGE", key, "-", "+") if is_stream else ()
+        for id, (_, subject, _, body) in entries:
             for group in ("players", "webhooks") if name == "turns:news" else (None,):
                 due_at = min(int(id.partition(b"-")[0]), service.now())
                 change.write("ENQUEUE", *_job(key, group, subject, body), due_at)
@@ -60,7 +59,7 @@ def _convert_set_aside(service: Service, key: str) -> None:
 
 def _note_pace(service: Service, key: str) -> None:
     last = service.redis.read("GET", key).split()[0]
-    service.redis.write_together(("SET", key, last + b" 1000"), even_if_full=True)
+    service.redis.write("SET", key, last + b" 1000", even_if_full=True)
 
 
 def _forget_fingerprint(service: Service, key: str) -> None:

@@ -36,9 +36,8 @@ def _decide(service: Service, findings: set[str]) -> dict[str, str]:
 
 def _heir_of(service: Service, id: str) -> str:
     """The id of the app that this one has become part of, or else the same id."""
-    return next(
-        (ids["id"] for ids in _apps(service).values() if id in ids.get("former_ids", ())), id
-    )
+    heirs = (ids["id"] for ids in _apps(service).values() if id in ids.get("former_ids", ()))
+    return next(heirs, id)
 
 
 def _rewrite_player(service: Service, key: str, player_id: str) -> None:
@@ -55,10 +54,8 @@ def _rewrite_player(service: Service, key: str, player_id: str) -> None:
                 change.write("ZREM", other, row)
         share_expiry(change, player_id)
     if player:
-        app, names = (
-            service.apps.by_id(player.app),
-            Names(redis, service.now, service.apps, PlayerStore(redis)),
-        )
+        app = service.apps.by_id(player.app)
+        names = Names(redis, service.now, service.apps, PlayerStore(redis))
         names.put(app.id if app else player.app, player_id, player)
 
 
@@ -89,17 +86,15 @@ def _move_link(service: Service, key: str, app_id: str, kind: str, hashed: str) 
         hashed = digest(f"{DEFAULT_PROVIDER} {subject}") if digest(subject) == hashed else ""
     if player_id and hashed:
         link = "SET", key_of(heir, f"identity:{hashed}"), player_id, *["NX"] * (heir == app_id)
-        redis.write_together(link, even_if_full=True)
+        redis.write(*link, even_if_full=True)
     redis.write("DEL", key)
 
 
 def _name_the_first_season(service: Service, key: str, app_id: str, pool: str) -> None:
     base = key_of(app_id, f"ratings:{pool}")
     for part in ("", "/board", "/settled"):
-        rename = "RENAME", base + part, f"{base}/season:1{part}"
-        service.redis.write_together(
-            rename, only_if=(("EXISTS", base + part), 1), even_if_full=True
-        )
+        old, new = base + part, f"{base}/season:1{part}"
+        service.redis.write("RENAME", old, new, only_if=(("EXISTS", old), 1), even_if_full=True)
 
 
 def _rewrite_rating(service: Service, key: str, app_id: str, name: str, player_id: str) -> None:
@@ -131,7 +126,7 @@ def _move_to_the_heir(service: Service, key: str, app_id: str, name: str) -> Non
     else:
         rows = redis.scores(key, 0, -1) if not name.startswith("names") else {}
     for member, score in rows.items():
-        redis.write_together(("ZADD", key_of(heir, name), score, member), even_if_full=True)
+        redis.write("ZADD", key_of(heir, name), score, member, even_if_full=True)
     if name.startswith("results"):
         redis.write("PEXPIRE", key_of(heir, name), RESULTS_KEPT_MS)
     redis.write("UNLINK", key)

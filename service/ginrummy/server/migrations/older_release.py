@@ -22,7 +22,7 @@ def is_running(redis: Redis, at_each_look: Callable[[], None]) -> bool:
     names = (*keys.of_every_shard(_OF_WEB_WORKERS), *keys.of_every_shard(_OF_COMPUTE_WORKERS))
 
     def lay_bait(key: str) -> None:
-        redis.write_together(("ENQUEUE", key, _NO_GAME, 1), losable=True, even_if_full=True)
+        redis.write("ENQUEUE", key, _NO_GAME, 1, losable=True, even_if_full=True)
 
     parallel_map(lay_bait, names)
     is_taken = False

@@ -85,9 +85,8 @@ class Client(Session):
     def notices(self, after: int = 0) -> Iterator[Notice]:
         """Each notice after number `after`, once and in order, without end."""
         while True:
-            page = self.call(
-                "players/me/inbox", query={"after": after}, wait=POLL_SECONDS, patience=inf
-            )
+            query = {"after": after}
+            page = self.call("players/me/inbox", query=query, wait=POLL_SECONDS, patience=inf)
             after = page["last_notice_id"]
             for each in page["notices"]:
                 with suppress(ValidationError):  # a kind that a later service has added

@@ -42,12 +42,7 @@ class Table:
     """`game` is the latest reply, and `events` is all that led to it. It is for one thread."""
 
     def __init__(
-        self,
-        session: Session,
-        game_id: str,
-        token: str | None = None,
-        *,
-        follows_moves: bool = False,
+        self, session: Session, game_id: str, token: str | None = None, follows_moves: bool = False
     ) -> None:
         """With `follows_moves`, it goes along when a quick match moves its seat to another game."""
         self._follows_moves = follows_moves
@@ -146,11 +141,8 @@ class Table:
         try:
             self.move(move)
         except Refusal as refusal:
-            if (
-                self.view == view
-                and refusal.status in (409, 422)
-                and refusal.code not in _GAME_MOVED_ON
-            ):
+            is_its_fault = refusal.status in (409, 422) and refusal.code not in _GAME_MOVED_ON
+            if is_its_fault and self.view == view:
                 raise self._failure(view, f"played {move} ({refusal})") from refusal
             if refusal.status != 409:
                 raise
@@ -183,9 +175,8 @@ class Table:
         if game.moved_to and self._follows_moves:
             self.id = game.moved_to
             return self._start_again(patience)
-        if [event["id"] for event in sent] != list(
-            range(self._latest["id"] + 1, game.last_event_id + 1)
-        ) or not sent:
+        missing = list(range(self._latest["id"] + 1, game.last_event_id + 1))
+        if not sent or [event["id"] for event in sent] != missing:
             found = self._events_up_to(game, patience)
             if found is None:
                 return self._start_again(patience)
@@ -217,9 +208,8 @@ class Table:
         return found if not known else found[1:] if found[0] == self._latest else None
 
     def _get(self, rest: str, patience: float | None = None, **query: Any) -> Any:
-        return self._session.call(
-            self._path(rest), query=query, token=self.token, patience=patience
-        )
+        path = self._path(rest)
+        return self._session.call(path, query=query, token=self.token, patience=patience)
 
     def _path(self, rest: str) -> str:
         return f"games/{quote(self.id, safe='')}{rest}"

@@ -5,7 +5,6 @@ from ginrummy.engine.cards import Cards
 from ginrummy.engine.rules import RuleBook, Rules
 from ginrummy.features.tables import hints
 from ginrummy.features.tables.context import Tables
-from ginrummy.features.tables.errors import SEAT_REFUSALS
 from ginrummy.features.tables.http.replies import Hint, PresetList, hint_of, presets_of
 from ginrummy.features.tables.http.requests import AnalysisRequestSchema
 from ginrummy.platform.http.gate import caller
@@ -29,18 +28,9 @@ def list_presets(tables: Tables) -> PresetList:
     return presets_of(app.settings.rule_book if app else RuleBook(), language())
 
 
-@routes.operation(
-    "GET",
-    "/games/<game_id>/hint",
-    needs="seat",
-    errors=[
-        *SEAT_REFUSALS,
-        "hints_disabled",
-        "game_not_started",
-        "game_finished",
-        "not_your_turn",
-        "hint_not_ready",
-    ],
+@routes.operation("GET", "/games/<game_id>/hint", needs="seat")
+@routes.errors(
+    "hints_disabled", "game_not_started", "game_finished", "not_your_turn", "hint_not_ready"
 )
 def get_hint(tables: Tables, game_id: str) -> Hint:
     """Ask for a hint

@@ -59,9 +59,8 @@ def _make_at_once(tables: Tables, gate: Gate, entries: list[Any]) -> list[Outcom
         try:
             game_id, token, request, key = _read_entry(entries[place])
             caller = gate.admit(token, None, "seat")
-            moves[place] = sent_move(
-                game_id, caller, request, checked_key(key, 1, "idempotency_key")
-            )
+            key = checked_key(key, 1, "idempotency_key")
+            moves[place] = sent_move(game_id, caller, request, key)
         except Exception as error:
             outcomes[place] = error
 

@@ -20,12 +20,12 @@ from ginrummy.platform.http.routes import Routes
 
 routes = Routes[Tables]("events", "Hearing of each move.")
 
-_REFUSALS = (*READ_REFUSALS, "too_many_streams")
 _CURSOR = StreamQuerySchema()
 _STREAM_EXAMPLE = 'id: 2\ndata: {"type":"passed","id":2,"at":"2026-01-01T12:00:00Z","seat":0}\n\n'
 
 
-@routes.operation("GET", "/games/<game_id>/events", needs="viewer", errors=_REFUSALS)
+@routes.operation("GET", "/games/<game_id>/events", needs="viewer")
+@routes.errors(*READ_REFUSALS, "too_many_streams")
 @routes.query(EventsQuerySchema)
 @routes.reply(200, EventPage)
 def list_events(tables: Tables, game_id: str, after: int, limit: int, wait: int) -> Response:
@@ -47,14 +47,14 @@ def _event_page(state: TableWithSecrets) -> bytes:
     return encode(EventPage(events_of(state), state.table.last_event_id))
 
 
-@routes.operation(
-    "GET", "/games/<game_id>/stream", needs="viewer", headers=["LastEventId"], errors=_REFUSALS
-)
+@routes.operation("GET", "/games/<game_id>/stream", needs="viewer")
+@routes.headers("LastEventId")
+@routes.errors(*READ_REFUSALS, "too_many_streams")
 @routes.query(StreamQuerySchema)
 @routes.text_reply("text/event-stream", _STREAM_EXAMPLE)
 @routes.reply(204, description="The game is over, and you have every event.")
 def stream_events(
-    tables: Tables, game_id: str, after: int, views: bool, last_event_id: int | None = None
+    tables: Tables, game_id: str, after: int, views: bool, last_event_id: int | None
 ) -> Response:
     """Stream events
 

@@ -12,7 +12,6 @@ from ginrummy.features.tables.errors import (
     LIMIT_REFUSALS,
     READ_REFUSALS,
     RULE_REFUSALS,
-    SEAT_REFUSALS,
 )
 from ginrummy.features.tables.http import batches, requests, shortcut
 from ginrummy.features.tables.http.replies import BatchReply, Created, GameView, MoveReply, game_of
@@ -22,7 +21,6 @@ from ginrummy.features.tables.table import TableWithSecrets
 from ginrummy.platform.http.gate import caller, calling_app, gate, waiting_client
 from ginrummy.platform.http.replies import encode, long_reply, reply
 from ginrummy.platform.http.requests.bodies import refuse_in_query
-from ginrummy.platform.http.requests.idempotency import secret_idempotency_key
 from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.http.spec.document import REPLAYED, reply_header
@@ -33,33 +31,22 @@ routes = Routes[Tables]("games", "Games, moves and scores.")
 _RECORD_PIECES_AT_ONCE = 24  # all of a game of 1,000 moves
 
 
-@routes.operation(
-    "POST",
-    "/games",
-    needs="app",
-    headers=["SecretIdempotencyKey"],
-    errors=[
-        "idempotency_key_reused",
-        "not_allowed",
-        "not_accepting",
-        "game_not_finished",
-        *READ_REFUSALS,
-        *LIMIT_REFUSALS,
-    ],
-)
+@routes.operation("POST", "/games", needs="app")
+@routes.errors("not_allowed", "not_accepting", *LIMIT_REFUSALS)
+@routes.errors("game_not_found", "game_not_finished", *READ_REFUSALS)  # with `from`
 @routes.body(
     requests.GameRequestSchema,
     {"players": [{"name": "North"}, {"bot": "expert"}], "first_dealer": 1},
 )
 @routes.reply(201, Created, headers=REPLAYED | reply_header("Location", "The new game's address."))
-def create_game(tables: Tables, wanted: creating.GameRequest) -> Response:
+@routes.idempotent(is_secret=True)
+def create_game(tables: Tables, wanted: creating.GameRequest, key: str | None) -> Response:
     """Create a game
 
     Every field is optional: `{}` starts a classic game for two. The reply holds the calling
     player's view, or else the public one, and each seat's token or join code. They are not shown
     again. A player who names another player challenges them, and the game waits for them.
     """
-    key = secret_idempotency_key()
     state, credentials = creating.create_game(tables, calling_app(), caller(), wanted, key)
     view = game_of(replace(state, is_for_its_maker=True))
     response = reply(Created(view, credentials), 201, replayed=state.replayed)
@@ -67,17 +54,13 @@ def create_game(tables: Tables, wanted: creating.GameRequest) -> Response:
     return response
 
 
-@routes.operation(
-    "GET",
-    "/games/<game_id>",
-    needs="viewer",
-    headers=["IfNoneMatch"],
-    errors=[*READ_REFUSALS, "too_many_streams"],
-)
+@routes.operation("GET", "/games/<game_id>", needs="viewer")
+@routes.headers("IfNoneMatch")
+@routes.errors(*READ_REFUSALS, "too_many_streams")
 @routes.query(requests.GameQuerySchema)
 @routes.reply(200, GameView, headers=reply_header("ETag", "Names this state of this view."))
 @routes.reply(304, description="The game has not changed.")
-def get_game(tables: Tables, game_id: str, wait: int, after_version: int | None = None) -> Response:
+def get_game(tables: Tables, game_id: str, wait: int, after_version: int | None) -> Response:
     """Read a game
 
     With a token, that seat's view; without, the public view. With `after_version` and `wait`, the
@@ -112,8 +95,6 @@ def _encoded_view(state: TableWithSecrets) -> bytes:
     "/games/<game_id>/moves",
     needs="seat",
     rate_limited=False,
-    headers=["IdempotencyKey", "Prefer"],
-    errors=[*SEAT_REFUSALS, *RULE_REFUSALS, "version_conflict", "idempotency_key_reused"],
     # Described here, and not by `routes.body`, as this is the hot route and has a fast path.
     requestBody={
         "required": True,
@@ -125,6 +106,8 @@ def _encoded_view(state: TableWithSecrets) -> bytes:
         },
     },
 )
+@routes.headers("IdempotencyKey", "Prefer")
+@routes.errors(*RULE_REFUSALS, "version_conflict", "idempotency_key_reused")
 @routes.reply(200, MoveReply, headers=REPLAYED)
 @routes.reply(204, description="With `Prefer: return=minimal`.", headers=REPLAYED)
 def make_move(tables: Tables, game_id: str) -> Response:
@@ -154,7 +137,8 @@ def make_moves(tables: Tables, batch: dict[str, list[object]]) -> BatchReply:
     return BatchReply(batches.make_batch(tables, gate(), batch["moves"], language()))
 
 
-@routes.operation("GET", "/games/<game_id>/scores", needs="viewer", errors=READ_REFUSALS)
+@routes.operation("GET", "/games/<game_id>/scores", needs="viewer")
+@routes.errors(*READ_REFUSALS)
 def get_scores(tables: Tables, game_id: str) -> Scores:
     """Read the score sheet
 
@@ -163,13 +147,8 @@ def get_scores(tables: Tables, game_id: str) -> Scores:
     return reading.read_scores(tables, game_id, caller())
 
 
-@routes.operation(
-    "GET",
-    "/games/<game_id>/record",
-    needs="viewer",
-    rate_limited=True,
-    errors=[*READ_REFUSALS, "game_not_finished"],
-)
+@routes.operation("GET", "/games/<game_id>/record", needs="viewer", rate_limited=True)
+@routes.errors(*READ_REFUSALS, "game_not_finished")
 @routes.reply(200, Record)
 def get_record(tables: Tables, game_id: str) -> Response:
     """Export a finished game

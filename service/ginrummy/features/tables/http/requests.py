@@ -56,6 +56,10 @@ RulesRequestSchema = Request.from_dict(
 )
 
 
+def _cards(most: int, **options: Any) -> fields.List:
+    return fields.List(fields.CardInput(), 0, most, **options)
+
+
 def rules_of(data: dict[str, Any], seats: int) -> Rules:
     return calling_app().settings.rule_book.rules(seats=seats, **data.get("rules", {}))
 
@@ -82,9 +86,9 @@ class SeatRequestSchema(Request):
 
 
 class DealSchema(Request):
-    hands = fields.List(fields.List(fields.CardInput(), 0, 52), MIN_SEATS, MAX_SEATS, required=True)
+    hands = fields.List(_cards(52), MIN_SEATS, MAX_SEATS, required=True)
     upcard = fields.CardInput(required=True, about="With `eleven_cards`, the non-dealer gets it.")
-    stock = fields.List(fields.CardInput(), 0, 52, about="Top first. The rest is shuffled below.")
+    stock = _cards(52, about="Top first. The rest is shuffled below.")
     builds = Deal
 
 
@@ -132,10 +136,8 @@ class GameRequestSchema(Request):
         if "practice" in data:
             for field in sorted(data.keys() & {"rules", "deals", "first_dealer"}):
                 refuse("not_with_from", field)
-            if (
-                sorted(bool(seat.bot) for seat in players if not seat.open) != [False, True]
-                or len(players) > 2
-            ):
+            are_bots = sorted(bool(seat.bot) for seat in players if not seat.open)
+            if are_bots != [False, True] or len(players) > 2:
                 refuse("practice_needs_a_bot", "players")
         if all(player.bot for player in players):
             refuse("only_bots", "players")
@@ -146,12 +148,12 @@ class MoveRequestSchema(Request):
     type = fields.Choice(MOVE_TYPES, required=True)
     card = fields.CardInput(about="For `discard` and `knock` only.")
     melds = fields.List(
-        fields.List(fields.CardInput(), 0, 13),
+        _cards(13),
         0,
         13,
         about="For `knock`, where the default leaves the least deadwood, and for `lay_off`.",
     )
-    layoffs = fields.List(fields.CardInput(), 0, 13, about="For `lay_off` only.")
+    layoffs = _cards(13, about="For `lay_off` only.")
     expected_version = fields.Integer(0, LARGEST_ID, about="Refuse if the game has moved on.")
 
     @post_load
@@ -209,10 +211,9 @@ class JoinRequestSchema(Request):
     builds = JoinRequest
 
 
-class InvitationRequestSchema(Request):
-    name = fields.Name()
-    entropy = fields.Entropy()
-    builds = JoinRequest
+class InvitationRequestSchema(JoinRequestSchema):
+    class Meta:
+        exclude = ("join_code",)
 
 
 class RematchRequestSchema(Request):

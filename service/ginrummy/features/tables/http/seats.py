@@ -4,7 +4,7 @@ from flask import Response
 
 from ginrummy.features.tables import reading
 from ginrummy.features.tables.context import Tables
-from ginrummy.features.tables.errors import LIMIT_REFUSALS, SEAT_REFUSALS
+from ginrummy.features.tables.errors import LIMIT_REFUSALS
 from ginrummy.features.tables.http.replies import (
     Invitation,
     PresenceList,
@@ -25,38 +25,35 @@ from ginrummy.features.tables.table import Table, TableWithSecrets
 from ginrummy.platform.http.gate import caller, calling_app, guessing
 from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.http.replies import reply
-from ginrummy.platform.http.requests.idempotency import idempotency_key, secret_idempotency_key
+from ginrummy.platform.http.requests.idempotency import idempotency_key
 from ginrummy.platform.http.routes import Routes
 from ginrummy.platform.http.spec.document import REPLAYED
 
 routes = Routes[Tables]("seats", "Finding someone to play.")
 
-_REFUSALS = (*SEAT_REFUSALS, *LIMIT_REFUSALS, "not_allowed", "not_accepting", "game_finished")
-_JOIN_REFUSALS = (*_REFUSALS, "seat_taken", "token_required", "idempotency_key_reused")
+_REFUSALS = (*LIMIT_REFUSALS, "not_seated", "not_allowed", "not_accepting", "game_finished")
+_JOIN_REFUSALS = (*_REFUSALS, "game_not_found", "seat_taken", "token_required")
 
 
 def seated_reply(state: TableWithSecrets, token: str) -> Response:
     return reply(Seated(game_of(state), state.seat or 0, token), replayed=state.replayed)
 
 
-@routes.operation(
-    "POST",
-    "/games/<game_id>/join",
-    needs="viewer",
-    headers=["SecretIdempotencyKey"],
-    errors=[*_JOIN_REFUSALS, "invalid_join_code"],
-)
+@routes.operation("POST", "/games/<game_id>/join", needs="viewer")
+@routes.errors(*_JOIN_REFUSALS, "invalid_join_code")
 @routes.body(
     JoinRequestSchema, {"join_code": "t4vjq2xk7m3zr5bwc6hd", "name": "South", "entropy": "tulip"}
 )
 @routes.reply(200, Seated, headers=REPLAYED)
-def join_game(tables: Tables, wanted: joining.JoinRequest, game_id: str) -> Response:
+@routes.idempotent(is_secret=True)
+def join_game(
+    tables: Tables, wanted: joining.JoinRequest, game_id: str, key: str | None
+) -> Response:
     """Take an open seat, or accept a challenge
 
     A join code works once. With a player's token, the seat becomes that player's. The last to
     join starts the game.
     """
-    key = secret_idempotency_key()
     return seated_reply(*joining.join_game(tables, caller(), game_id, wanted, key))
 
 
@@ -69,12 +66,8 @@ def _invited_to(tables: Tables, code: str) -> tuple[Table, int]:
     return table, seat
 
 
-@routes.operation(
-    "POST",
-    "/games/<game_id>/seats/<int:seat>/invitation",
-    needs="seat",
-    errors=[*SEAT_REFUSALS, "not_allowed", "seat_taken"],
-)
+@routes.operation("POST", "/games/<game_id>/seats/<int:seat>/invitation", needs="seat")
+@routes.errors("not_allowed", "seat_taken")
 def invite_to_seat(tables: Tables, game_id: str, seat: int) -> ShortCode:
     """Get a short code for an open seat
 
@@ -84,13 +77,8 @@ def invite_to_seat(tables: Tables, game_id: str, seat: int) -> ShortCode:
     return ShortCode(invite_again(tables, caller(), game_id, seat))
 
 
-@routes.operation(
-    "GET",
-    "/invitations/<code>",
-    needs="viewer",
-    rate_limited=True,
-    errors=["invitation_not_found", "game_not_found"],
-)
+@routes.operation("GET", "/invitations/<code>", needs="viewer", rate_limited=True)
+@routes.errors("invitation_not_found", "game_not_found")
 def get_invitation(tables: Tables, code: str) -> Invitation:
     """Read an invitation
 
@@ -104,32 +92,26 @@ def get_invitation(tables: Tables, code: str) -> Invitation:
     return Invitation(table.id, seat, is_free, host, view.rules, view.clock, view.rated)
 
 
-@routes.operation(
-    "POST",
-    "/invitations/<code>",
-    needs="viewer",
-    headers=["SecretIdempotencyKey"],
-    errors=[*_JOIN_REFUSALS, "invitation_not_found"],
-)
+@routes.operation("POST", "/invitations/<code>", needs="viewer")
+@routes.errors(*_JOIN_REFUSALS, "invitation_not_found")
 @routes.body(InvitationRequestSchema, {"name": "South"})
 @routes.reply(200, Seated, headers=REPLAYED)
-def accept_invitation(tables: Tables, wanted: joining.JoinRequest, code: str) -> Response:
+@routes.idempotent(is_secret=True)
+def accept_invitation(
+    tables: Tables, wanted: joining.JoinRequest, code: str, key: str | None
+) -> Response:
     """Take a seat by its short code
 
     As `POST /v1/games/{game_id}/join` does with the seat's join code.
     """
-    (table, seat), key = _invited_to(tables, code), secret_idempotency_key()
+    table, seat = _invited_to(tables, code)
     return seated_reply(*joining.join_game(tables, caller(), table.id, wanted, key, seat))
 
 
-@routes.operation(
-    "POST",
-    "/games/<game_id>/rematch",
-    needs="seat",
-    headers=["IdempotencyKey"],
-    errors=[*_REFUSALS, "invalid_api_key", "game_not_finished", "game_not_started"],
-)
+@routes.operation("POST", "/games/<game_id>/rematch", needs="seat")
+@routes.errors(*_REFUSALS, "invalid_api_key", "game_not_finished", "game_not_started")
 @routes.body(RematchRequestSchema, {"entropy": "tulip"})
+@routes.headers("IdempotencyKey")
 def request_rematch(tables: Tables, wanted: rematch.RematchRequest, game_id: str) -> Rematch:
     """Offer or accept a rematch
 
@@ -138,14 +120,13 @@ def request_rematch(tables: Tables, wanted: rematch.RematchRequest, game_id: str
     game has `player_rematch`. Decline or withdraw by resigning from the new game. A rated offer
     lapses when its maker has gone.
     """
-    key = idempotency_key()
-    state = rematch.ask_for_rematch(tables, caller(), game_id, wanted, key, calling_app)
+    state = rematch.ask_for_rematch(
+        tables, caller(), game_id, wanted, idempotency_key(), calling_app
+    )
     return Rematch(game_of(state))
 
 
-@routes.operation(
-    "GET", "/games/<game_id>/presence", needs="seat", rate_limited=True, errors=SEAT_REFUSALS
-)
+@routes.operation("GET", "/games/<game_id>/presence", needs="seat", rate_limited=True)
 def get_presence(tables: Tables, game_id: str) -> PresenceList:
     """See who is connected
 

@@ -20,7 +20,7 @@ from ginrummy.platform.greenlets import let_others_run
 from ginrummy.platform.http.problems import Refused
 from ginrummy.platform.http.waiting import WaitingClient
 from ginrummy.platform.redis.errors import Conflict, StoreUnavailable
-from ginrummy.platform.redis.subscriber import Subscriber
+from ginrummy.platform.service import Service
 from ginrummy.platform.times import MINUTE, Now
 
 RECHECK_MS = 2 * MINUTE  # in case a wake-up went astray
@@ -169,11 +169,9 @@ class Feed:
 
 
 class Feeds:
-    def __init__(
-        self, store: TableStore, subscriber: Subscriber, now: Now, is_cluster: bool
-    ) -> None:
-        self._store, self._subscriber, self._now = store, subscriber, now
-        self._is_cluster, self._pace = is_cluster, Pace()
+    def __init__(self, store: TableStore, service: Service) -> None:
+        self._store, self._subscriber, self._now = store, service.subscriber, service.now
+        self._is_cluster, self._pace = service.redis.is_cluster, Pace()
         self._feeds: dict[str, Feed] = {}
 
     @contextmanager
@@ -202,9 +200,8 @@ class Feeds:
 
     def commit_all(self, commits: Sequence[Commit]) -> list[Exception | None]:
         """Store them, and hand them to the clients that wait here."""
-        followed = [
-            (n, feed) for n, c in enumerate(commits) if (feed := self._feeds.get(c.after.id))
-        ]
+        feeds = [self._feeds.get(commit.after.id) for commit in commits]
+        followed = [(place, feed) for place, feed in enumerate(feeds) if feed]
         for place, feed in followed:
             feed.expect(commits[place])
         failures = self._store.commit_all(commits)

@@ -4,6 +4,9 @@ import random
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from ginrummy.features.tables.access import viewer_of
 from ginrummy.features.tables.context import Tables
@@ -22,19 +25,17 @@ from ginrummy.platform.http.waiting import WaitingClient
 from ginrummy.platform.redis.errors import StoreUnavailable
 
 
+@dataclass
 class Viewer:
     """One client's place in a game's feed. `state` is what it was last given."""
 
-    def __init__(
-        self,
-        tables: Tables,
-        caller: Caller,
-        client: WaitingClient,
-        feed: Feed,
-        state: TableWithSecrets,
-    ) -> None:
-        self._tables, self._caller, self._client, self._feed = tables, caller, client, feed
-        self.state = state
+    _tables: Tables
+    _caller: Caller
+    _client: WaitingClient
+    _feed: Feed
+    state: TableWithSecrets
+
+    def __post_init__(self) -> None:
         self._beat_at = time.monotonic() + HEARTBEAT_SECONDS
         self._connection = ""
 
@@ -54,9 +55,7 @@ class Viewer:
             self.state = read_game(self._tables, table.id, self._caller, after, limit)
         else:
             seat = viewer_of(table, self._caller, self._tables.now())
-            self.state = TableWithSecrets(
-                table, seat, (log or [])[:limit], False, self.state.is_for_its_maker
-            )
+            self.state = replace(self.state, table=table, seat=seat, log=(log or [])[:limit])
             if seat is not None and known.game.hand is None and is_awaited(table, seat):
                 self.state = read_game(self._tables, table.id, self._caller, after, limit)
         return True

@@ -1,7 +1,5 @@
 """Who has come to a table, so that nobody loses a game that they never saw."""
 
-from msgspec.structs import replace
-
 from ginrummy.engine import endings
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.play.change import TableChange
@@ -24,19 +22,18 @@ def note_opened(tables: Tables, table: Table, seat: int) -> Table:
         tables.store.mark_opened(table, seat)
         return table
     change = TableChange(tables, table)
-    change.set_seat(seat, replace(table.seats[seat], attendance="opened"))
-    return commit(change, same_since_version=table.oldest_valid_version)[0]
+    change.edit_seat(seat, attendance="opened")
+    return commit(change, is_aside=True)[0]
 
 
 def forfeit(change: TableChange, seat: int) -> None:
     """In a tournament, if neither player came then neither wins."""
     table = change.before
     for number in change.tables.store.opened_seats(table) if table.takes_attendance else ():
-        known = change.seats[number]
-        change.set_seat(number, replace(known, attendance=known.attendance or "opened"))
+        change.edit_seat(number, attendance=change.seats[number].attendance or "opened")
     nobody_came = table.takes_attendance and not any(each.attendance for each in change.seats)
     if nobody_came and table.tournament_id and not table.has_bots:
-        change.take(endings.call_off(change.game, "abandoned"))
+        change.call_off()
     else:
         change.take(endings.resign(change.game, seat, "forfeit"))
 
@@ -48,9 +45,7 @@ def lapse_if_maker_has_gone(tables: Tables, rematch: Table) -> bool:
     asked = [number for number, seat in enumerate(rematch.seats) if seat.joined_at and not seat.bot]
     if all(_is_still_there(tables, rematch, number) for number in asked):
         return False
-    change = TableChange(tables, rematch)
-    change.take(endings.call_off(change.game, "abandoned"))
-    commit(change)
+    commit(TableChange(tables, rematch).call_off())
     return True
 
 

@@ -1,22 +1,16 @@
 """A change to a table, built up in memory. `committing.commit` stores it in one piece."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from ginrummy import bots
+from ginrummy.engine import endings, events
 from ginrummy.engine import game as engine
-from ginrummy.engine.events import (
-    Fact,
-    HandEnded,
-    PlayerEliminated,
-    PlayerJoined,
-    PlayerLeft,
-    PlayerResigned,
-    SecretDeal,
-)
+from ginrummy.engine.events import Fact, HandEnded, PlayerEliminated, PlayerResigned, SecretDeal
 from ginrummy.engine.moves import Move
-from ginrummy.engine.state import Game, HandResult
+from ginrummy.engine.state import EndReason, Game, HandResult
 from ginrummy.engine.view import event_for, view_for
 from ginrummy.features.news import Tally
 from ginrummy.features.tables.context import Tables
@@ -47,20 +41,27 @@ class TableChange:
     def play(self, seat: int, move: Move) -> None:
         self.take(engine.apply(self.game, seat, move))
 
+    def call_off(self, reason: EndReason = "abandoned") -> "TableChange":
+        self.take(endings.call_off(self.game, reason))
+        return self
+
+    def edit_seat(self, number: int, **fields: Any) -> None:
+        self.set_seat(number, replace(self.seats[number], **fields))
+
     def set_seat(self, number: int, seat: Seat) -> None:
         self.seats = (*self.seats[:number], seat, *self.seats[number + 1 :])
 
     def sit_down(self, number: int, seat: Seat) -> None:
         """Fill an open seat. The last one deals the first hand."""
         self.set_seat(number, replace(seat, joined_at=self.now))
-        self.facts.append(PlayerJoined(number))
+        self.facts.append(events.PlayerJoined(number))
         self.start_if_full()
 
     def vacate(self, number: int) -> None:
         if reference := self.seats[number].reference:
             self.unseated_references += (reference,)
         self.set_seat(number, Seat(default_name(number)))
-        self.facts.append(PlayerLeft(number))
+        self.facts.append(events.PlayerLeft(number))
 
     def start_if_full(self, first_moves: Sequence[Move] = ()) -> None:
         if all(seat.joined_at for seat in self.seats):
@@ -96,9 +97,8 @@ class TableChange:
     def _facts_after(self, after: int) -> list[Fact]:
         if after not in self._stored_facts:
             table = self.before
-            stored = self.tables.store.read(
-                table.id, after=after, limit=table.last_event_id - after
-            )
+            count = table.last_event_id - after
+            stored = self.tables.store.read(table.id, after=after, limit=count)
             if stored.table.revision != table.revision:
                 raise Conflict
             self._stored_facts[after] = [logged.fact for logged in stored.log]

@@ -33,9 +33,15 @@ def commit(
     *,
     may_be_repeated: bool = False,
     even_if_full: bool = False,
+    is_aside: bool = False,
     **fields: Any,
 ) -> tuple[Table, list[Logged]]:
-    """Store the change, or raise Conflict. `fields` are more fields of the table to set."""
+    """Store the change, or raise Conflict. `fields` are more fields of the table to set.
+
+    No move that is on its way is refused for a change that `is_aside`.
+    """
+    if is_aside:
+        fields["same_since_version"] = change.before.oldest_valid_version
     stored = prepare(change, move_key, fields)
     stored.may_be_repeated, stored.even_if_full = may_be_repeated, even_if_full
     if failure := commit_all(change.tables, [stored])[0]:
@@ -132,7 +138,9 @@ def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) 
     if before.game.ending and not game.hand:
         # An undealt game leaves its players' lists at this time, and must not outlive that.
         expires_at = before.expires_at
-    deal_index = change.deal_index
+    deal_id = before.deal_event_id
+    if change.deal_index is not None:
+        deal_id = before.last_event_id + 1 + change.deal_index
     after = replace(
         before,
         game=game,
@@ -140,9 +148,7 @@ def _next_table(change: TableChange, fields: dict[str, Any], *, new_turn: bool) 
         revision=_new_revision(before),
         version=before.version + 1,
         last_event_id=before.last_event_id + len(change.facts),
-        deal_event_id=(
-            before.deal_event_id if deal_index is None else before.last_event_id + 1 + deal_index
-        ),
+        deal_event_id=deal_id,
         expires_at=expires_at,
         turn_began_at=now if new_turn else before.turn_began_at,
         turn_deadline=turn_deadline,

@@ -2,8 +2,6 @@
 
 from math import ceil
 
-from msgspec.structs import replace
-
 from ginrummy.features.tables.access import seat_of
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.play.change import TableChange
@@ -38,7 +36,7 @@ def send_emote(tables: Tables, game_id: str, caller: Caller, emote: str, key: st
         return True
     _check(change, emote, last)
     sent = SentEmote(emote, change.now, last.count + 1, _across_a_block(change, number), key_hash)
-    change.set_seat(number, replace(seat, emote=sent))
+    change.edit_seat(number, emote=sent)
     commit_aside(change)
     return False
 

@@ -1,9 +1,6 @@
 """Parties take turns at games of bots alone. Each has a line, and only its front is played."""
 
-from contextlib import suppress
-
 from ginrummy.features.tables.context import Tables
-from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.storage import keys
 from ginrummy.features.tables.table import Table
 from ginrummy.platform import parties
@@ -34,7 +31,7 @@ def is_at_the_front(tables: Tables, table: Table) -> bool:
     if table.id.encode() in front:
         return True
     for game_id in map(bytes.decode, front):
-        if _still_playing(tables, game_id) is None:  # it was deleted or aborted
+        if not _is_playing(tables, game_id):  # it was deleted or aborted
             leave(tables, table.line, game_id)
     return False
 
@@ -45,16 +42,13 @@ def leave(tables: Tables, line: str, game_id: str) -> None:
     while redis.write("ZREM", _key(line), game_id):
         if not (following := redis.read("ZRANGE", _key(line), last, last)):
             return
-        if _still_playing(tables, game_id := following[0].decode()):
-            with redis.transaction() as change:
-                change.enqueue(keys.BOT_JOBS, game_id, tables.now())
+        if _is_playing(tables, game_id := following[0].decode()):
+            redis.enqueue(keys.BOT_JOBS, game_id, tables.now())
             return
 
 
-def _still_playing(tables: Tables, game_id: str) -> Table | None:
-    with suppress(GameNotFound):
-        return table if (table := tables.store.table(game_id)).bot_on_turn else None
-    return None
+def _is_playing(tables: Tables, game_id: str) -> bool:
+    return bool(tables.visit(game_id, lambda table: table.bot_on_turn))
 
 
 def _front_of(line: str) -> int:

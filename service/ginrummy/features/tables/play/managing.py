@@ -6,7 +6,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ginrummy.engine import endings
 from ginrummy.features.tables.access import check_owner, refuse_if_sealed
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.errors import GameNotFound
@@ -17,7 +16,6 @@ from ginrummy.features.tables.play.news import end_of, news_of
 from ginrummy.features.tables.table import Seat, Table, TableWithSecrets, erased_seat
 from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import Refused, invalid_field
-from ginrummy.platform.http.requests.idempotency import request_secrets
 from ginrummy.platform.redis.errors import retry_on_conflict
 from ginrummy.platform.tokens import digest
 
@@ -51,34 +49,23 @@ def abort_game(tables: Tables, game_id: str, caller: Caller | None = None) -> Ta
             raise Refused("game_finished")
         tables.store.confirm(table)
         return TableWithSecrets(table, None, replayed=True)
+    return TableWithSecrets(commit(TableChange(tables, table).call_off("aborted"))[0], None)
+
+
+@retry_on_conflict
+def replace_token(tables: Tables, caller: Caller, game_id: str, number: int, token: str) -> None:
+    table = tables.store.find(game_id)
+    check_owner(table, caller)
+    refuse_if_sealed(table, tables.now())
+    seat = table.seats[number] if number < len(table.seats) else None
+    if seat is None or not (seat.token_hash or seat.player_id):
+        raise invalid_field("seat", "seat_has_no_person")
+    if seat.token_hash == digest(token):
+        return tables.store.confirm(table)
     change = TableChange(tables, table)
-    change.take(endings.call_off(change.game, "aborted"))
-    return TableWithSecrets(commit(change)[0], None)
-
-
-def replace_token(
-    tables: Tables, caller: Caller, game_id: str, number: int, key: str | None
-) -> str:
-    with request_secrets(tables.service.claims, caller, key, "token", game_id, number) as secrets:
-
-        def attempt() -> None:
-            table = tables.store.find(game_id)
-            check_owner(table, caller)
-            refuse_if_sealed(table, tables.now())
-            seat = table.seats[number] if number < len(table.seats) else None
-            if seat is None or not (seat.token_hash or seat.player_id):
-                raise invalid_field("seat", "seat_has_no_person")
-            if seat.token_hash == digest(secrets.token()):
-                return tables.store.confirm(table)
-            change = TableChange(tables, table)
-            change.set_seat(
-                number, replace(seat, token_hash=digest(secrets.token()), issued_at=change.now)
-            )
-            commit(change)
-            return None
-
-        retry_on_conflict(attempt)()
-        return secrets.token()
+    change.edit_seat(number, token_hash=digest(token), issued_at=change.now)
+    commit(change)
+    return None
 
 
 @retry_on_conflict
@@ -142,9 +129,8 @@ def rename_player(tables: Tables, game_id: str, player_id: str, name: str) -> No
 def _change_seats(
     tables: Tables, read: Callable[[], Table], changed: Callable[[Seat], Seat]
 ) -> None:
-    """No move that is on its way is refused for this."""
     with suppress(GameNotFound):
         change = TableChange(tables, table := read())
         change.seats = tuple(map(changed, table.seats))
         if change.seats != table.seats:
-            commit(change, same_since_version=table.oldest_valid_version)
+            commit(change, is_aside=True)

@@ -6,7 +6,6 @@ from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ginrummy.engine import game as engine
 from ginrummy.engine.moves import RESIGN, Move
@@ -153,12 +152,12 @@ def _played(tables: Tables, table: Table, sent: SentMove) -> tuple[int, TableCha
         raise refusal
     change = TableChange(tables, table)
     if table.seats[number].attendance != "moved" and table.takes_attendance and table.game.hand:
-        change.set_seat(number, replace(table.seats[number], attendance="moved"))
+        change.edit_seat(number, attendance="moved")
     if move.type == "resign":
         resign_or_leave(change, number)
     else:
         change.play(number, move)
-        if (seat := change.seats[number]).timeouts_in_a_row:
-            change.set_seat(number, replace(seat, timeouts_in_a_row=0))
+        if change.seats[number].timeouts_in_a_row:
+            change.edit_seat(number, timeouts_in_a_row=0)
         change.let_bots_answer()
     return number, change

@@ -1,14 +1,8 @@
 """A game's timer: its clock runs out, bots fill it, or it has been idle for too long."""
 
-from contextlib import suppress
-
-from msgspec.structs import replace
-
-from ginrummy.engine import endings
 from ginrummy.engine.events import TimedOut
 from ginrummy.engine.game import begins_a_turn
 from ginrummy.features.tables.context import Tables
-from ginrummy.features.tables.errors import GameNotFound
 from ginrummy.features.tables.play import attendance
 from ginrummy.features.tables.play.change import TableChange
 from ginrummy.features.tables.play.committing import commit
@@ -21,23 +15,19 @@ from ginrummy.features.tables.table import (
     STAND_IN,
     Clock,
     Seat,
+    Table,
     clock_runs,
     default_name,
 )
 from ginrummy.platform import metrics
-from ginrummy.platform.jobs.job import Job
 from ginrummy.platform.times import SECOND
 
 TIMEOUTS_TO_FORFEIT = 3
 MASTER_STAND_IN = "expert"
 
 
-def fire(tables: Tables, outages: Outages, job: Job) -> int | None:
+def fire(tables: Tables, outages: Outages, table: Table) -> int | None:
     """Several workers may get here. The compare-and-set is what makes a timer fire once."""
-    try:
-        table = tables.store.table(job.subject)
-    except GameNotFound:
-        return None
     change, seat = TableChange(tables, table), table.game.turn
     if table.timer_at is None or table.timer_at > change.now:
         return table.timer_at
@@ -58,18 +48,16 @@ def fire(tables: Tables, outages: Outages, job: Job) -> int | None:
     return None  # the commit has set the next one
 
 
-def reconcile(tables: Tables, key: str, game_id: str) -> None:
-    with suppress(GameNotFound):
-        if at := (table := tables.store.table(game_id)).timer_at:
-            tables.store.keep_until_due(table, keys.TIMERS, at)
+def reconcile(tables: Tables, table: Table) -> None:
+    if table.timer_at:
+        tables.store.keep_until_due(table, keys.TIMERS, table.timer_at)
 
 
 def _look_at_idle_game(change: TableChange) -> int | None:
     tables, table, now, seat = change.tables, change.before, change.now, change.game.turn
     has_time_left = now < (table.expires_at or now + 1)
     if table.bot_on_turn and has_time_left:
-        with tables.service.redis.transaction() as again:
-            again.enqueue(jobs_for(table), table.id, now)
+        tables.service.redis.enqueue(jobs_for(table), table.id, now)
         return now + BOT_PATIENCE_MS
     # A stray rematch is ended, which puts it in the lists, where an erasure finds it.
     if table.is_live_offer and has_time_left and not table.is_stray_rematch:
@@ -81,15 +69,14 @@ def _look_at_idle_game(change: TableChange) -> int | None:
         change.facts.append(TimedOut(seat))
         attendance.forfeit(change, seat)
     else:
-        change.take(endings.call_off(change.game, "abandoned"))
+        change.call_off()
     commit(change)
     return None
 
 
 def _end_the_wait(change: TableChange) -> None:
     if (terms := change.before.quick_match) is None:
-        change.take(endings.call_off(change.game, "abandoned"))
-        commit(change)
+        commit(change.call_off())
         return
     for number, seat in enumerate(change.seats):
         if not seat.joined_at:
@@ -107,13 +94,8 @@ def _extend_after_outage(
     extended = deadline_after(known, deadline, turn_ms, since)
     if extended <= change.now:
         return False
-    commit(
-        change,
-        turn_deadline=extended,
-        outages_counted_to=known[-1][1],
-        # A move that waited out the outage still carries the version from before it.
-        same_since_version=table.oldest_valid_version,
-    )
+    # A move that waited out the outage still carries the version from before it.
+    commit(change, turn_deadline=extended, outages_counted_to=known[-1][1], is_aside=True)
     return True
 
 
@@ -123,7 +105,7 @@ def _time_out(change: TableChange, number: int, clock: Clock) -> None:
     # A late layoff is made for the defender at no cost: the knocker is owed the hand's score.
     if not (change.game.hand and change.game.hand.knock):
         timeouts = change.seats[number].timeouts_in_a_row + 1
-        change.set_seat(number, replace(change.seats[number], timeouts_in_a_row=timeouts))
+        change.edit_seat(number, timeouts_in_a_row=timeouts)
         forfeits = timeouts >= TIMEOUTS_TO_FORFEIT or clock.on_timeout == "forfeit"
     if forfeits:
         attendance.forfeit(change, number)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -56,14 +55,9 @@ class GameRequest(Struct, frozen=True):
     player_rematch: bool | None = None
 
 
-class NewGame(NamedTuple):
-    state: TableWithSecrets
-    credentials: list[Credential]
-
-
 def create_game(
     tables: Tables, app: App, caller: Caller, request: GameRequest, key: str | None
-) -> NewGame:
+) -> tuple[TableWithSecrets, list[Credential]]:
     first_moves: list[Move] = []
     backstory = None
     if request.practice:
@@ -82,15 +76,14 @@ def create_game(
     if request.rated:
         _check_rated(app, request, wanted)
     check_names(app, caller, {f"players.{n}.name": seat.name for n, seat in enumerate(wanted)})
-    own = next(
-        (n for n, s in enumerate(wanted) if caller.player and s.player_id == caller.player_id), None
-    )
+    ids = [seat.player_id for seat in wanted]
+    own = ids.index(caller.player.id) if caller.player and caller.player.id in ids else None
 
     with request_secrets(tables.service.claims, caller, key, "create", request) as secrets:
         credentials = _credentials(tables, wanted, caller, secrets)
-        if key and (caller.player or any(seat.player_id for seat in wanted)):
+        if key and (caller.player or any(ids)):
             with suppress(GameNotFound):  # first, as limits and players may have changed since
-                return NewGame(replay(tables, secrets.id(), own), credentials)
+                return replay(tables, secrets.id(), own), credentials
         seats = _seats(tables, app, caller, wanted, secrets)
         programs = [seat.automated for seat in seats]
         # Only the app can have automated players rated outside their queue and their tournaments.
@@ -101,6 +94,7 @@ def create_game(
             invited = [seat.player_id for seat in seats if seat.player_id and not seat.joined_at]
             tables.players.challenge(caller.player.id, invited, secrets.id())
         wait = request.join_seconds if not all(seat.joined_at for seat in seats) else None
+        may_offer = allows_player_rematch(caller, request.player_rematch, request.metadata)
         try:
             table = open_table(
                 tables,
@@ -119,14 +113,12 @@ def create_game(
                 private=request.private,
                 rated=is_rated,
                 chosen_by="app" if caller.key_app else "players",
-                player_rematch=allows_player_rematch(
-                    caller, request.player_rematch, request.metadata
-                ),
+                player_rematch=may_offer,
                 call_off_at=tables.now() + wait * SECOND if wait else None,
             )
         except Conflict:  # the id is taken, so this request has been here before
-            return NewGame(replay(tables, secrets.id(), own), credentials)
-        return NewGame(TableWithSecrets(table, own), credentials)
+            return replay(tables, secrets.id(), own), credentials
+        return TableWithSecrets(table, own), credentials
 
 
 def _as_practice(request: GameRequest, practice: Practice) -> GameRequest:
@@ -196,9 +188,7 @@ def _credentials(
         if seat.open:
             credentials.append(Credential(number, join_code=secrets.join_code(number)))
             if seat.short_code:
-                credentials[-1].short_code = short_code_for(
-                    tables.service.redis, tables.now(), secrets, secrets.id(), number
-                )
+                credentials[-1].short_code = short_code_for(tables, secrets, secrets.id(), number)
         elif seat.player_id and seat.player_id == caller.player_id:
             credentials.append(Credential(number, token=caller.token))
         elif not seat.bot and (caller.key_app or not seat.player_id):
@@ -221,13 +211,10 @@ def _seats(
                 raise invalid_field(f"players.{number}.player_id", "no_such_player")
             is_caller = asked.player_id == caller.player_id
             if is_caller or caller.key_app:
-                token_hash = None if is_caller else seat.token_hash
+                name = caller.seat_name(asked.name) or theirs.name
+                token_hash, entropy = None if is_caller else seat.token_hash, seat.entropy
                 seat = replace(
-                    theirs,
-                    name=caller.seat_name(asked.name) or theirs.name,
-                    joined_at=TAKEN,
-                    token_hash=token_hash,
-                    entropy=seat.entropy,
+                    theirs, name=name, joined_at=TAKEN, token_hash=token_hash, entropy=entropy
                 )
             else:
                 seat = theirs  # challenged, so not yet joined

@@ -14,12 +14,12 @@ from ginrummy.platform.times import DAY, HOUR
 from ginrummy.platform.tokens import RequestSecrets, digest
 
 
-def short_code_for(redis: Redis, now: int, secrets: RequestSecrets, game_id: str, seat: int) -> str:
+def short_code_for(tables: Tables, secrets: RequestSecrets, game_id: str, seat: int) -> str:
     """The same secrets give the same code."""
     target = f"{game_id} {seat} "
     for code in (secrets.short_code(seat, attempt) for attempt in count()):
-        terms = f"{target}{now + DAY}", "NX", "GET", "PX", DAY
-        known = redis.write("SET", _key_of(code), *terms)
+        terms = f"{target}{tables.now() + DAY}", "NX", "GET", "PX", DAY
+        known = tables.service.redis.write("SET", _key_of(code), *terms)
         if known is None or known.decode().startswith(target):
             break
     return code
@@ -37,7 +37,7 @@ def invite_again(tables: Tables, caller: Caller, game_id: str, number: int) -> s
         raise Refused("seat_taken", Message("seat_is_not_open"))
     # One code an hour, so that asking often stores no more.
     secrets = RequestSecrets(f"{seat.join_code_hash} {now // HOUR}".encode())
-    return short_code_for(tables.service.redis, now, secrets, table.id, number)
+    return short_code_for(tables, secrets, table.id, number)
 
 
 def seat_behind(redis: Redis, now: int, code: str) -> tuple[str, int]:

@@ -46,12 +46,8 @@ def join_game(
     check_names(tables.service.apps.by_id(table.owner), caller, {"name": request.name})
     if table.rated and caller.player is None:
         raise Refused("token_required", Message("player_token_required"))
-    if (
-        table.rated
-        and caller.player
-        and caller.player.is_automated
-        and not table.seats[number].automated
-    ):
+    is_automated = caller.player and caller.player.is_automated
+    if table.rated and is_automated and not table.seats[number].automated:
         raise Refused("not_allowed", Message("rated_game_of_people"))
     if caller.player and not caller.player.app.owns(table.owner):
         raise Refused("not_allowed", Message("game_of_another_app"))
@@ -84,13 +80,8 @@ def taken_by(tables: Tables, player: Identity, seat: Seat, name: str | None) -> 
     """An open seat with this player in it. Raise Refused if they have too many games."""
     tables.players.check_room(player.id)
     own = tables.players.own_seat(player) or seat
-    return replace(
-        seat,
-        name=name or own.name,
-        player_id=player.id,
-        avatar=own.avatar,
-        automated=player.is_automated,
-    )
+    seat = replace(seat, name=name or own.name, avatar=own.avatar)
+    return replace(seat, player_id=player.id, automated=player.is_automated)
 
 
 def sit_down(tables: Tables, table: Table, number: int, seat: Seat) -> TableWithSecrets:

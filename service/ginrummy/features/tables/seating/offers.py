@@ -4,8 +4,6 @@ The two games may be on different cluster slots, so the rematch changes first, a
 then copied here: at once by whoever changed it, and again from the news.
 """
 
-from contextlib import suppress
-
 from ginrummy.features.news import News
 from ginrummy.features.tables.context import Tables
 from ginrummy.features.tables.errors import GameNotFound
@@ -40,6 +38,5 @@ def with_current_offer(tables: Tables, table: Table) -> Table:
 
 @retry_on_conflict
 def follow_rematch(tables: Tables, news: News) -> None:
-    if (original := news.rematch_of) and news.is_milestone:
-        with suppress(GameNotFound):
-            with_current_offer(tables, tables.store.table(original))
+    if news.rematch_of and news.is_milestone:
+        tables.visit(news.rematch_of, lambda table: with_current_offer(tables, table))

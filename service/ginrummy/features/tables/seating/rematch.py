@@ -72,16 +72,14 @@ def _offer(
         tables.players.check_may_meet(own_id, table.seats)
     app = tables.service.apps.by_id(table.owner)
     # The app may have changed or removed its rule set since, and a board has only one.
-    is_rated = table.rated and (
-        not app or app.settings.rule_book.has(table.game.rules, len(table.seats))
-    )
+    rules = table.game.rules
+    is_rated = table.rated and (not app or app.settings.rule_book.has(rules, len(table.seats)))
     if is_rated and app:
         for player_id in filter(None, (seat.player_id for seat in table.seats)):
             tables.players.check_may_be_rated(app, player_id)
     rematch_id = new_id()
     if caller.player:
-        others = [s.player_id for s in table.seats if s.player_id not in (None, caller.player.id)]
-        invited = [id for id in others if id]
+        invited = [s.player_id for s in table.seats if s.player_id and s.player_id != own_id]
         tables.players.challenge(caller.player.id, invited, rematch_id, is_rematch=True)
     seats = [
         Seat(
@@ -100,7 +98,7 @@ def _offer(
     rematch = open_table(
         tables,
         rematch_id,
-        table.game.rules,
+        rules,
         seats,
         clock=replace(table.clock, when_opened=True) if table.clock else None,
         hints=table.hints,

@@ -46,11 +46,9 @@ def call_for(redis: Redis, commit: Commit) -> Call:
     own, channel = keys.of_game(after.id), keys.channel(after.id, is_cluster=redis.is_cluster)
     snapshot, expires_at = codec.encode_table(after), _expiry_of(after)
     rows = [codec.encode_fact(each.fact, each.at - after.created_at) for each in commit.log]
-    receipt = (
-        codec.encode_receipt(Receipt(before.last_event_id, len(rows), key.fingerprint))
-        if key
-        else b""
-    )
+    receipt = b""
+    if key:
+        receipt = codec.encode_receipt(Receipt(before.last_event_id, len(rows), key.fingerprint))
     timer_at, was_at = after.timer_at, before.timer_at if before.revision else None
     jobs = _jobs_after(commit)
     # A timer that is too early sets itself again.

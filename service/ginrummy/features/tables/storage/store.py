@@ -13,15 +13,9 @@ from ginrummy.engine.rules import MAX_SEATS
 from ginrummy.engine.state import HandResult
 from ginrummy.features.news import News, as_job
 from ginrummy.features.tables.errors import GameNotFound, GameUnreadable
-from ginrummy.features.tables.storage import codec, keys, packing
+from ginrummy.features.tables.storage import codec, keys, packing, whole
 from ginrummy.features.tables.storage.commit import ID_WAS_USED, Commit, call_for
-from ginrummy.features.tables.storage.whole import (
-    ArchivedGame,
-    GameArchive,
-    WholeGame,
-    is_outdated,
-    result_rows_in,
-)
+from ginrummy.features.tables.storage.whole import ArchivedGame, GameArchive, WholeGame
 from ginrummy.features.tables.table import Logged, Receipt, Table
 from ginrummy.platform.greenlets import let_others_run, parallel_map
 from ginrummy.platform.jobs import dead_letters
@@ -104,9 +98,8 @@ class TableStore:
         """Read the table, a receipt if named, and up to `limit` facts after event `after`."""
         known = self._cache.get(game_id)
         span: tuple[Argument, Argument] = (after, after + limit - 1) if limit else (b"", b"")
-        reply = self._redis.run(
-            _READ, keys.of_game(game_id).own, known.revision if known else b"", receipt_name, *span
-        )
+        revision, names = known.revision if known else b"", keys.of_game(game_id).own
+        reply = self._redis.run(_READ, names, revision, receipt_name, *span)
         if reply is None:
             self._forget(game_id)
             raise GameNotFound
@@ -115,9 +108,8 @@ class TableStore:
         receipt = found and codec.decode_receipt(found)
         if packed:
             history = packing.unpack(packed)
-            receipt = (
-                history.receipts().get(receipt_name[: packing.NAME_BYTES]) if receipt_name else None
-            )
+            name = receipt_name[: packing.NAME_BYTES]
+            receipt = history.receipts().get(name) if name else None
             rows = history.rows()[after : after + limit]
         if limit and len(rows) < min(limit, table.last_event_id - after):
             raise GameNotFound  # a Redis that evicts keys has dropped its log
@@ -143,11 +135,9 @@ class TableStore:
         elif table.packed:
             if (packed := self._redis.read("HGET", names.game, "packed_log")) is None:
                 raise Conflict
-            rows = result_rows_in(packing.unpack(packed).rows())
+            rows = whole.result_rows_in(packing.unpack(packed).rows())
         else:
-            ids = self._redis.read_all(
-                [("HGET", names.game, f"hand:{n + 1}") for n in range(count)]
-            )
+            ids = self._redis.values(names.game, [f"hand:{n + 1}" for n in range(count)])
             rows = self._redis.read_all([("LINDEX", names.log, int(id) - 1) for id in ids if id])
             if len(rows) < count or None in rows:
                 raise Conflict
@@ -182,8 +172,9 @@ class TableStore:
 
     def mark_opened(self, table: Table, seat: int) -> None:
         key = keys.of_game(table.id).game
-        mark = "HSET", key, f"opened:{seat}", ""
-        self._redis.write_together(mark, only_if=(("EXISTS", key), 1), losable=True)
+        self._redis.write(
+            "HSET", key, f"opened:{seat}", "", only_if=(("EXISTS", key), 1), losable=True
+        )
 
     def opened_seats(self, table: Table) -> list[int]:
         fields = [f"opened:{seat}" for seat in range(len(table.seats))]
@@ -209,9 +200,8 @@ class TableStore:
                 change.enqueue(keys.ARCHIVING, table.id, now)
                 if table.has_players:
                     change.write("SADD", own.shard + keys.DELETED_GAMES, table.id)
-            change.publish(
-                keys.channel(table.id, is_cluster=self._redis.is_cluster)
-            )  # ends streams
+            channel = keys.channel(table.id, is_cluster=self._redis.is_cluster)
+            change.publish(channel)  # ends streams
         self._forget(table.id)
 
     def deleted_at(self, game_id: str) -> int:
@@ -232,9 +222,8 @@ class TableStore:
             raise Conflict
         review = {name: value for name, value in fields.items() if name.startswith("review:")}
         table = replace(table, packed=True, revision=table.revision[:16] + "z")
-        return WholeGame(
-            table, rows, {n[: packing.NAME_BYTES]: r for n, r in receipts.items()}, review
-        )
+        receipts = {name[: packing.NAME_BYTES]: each for name, each in receipts.items()}
+        return WholeGame(table, rows, receipts, review)
 
     def let_go(self, table: Table, review_at: bytes | None) -> None:
         """Remove a game that the archive has. Raise Conflict if it or its review has changed."""
@@ -251,7 +240,7 @@ class TableStore:
 
     def drop_if_outdated(self, table: Table) -> bool:
         """Let the archive's copy stand, if a restore has left an earlier one in Redis."""
-        if not ((game := self.archive.find(table.id)) and is_outdated(table, game.table)):
+        if not ((game := self.archive.find(table.id)) and whole.is_outdated(table, game.table)):
             return False
         self.let_go(table, self._redis.read("HGET", keys.of_game(table.id).game, "review:at"))
         return True
@@ -263,9 +252,8 @@ class TableStore:
             if self._redis.read("SISMEMBER", prefix(game_id) + keys.DELETED_GAMES, game_id):
                 return True
             with suppress(StoreUnavailable):
-                return not (
-                    self.archive.is_set and (is_kept[game_id] or self.archive.holds(game_id))
-                )
+                archive = self.archive
+                return not (archive.is_set and (is_kept[game_id] or archive.holds(game_id)))
             return False
 
         found = self._redis.read_all([("EXISTS", keys.of_game(id).game) for id in is_kept])
@@ -323,16 +311,14 @@ class TableStore:
             return
         names, (rows, receipts) = keys.of_game(table.id), self._unpacked_history(table)
         packed = replace(table, packed=True, revision=table.revision + "z")
-        fields = {
-            "snapshot": codec.encode_table(packed),
-            "packed_log": packing.pack(rows, receipts),
-        }
+        snapshot, log = codec.encode_table(packed), packing.pack(rows, receipts)
         with self._unless_changed(table) as change:
             change.write("DEL", names.log)
             change.write("DEL", names.receipts)
             for number in range(table.game.hand.number if table.game.hand else 0):
                 change.write("HDEL", names.game, f"hand:{number + 1}")
-            change.set_fields(names.game, {"revision": packed.revision, **fields})
+            fields = "revision", packed.revision, "snapshot", snapshot, "packed_log", log
+            change.write("HSET", names.game, *fields)
 
     def _settle(self, commit: Commit, outcome: object) -> Exception | None:
         if isinstance(outcome, list):
@@ -342,9 +328,8 @@ class TableStore:
             return outcome
         if self._cache.get(commit.before.id) is commit.before:
             self._forget(commit.before.id)
-        return (
-            GameNotFound() if outcome == ID_WAS_USED and not commit.before.revision else Conflict()
-        )
+        was_used = outcome == ID_WAS_USED and not commit.before.revision
+        return GameNotFound() if was_used else Conflict()
 
     def _keep(self, table: Table) -> Table:
         self._cache[table.id] = table

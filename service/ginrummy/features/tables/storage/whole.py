@@ -58,7 +58,5 @@ def result_rows_in(rows: Sequence[bytes]) -> list[bytes]:
 
 def is_outdated(stored: Table, archived: Table) -> bool:
     """Whether the copy in Redis is from a backup that was taken before the archive's."""
-    endings = [
-        (each.game.ending, each.last_event_id, each.game.sheet) for each in (stored, archived)
-    ]
+    endings = [(t.game.ending, t.last_event_id, t.game.sheet) for t in (stored, archived)]
     return endings[0] != endings[1] or archived.voided > stored.voided

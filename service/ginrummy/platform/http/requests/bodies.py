@@ -21,7 +21,7 @@ class Parser(FlaskParser):
 
     def load_json(self, req: Any, schema: Schema) -> object:
         refuse_in_query(schema.fields)
-        return json_body(request.environ, gate().service.settings.read_timeout)
+        return own_body()
 
     def load_querystring(self, req: Any, schema: Schema) -> dict[str, str]:
         return {name: text for name, text in request.args.items() if name != CACHE_BUSTER}
@@ -44,6 +44,10 @@ def refuse_in_query(body_fields: Collection[str]) -> None:
         misplaced = [name for name in request.args if name in body_fields]
         if misplaced:
             raise invalid_request({name: [Message("belongs_in_body")] for name in misplaced})
+
+
+def own_body() -> object:
+    return json_body(request.environ, gate().service.settings.read_timeout)
 
 
 def json_body(environ: dict[str, Any], seconds: int) -> object:

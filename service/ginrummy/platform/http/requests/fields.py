@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any, ClassVar, NoReturn
 
 import msgspec
@@ -66,6 +67,10 @@ class Query(Request):
 
     def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
         """A query string has no null."""
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: object) -> object:
+        return dict.fromkeys(self.fields) | data
 
 
 class _Worded(fields.Field[Any]):
@@ -180,33 +185,25 @@ def _is_visible(char: str) -> bool:
     return not (shows_nothing or is_reserved_blank)
 
 
-class Entropy(Text):
-    def __init__(self) -> None:
-        super().__init__(64, about="Random letters and digits that are mixed into every shuffle.")
-        self.document(pattern="^[A-Za-z0-9]*$")
+class _Spelt(Text):
+    """Text that has only these characters."""
+
+    def __init__(self, longest: int, characters: str, fault: str, about: str) -> None:
+        super().__init__(longest, about=about)
+        self.pattern, self.fault = f"^[{characters}]*$", fault
+        self.document(pattern=self.pattern)
 
     def _deserialize(self, value: object, *args: Any, **options: Any) -> str:
-        text = super()._deserialize(value)
-        if not (text.isascii() and text.isalnum()):
-            refuse("not_letters_and_digits")
+        if not re.fullmatch(self.pattern, text := super()._deserialize(value)):
+            refuse(self.fault)
         return text
 
 
-class Reference(Text):
-    def __init__(self) -> None:
-        about = "Needs the API key. Results show it, also after an erasure, so name nobody in it."
-        super().__init__(100, about=about)
-
-
-class Avatar(Text):
-    def __init__(self) -> None:
-        super().__init__(40, about="An id of your app's choosing.")
-        self.document(pattern="^[a-z0-9_-]*$")
-
-    def _deserialize(self, value: object, *args: Any, **options: Any) -> str:
-        if not re.fullmatch("[a-z0-9_-]+", text := super()._deserialize(value)):
-            refuse("not_an_avatar")
-        return text
+_OF_ENTROPY = "Random letters and digits that are mixed into every shuffle."
+_OF_A_REFERENCE = "Needs the API key. Results show it, also after an erasure, so name nobody in it."
+Entropy = partial(_Spelt, 64, "A-Za-z0-9", "not_letters_and_digits", _OF_ENTROPY)
+Avatar = partial(_Spelt, 40, "a-z0-9_-", "not_an_avatar", "An id of your app's choosing.")
+Reference = partial(Text, 100, about=_OF_A_REFERENCE)
 
 
 class Time(_Worded, fields.String):

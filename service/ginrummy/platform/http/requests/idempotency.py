@@ -18,13 +18,11 @@ from ginrummy.platform.tokens import RequestSecrets, digest
 
 MAX_KEY_LENGTH = 255
 SECRET_KEY_LENGTH = 20
-_PRINTABLE = re.compile("[ -~]*")
+_is_printable = re.compile("[ -~]*").fullmatch
 
 
 def checked_key(key: str | None, shortest: int = 1, field: str = "Idempotency-Key") -> str | None:
-    if key is not None and not (
-        shortest <= len(key) <= MAX_KEY_LENGTH and _PRINTABLE.fullmatch(key)
-    ):
+    if key is not None and not (shortest <= len(key) <= MAX_KEY_LENGTH and _is_printable(key)):
         fault = Message("bad_idempotency_key", low=shortest, high=MAX_KEY_LENGTH)
         raise invalid_request({field: [fault]})
     return key
@@ -32,11 +30,6 @@ def checked_key(key: str | None, shortest: int = 1, field: str = "Idempotency-Ke
 
 def idempotency_key(shortest: int = 1) -> str | None:
     return checked_key(request.environ.get("HTTP_IDEMPOTENCY_KEY"), shortest)
-
-
-def secret_idempotency_key() -> str | None:
-    """A replay of this request holds tokens, so its key must be hard to guess."""
-    return idempotency_key(SECRET_KEY_LENGTH)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ parameters, and `samples` gives every reply an example. `mobile` simplifies the 
 
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
+from itertools import groupby
 from typing import Any
 
 import flask_smorest
@@ -47,24 +48,16 @@ def _header(name: str, description: str, **keywords: object) -> Schema:
     return {"name": name, "in": "header", "schema": schema, "description": description}
 
 
+def _key_header(description: str, shortest: int = 1) -> Schema:
+    return _header("Idempotency-Key", description, minLength=shortest, maxLength=MAX_KEY_LENGTH)
+
+
 _HEADERS = {
-    "IdempotencyKey": _header(
-        "Idempotency-Key",
-        "A repeat applies nothing, and is answered like the first time.",
-        minLength=1,
-        maxLength=MAX_KEY_LENGTH,
-    ),
-    "AuditedIdempotencyKey": _header(
-        "Idempotency-Key",
-        "A repeat adds no second entry to the audit log.",
-        minLength=1,
-        maxLength=MAX_KEY_LENGTH,
-    ),
-    "SecretIdempotencyKey": _header(
-        "Idempotency-Key",
+    "IdempotencyKey": _key_header("A repeat applies nothing, and is answered like the first time."),
+    "AuditedIdempotencyKey": _key_header("A repeat adds no second entry to the audit log."),
+    "SecretIdempotencyKey": _key_header(
         "For 10 minutes a repeat gets the same tokens, so make it random and keep it secret.",
-        minLength=SECRET_KEY_LENGTH,
-        maxLength=MAX_KEY_LENGTH,
+        SECRET_KEY_LENGTH,
     ),
     "Prefer": _header("Prefer", "`return=minimal` answers 204 with no body (RFC 7240)."),
     "IfNoneMatch": _header("If-None-Match", "The `ETag` of the view you have."),
@@ -106,7 +99,7 @@ def make_document(
     name_of(Problem)
     requests = document["components"]["schemas"]
     del requests["Error"]  # flask-smorest's own; every error here is a Problem
-    codes = sorted(STATUSES, key=lambda code: (STATUSES[code], code))
+    codes = sorted(STATUSES, key=_by_status)
     schemas = reply_schemas() | _CARDS | requests | {"ErrorCode": {"type": "string", "enum": codes}}
     seconds = {"schema": {"type": "integer"}, "description": "Seconds to wait."}
     document["components"] = {
@@ -160,11 +153,13 @@ def _finish(operation: Schema, address: str, schemas: dict[str, Schema], real: S
     for response in responses.values():
         if content := response.get("content", {}).get("application/json"):
             content["example"] = sample(content["schema"], schemas, real)
-    for status in sorted({STATUSES[code] for code in codes}):
-        responses[str(status)] = _problem_response(
-            sorted(c for c in codes if STATUSES[c] == status)
-        )
+    for status, own in groupby(sorted(codes, key=_by_status), STATUSES.get):
+        responses[str(status)] = _problem_response(list(own))
     operation["responses"] = responses
+
+
+def _by_status(code: str) -> tuple[int, str]:
+    return STATUSES[code], code
 
 
 def _problem_response(codes: list[str]) -> Schema:

@@ -9,6 +9,7 @@ import re
 from copy import deepcopy
 from typing import Any
 
+from ginrummy.platform.http.spec.document import operations_of
 from ginrummy.platform.http.spec.schemas import SCHEMAS, Schema
 
 # Flutter, Dart, Swift or a generator's own support code already uses the names on the left. And
@@ -50,13 +51,8 @@ def _leave_out_the_operator(document: Schema) -> None:
     theirs = [paths.pop(path) for path in list(paths) if path.startswith("/v1/admin/")]
     for name in _used_by(theirs, schemas) - _used_by(paths, schemas):
         del schemas[name]
-    tags = {
-        tag
-        for path in paths.values()
-        for each in path.values()
-        if "tags" in each
-        for tag in each["tags"]
-    }
+    operations = (each for path in paths.values() for each in operations_of(path))
+    tags = {tag for each in operations for tag in each.get("tags", ())}
     document["tags"] = [tag for tag in document["tags"] if tag["name"] in tags]
 
 

@@ -28,9 +28,8 @@ def describe(struct: type, name: str | None = None, /, **properties: Schema) -> 
 
 def reply_schemas() -> dict[str, Schema]:
     """A type whose `Meta` has a title gets a schema of that name, which others refer to."""
-    _, generated = msgspec.json.schema_components(
-        _structs.values(), ref_template=SCHEMAS + "{name}"
-    )
+    template = SCHEMAS + "{name}"
+    _, generated = msgspec.json.schema_components(_structs.values(), ref_template=template)
     schemas: dict[str, Schema] = {}
     for name, schema in generated.items():
         schemas[_names.get(name, name)] = _struct(schema, _details.get(name, {}), schemas)
@@ -46,9 +45,7 @@ def _struct(generated: Schema, details: dict[str, Schema], named: dict[str, Sche
         tidy = properties[name] = _tidy(node, named) | details.get(name, {})
         if "enum" in tidy and "null" in tidy["type"]:
             tidy["enum"] = [*tidy["enum"], None]
-    about = (
-        {"description": cleandoc(generated["description"])} if "description" in generated else {}
-    )
+    about = {key: cleandoc(text) for key, text in generated.items() if key == "description"}
     return {"type": "object", **about, "properties": properties, "required": required}
 
 
