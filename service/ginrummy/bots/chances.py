@@ -10,6 +10,7 @@ from math import exp, inf, sqrt
 from typing import NamedTuple, Self
 
 from ginrummy.engine.rules import Rules
+from ginrummy.engine.scoring import added
 from ginrummy.engine.view import View
 
 Totals = tuple[int, ...]  # by seat
@@ -43,13 +44,13 @@ class Score(NamedTuple):
     def after(self, points: Sequence[int]) -> Self:
         """`points` is what a hand adds to each seat, before Hollywood spreads it over columns."""
         if len(self.columns) == 1:
-            return self._replace(columns=(_added(self.columns[0], points),))
+            return self._replace(columns=(added(self.columns[0], points),))
         columns = []
         for totals in self.columns:
             if max(totals) >= self.rules.target_score:
                 columns.append(totals)
                 continue
-            columns.append(_added(totals, points))
+            columns.append(added(totals, points))
             # A seat's win reaches one column more than its last did.
             points = [each if total else 0 for each, total in zip(points, totals, strict=True)]
         return self._replace(columns=tuple(columns))
@@ -113,7 +114,3 @@ def _shares(log_odds: Sequence[float]) -> list[float]:
     odds = [exp(each - most) for each in log_odds]
     whole = sum(odds)
     return [each / whole for each in odds]
-
-
-def _added(totals: Totals, points: Sequence[int]) -> Totals:
-    return tuple(total + each for total, each in zip(totals, points, strict=True))

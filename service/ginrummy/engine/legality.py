@@ -85,10 +85,8 @@ def _check_closing_move(hand: Hand, move: Move) -> None:
     if move.card is not None and move.card not in hand.cards[hand.turn]:
         raise IllegalMove("card_not_in_hand", Message("card_not_in_hand", card=move.card))
     if hand.took_discard and move.card and move.card == hand.drawn:
-        raise IllegalMove(
-            "cannot_discard_drawn_card",
-            Message("cannot_discard_drawn_card", card=move.card),
-        )
+        message = Message("cannot_discard_drawn_card", card=move.card)
+        raise IllegalMove("cannot_discard_drawn_card", message)
 
 
 def could_knock_by_taking(hand: Hand) -> bool:

@@ -59,18 +59,18 @@ def enter(sheet: ScoreSheet, rules: Rules, result: HandResult) -> ScoreSheet:
         points[player.seat] = player.points
     hands_won = _raised(sheet.hands_won, winner, 1)
     if not sheet.columns:
-        return ScoreSheet(_added(sheet.totals, points), hands_won, ())
+        return ScoreSheet(added(sheet.totals, points), hands_won, ())
 
     columns = list(sheet.columns)
     still_open = [index for index, column in enumerate(columns) if column.winner is None]
     reach = max(sheet.reach[winner], still_open[0]) + 1 if sheet.reach else hands_won[winner]
     reached = [index for index in still_open if index < reach]
     for index in reached:
-        totals = _added(columns[index].totals, points)
+        totals = added(columns[index].totals, points)
         columns[index] = Column(totals, winner if totals[winner] >= rules.target_score else None)
     extra = _extra_boxes(rules, result) * (len(reached) if rules.bonuses_per_column else 1)
     return ScoreSheet(
-        _added(*(column.totals for column in columns)),
+        added(*(column.totals for column in columns)),
         hands_won,
         tuple(columns),
         tuple(reach if seat == winner else old for seat, old in enumerate(sheet.reach)),
@@ -108,27 +108,21 @@ def end_bonuses(sheet: ScoreSheet, rules: Rules, ending: Ending) -> tuple[EndBon
                 games.append(_WonGame(seat, column.totals[seat], not column.totals[1 - seat]))
     elif winner is not None:
         games.append(_WonGame(winner, sheet.totals[winner], sum(boxes) == boxes[winner]))
-    return tuple(
-        EndBonuses(
-            game=sum(rules.game_bonus for won in games if won.seat == seat),
-            box=rules.box_bonus * count,
-            shutout=sum(
-                rules.shutout_bonus + won.points * rules.shutout_doubles
-                for won in games
-                if won.seat == seat and won.is_shutout
-            ),
-        )
-        for seat, count in enumerate(
-            _added(boxes, sheet.extra_boxes) if sheet.extra_boxes else boxes
-        )
-    )
+    bonuses = []
+    for seat, count in enumerate(added(boxes, sheet.extra_boxes) if sheet.extra_boxes else boxes):
+        own = [won for won in games if won.seat == seat]
+        shutouts = (won.points * rules.shutout_doubles for won in own if won.is_shutout)
+        shutout = sum(rules.shutout_bonus + doubling for doubling in shutouts)
+        game, box = rules.game_bonus * len(own), rules.box_bonus * count
+        bonuses.append(EndBonuses(game=game, box=box, shutout=shutout))
+    return tuple(bonuses)
 
 
 def final_totals(game: Game) -> tuple[int, ...] | None:
     if game.ending is None:
         return None
     bonuses = end_bonuses(game.sheet, game.rules, game.ending)
-    return _added(game.sheet.totals, [each.game + each.box + each.shutout for each in bonuses])
+    return added(game.sheet.totals, [each.game + each.box + each.shutout for each in bonuses])
 
 
 def scores(game: Game, hands: Sequence[HandResult]) -> Scores:
@@ -160,5 +154,5 @@ def _raised(counts: tuple[int, ...], seat: int, by: int) -> tuple[int, ...]:
     return tuple(count + by * (other == seat) for other, count in enumerate(counts))
 
 
-def _added(*rows: Sequence[int]) -> tuple[int, ...]:
+def added(*rows: Sequence[int]) -> tuple[int, ...]:
     return tuple(map(sum, zip(*rows, strict=True)))

@@ -93,10 +93,8 @@ def wire(service: Service) -> Wired:
         on_waiting=queues.keep_listed,
     )
     friends = Friends(tables, pairs, people, lists, inboxes)
-    results, reports = (
-        ResultsFeed(service, people, lists, ratings.changes_of),
-        Reports(service, people),
-    )
+    results = ResultsFeed(service, people, lists, ratings.changes_of)
+    reports = Reports(service, people)
     events = Tournaments(service, tables, tournaments, people, inboxes, ratings.rating_in)
     reviews = Lines(service, Reviews(tables))
     features = [

@@ -90,12 +90,22 @@ def test_a_game_that_was_rated_in_the_next_season_is_taken_back_there(apps):
 
 
 def test_a_void_that_fails_halfway_finishes_by_itself(redis, tmp_path):
-    failing = patch.object(
-        Following, "take_back", side_effect=[StoreUnavailable(), None]
-    )
+    failing = patch.object(Following, "take_back", side_effect=[StoreUnavailable(), None])
     with failing, Apps(redis, tmp_path) as apps:
         table = win(apps, north := apps.guest(), apps.guest())
         assert (void(apps, table).status, table.view()["voided"]) == (503, False)
         apps.service.advance(5)
         assert (table.view()["voided"], standing(north)[:2]) == (True, (1500, 0))
         assert apps.shop.get("/v1/results")["results"][0]["voided"]
+
+
+def test_a_lost_void_is_mended_for_a_game_that_counts_in_no_statistics(apps):
+    north, south = apps.guest(), apps.guest()
+    table = apps.shop.table(players=[{"player_id": each.id} for each in (north, south)])
+    apps.shop.post(f"{table.path}/abort")
+    assert void(apps, table).status == 200
+    [games] = apps.store.keys(f"*player:{north.id}:games")
+    assert apps.store.client.hdel(games, f"void:{table.id}") == 1
+    apps.service.advance(60)
+    assert "lacked: voids" in apps.service.run("check", "--repair").stdout
+    assert north.call("GET", "/v1/players/me/games")["games"][0]["voided"]

@@ -274,3 +274,22 @@ def test_a_game_that_comes_back_brings_no_name_that_went_meanwhile(apps, method,
     assert table.view(1)["players"][0]["name"] == name
     archived(apps, table)
     assert (table.view(1)["players"][0]["name"], table.view(1)["voided"]) == (name, True)
+
+
+def test_an_old_name_does_not_stay_if_redis_fails_as_its_game_comes_back(apps):
+    north, south = apps.guest("Rude"), apps.guest()
+    (table := north.challenge(south)).move(1, "resign")
+    archived(apps, table)
+    bring_back = TableStore.bring_back
+
+    def after_the_rename(store, game):
+        patched.stop()
+        apps.staff.call("PATCH", f"/v1/admin/players/{north.id}", {"name": "Renamed"} | WHY)
+        apps.service.advance(10)
+        with patch.object(store.archive, "find", side_effect=StoreUnavailable):
+            bring_back(store, game)
+
+    (patched := patch.object(TableStore, "bring_back", after_the_rename)).start()
+    assert table.get("/review", 1).status == 503
+    archived(apps, table)
+    assert table.view(1)["players"][0]["name"] == "Renamed"

@@ -72,11 +72,8 @@ class Observer:
         assert you is not None
         held, pile = mask_of(you.cards), mask_of(view.discard_pile)
         has_drawn, by_turns = view.phase == "discard", rules.max_turns - self._turns
-        took = (
-            has_drawn
-            and you.drawn is not None
-            and not any(m.card == you.drawn for m in view.legal_moves)
-        )
+        may_discard_it = any(move.card == you.drawn for move in view.legal_moves)
+        took = has_drawn and you.drawn is not None and not may_discard_it
         return Knowledge(
             held=held,
             pile=pile,
@@ -132,10 +129,8 @@ class Observer:
                     | sum(map(mask_of, shown.melds))
                 )
                 deadwood, sets = solve(held)
-                went_gin, waited = (
-                    knocked and deadwood == 0,
-                    not knocked and deadwood <= knock_limit,
-                )
+                went_gin = knocked and deadwood == 0
+                waited = not knocked and deadwood <= knock_limit
                 idle = (unmelded(held, sets) & self._taken[False]).bit_count()
         points = sum(POINTS[DECK[card]] for card in opening)
         return HandSeen(

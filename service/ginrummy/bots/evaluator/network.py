@@ -16,9 +16,8 @@ Network = tuple[Rows, ...]
 class Networks(NamedTuple):
     reader: Network
     value: Network
-    error_networks: tuple[
-        Network, ...
-    ]  # value networks fitted on different halves of the same examples
+    # Value networks, fitted on different halves of the same examples.
+    error_networks: tuple[Network, ...]
 
 
 def run(network: Network, rows: Rows) -> Rows:

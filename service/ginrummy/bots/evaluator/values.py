@@ -28,10 +28,8 @@ class Evaluation:
         self.view, self.known = view, known
         cards = np.empty((52, reader.INPUTS))
         reader.describe_cards(known, cards)
-        self.odds, self._situation = (
-            [[0.0] * 52 for _ in range(odds.ROWS)],
-            np.zeros(value_network.INPUTS),
-        )
+        self.odds = [[0.0] * 52 for _ in range(odds.ROWS)]
+        self._situation = np.zeros(value_network.INPUTS)
         odds.work_out(known, run_over_cards(shipped().reader, cards).tolist(), self.odds)
         value_network.describe_situation(known, self.odds, self._situation)
 
@@ -68,13 +66,8 @@ class Evaluation:
         known, held = self.known, reader.in_reach(self.known)
         if move.card:
             card, is_knock = POSITION[move.card], move.type == "knock"
-            return [
-                (
-                    held ^ 1 << card,
-                    card,
-                    value_network.KNOCKING if is_knock else value_network.DISCARDING,
-                )
-            ]
+            head = value_network.KNOCKING if is_knock else value_network.DISCARDING
+            return [(held ^ 1 << card, card, head)]
         if move not in (DRAW_DISCARD, BIG_GIN):
             return [(held ^ 1 << known.top, -1, value_network.DECLINING)]
         cards, least, best = options.sensible_discards(held, known.held & ~known.must_keep)

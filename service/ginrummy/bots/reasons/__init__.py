@@ -30,11 +30,8 @@ def explain(
         return [Message("reason.only_the_stock")]
     position = Position(view, policy.since_the_deal(events))
     if view.phase != "discard":
-        return (
-            draws.take(position, opinion)
-            if move.type == "draw_discard"
-            else draws.decline(position)
-        )
+        is_taking = move.type == "draw_discard"
+        return draws.take(position, opinion) if is_taking else draws.decline(position)
     if move.card is None:
         return [Message("reason.big_gin", bonus=view.rules.big_gin_bonus or 0)]
     if move.type == "knock":

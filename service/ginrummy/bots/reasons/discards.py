@@ -145,11 +145,8 @@ def _they_took(position: Position, card: Card, other: Card) -> Message | None:
         return evidence.among(evidence.live_partners(position, card), telling)
 
     took = near(other)
-    return (
-        Message("reason.they_took", other=other, cards=took)
-        if len(took) > len(near(card))
-        else None
-    )
+    is_news = len(took) > len(near(card))
+    return Message("reason.they_took", other=other, cards=took) if is_news else None
 
 
 def _safety(position: Position, card: Card, other: Card) -> Message | None:

@@ -72,9 +72,8 @@ def _early(position: Position) -> list[Message]:
 
 
 def _race(opinion: Opinion) -> list[Message]:
-    return [Message("reason.they_end_next", chance=opinion.they_end_next)] * (
-        opinion.they_end_next > 1
-    )
+    chance = opinion.they_end_next
+    return [Message("reason.they_end_next", chance=chance)] if chance > 1 else []
 
 
 def wait(

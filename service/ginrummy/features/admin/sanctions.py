@@ -43,10 +43,8 @@ class Sanctions:
         fields: dict[str, str] = {}
         if name is not None:
             locked_until = str(self._now() + NAME_LOCKED_MS)
-            fields = player.renamed(name) | {
-                "name_locked_until": locked_until,
-                "renaming_after": "",
-            }
+            fields = player.renamed(name)
+            fields |= {"name_locked_until": locked_until, "renaming_after": ""}
         if unranked is not None:
             fields["unranked"] = str(int(unranked))
         self.jobs.add(player.id, self._now() + LOOK_AGAIN_MS)

@@ -81,7 +81,7 @@ def _unrated_match(matchmaking: Matchmaking, table: Table, seat: int) -> str | N
 
 
 def _mark(tables: Tables, table: Table, terms: QuickMatch) -> Table:
-    return commit(TableChange(tables, table), quick_match=terms, is_aside=True)[0]
+    return commit(TableChange(tables, table), quick_match=terms, spoils_no_move=True)[0]
 
 
 @retry_on_conflict

@@ -81,18 +81,16 @@ class Accounts:
             if player and not subject:
                 return True  # a repeat, which must not undo a sign-out
             if player is None:
-                change.set_fields(
-                    own.player, {"app": app.id, "name": name or "", "created_at": now}
-                )
+                first = {"app": app.id, "name": name or "", "created_at": str(now)}
+                change.set_fields(own.player, first)
                 if is_automated:
                     change.write("HSET", own.player, "automated", 1)
             if token:
                 self._add_token(change, player_id, token, now if is_for_key else None)
             if subject:
                 change.write("HSET", own.player, f"identity:{subject.provider}", subject.id)
-                change.set_field(
-                    own.player, f"anonymous:{subject.provider}", 1 if subject.is_anonymous else None
-                )
+                mark = 1 if subject.is_anonymous else None
+                change.set_field(own.player, f"anonymous:{subject.provider}", mark)
             is_kept = change.read("PEXPIRETIME", own.player) == -1
             if is_kept or (subject and not subject.is_anonymous):
                 keep_for_good(change, player_id)
@@ -229,9 +227,8 @@ class Accounts:
         change.write("ZREMRANGEBYRANK", own.tokens, 0, -MOST_TOKENS - 1)
         if issued_at:
             change.write("ZADD", own.issued, "NX", issued_at, hashed)
-            issued, tokens = change.read_all(
-                [("ZRANGE", k, 0, -1) for k in (own.issued, own.tokens)]
-            )
+            reads = [("ZRANGE", key, 0, -1) for key in (own.issued, own.tokens)]
+            issued, tokens = change.read_all(reads)
             for each in sorted(set(issued) - {*tokens, hashed.encode()}):
                 change.write("ZREM", own.issued, each)
 

@@ -26,7 +26,13 @@ from ginrummy.platform.service import Service
 def players_feature(players: Players, tables: Tables) -> Feature:
     following = players.following
     follow_turn = tables.job(partial(following.follow_turn, tables))
-    follow, undo = partial(following.follow, tables), partial(following.take_back, tables)
+    follower = Follower(
+        "players",
+        partial(following.follow, tables),
+        following.lacks,
+        take_back=partial(following.take_back, tables),
+        has_taken_back=following.has_taken_back,
+    )
     turns = players.service.queue(TURNS, follow_turn, at_once=100, can_wait=True)
     return Feature(
         routes=[
@@ -34,9 +40,7 @@ def players_feature(players: Players, tables: Tables) -> Feature:
             account_routes.routes.bind(players),
             records.routes.bind(records.History(players.lists, tables)),
         ],
-        followers=[
-            Follower("players", follow, following.lacks, False, undo, following.has_taken_back)
-        ],
+        followers=[follower],
         rules=[
             *players.erasures.rules(),
             Rule("player:([^:]+):(?:waiting|playing)", players.lists.reconcile),

@@ -92,10 +92,9 @@ class Following:
                         change.write("HSET", own.player, name, max(known - count, 0))
 
     def has_taken_back(self, news: News) -> bool:
-        return all(
-            self._redis.read("HEXISTS", of_player(player.id).games, void_mark(news.game_id))
-            for player in self._players.find_all(_statistics(news)).values()
-        )
+        known = self._players.find_all(seat.player_id for seat in news.seats).values()
+        marks = [("HEXISTS", of_player(each.id).games, void_mark(news.game_id)) for each in known]
+        return all(self._redis.read_all(marks))
 
     @retry_on_conflict
     def _note(self, player_id: str, news: News) -> Player | None:
@@ -111,9 +110,8 @@ class Following:
                 put_row(change, own, news.game_id, old, Row(news.version, "left", "-"))
                 change.write("ZADD", own.undealt, news.expires_at or news.at + DAY, news.game_id)
             else:
-                put_row(
-                    change, own, news.game_id, old, Row.of(news.version, summary.summary_of(news))
-                )
+                new = Row.of(news.version, summary.summary_of(news))
+                put_row(change, own, news.game_id, old, new)
                 self._note_seat(change, player, news, seat, old)
             if news.is_milestone or old.status != "playing":
                 counts_in = () if seat is None else _limits_counted_in(news, seat)

@@ -58,10 +58,8 @@ class GameLists:
     ) -> GameList:
         own, position = of_player(player_id), position_of(cursor, "[0-9]{13}:[a-z2-7]{20}")
         drop_lapsed_rows(self._redis, player_id, self._now())
-        most, key = (
-            limit + MOST_PASSED_OVER * (dealt or not practice),
-            getattr(own, status or "all"),
-        )
+        most = limit + MOST_PASSED_OVER * (dealt or not practice)
+        key = getattr(own, status or "all")
         positions = list(map(Position, self._redis.following(key, position, most + 1, rev=True)))
         summaries, read = list[Summary](), 0
         while len(summaries) < limit and (some := positions[read:most][: limit - len(summaries)]):
@@ -136,8 +134,8 @@ def _listed(
     seats = []
     for number, seat in enumerate(summary.seats):
         if each := known.get(seat.player_id):
-            looks = each.avatar, each.automated
-            seats.append(ListedSeat(number, each.name, each.id, None, seat.joined, *looks))
+            seat_of_player = ListedSeat(number, each.name, each.id, None, seat.joined, each.avatar)
+            seats.append(replace(seat_of_player, automated=each.automated))
         else:
             name = seat.name or default_name(number)
             seats.append(ListedSeat(number, name, None, seat.bot, seat.joined, None))

@@ -129,11 +129,8 @@ class Inboxes:
         game = self.game_of(player_id, notice)
         if game and game.hand_number and notice.type not in ("challenged", "rematch_offered"):
             return notice
-        return (
-            None
-            if self._relations.between(player_id, notice.other.player_id).blocked_by
-            else notice
-        )
+        relation = self._relations.between(player_id, notice.other.player_id)
+        return None if relation.blocked_by else notice
 
     def game_of(self, player_id: str, notice: Notice) -> Summary | None:
         return self._games_of(player_id, [notice])[0]

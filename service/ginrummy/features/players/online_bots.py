@@ -35,9 +35,8 @@ class OnlineBots:
         """By id, since the order of their heartbeats changes between two pages."""
         after, since = position_of(cursor, ID.pattern) or "", self._now() - CONNECTION_MS
         span = since, "+inf", "BYSCORE", "LIMIT", 0, MOST_LISTED
-        later = sorted(
-            id for id in self._redis.texts("ZRANGE", key_of(app.id, "bots"), *span) if id > after
-        )
+        heard = self._redis.texts("ZRANGE", key_of(app.id, "bots"), *span)
+        later = sorted(id for id in heard if id > after)
         ids = later[:limit]
         known, waiting = self._players.find_all(ids), parallel_map(self._presence.is_listening, ids)
         online = (known[id] for id in compress(ids, waiting) if id in known)

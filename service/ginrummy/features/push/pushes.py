@@ -61,9 +61,8 @@ class Pushes:
             return
         (_, type, at, *_), outbox = job.body.decode().split(), outbox_of(app.settings.stored_as)
         for token in self.devices.listed(job.subject):
-            body = msgspec.json.encode(
-                _Waiting(type, job.subject, digest(token), job.body.decode())
-            )
+            waiting = _Waiting(type, job.subject, digest(token), job.body.decode())
+            body = msgspec.json.encode(waiting)
             entry = OutboxEntry(int(at), f"push_{digest(repr(body))[:24]}", body)
             add_to(self.service.redis, outbox, job.subject, entry, metrics.PUSHES)
 

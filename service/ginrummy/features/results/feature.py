@@ -23,7 +23,13 @@ def list_results(feed: ResultsFeed, limit: int, cursor: str | None) -> ResultPag
 
 
 def results_feature(feed: ResultsFeed) -> Feature:
-    follower = Follower("results", feed.follow, feed.lacks, False, feed.mark_voided, feed.is_voided)
+    follower = Follower(
+        "results",
+        feed.follow,
+        feed.lacks,
+        take_back=feed.mark_voided,
+        has_taken_back=feed.is_voided,
+    )
     keys = "app:[^:]+:results(/seen|/rewritten|/voided|/days)?"
     kept = PersonalData("seat_metadata", keys, feed.export, feed.erase_seat, is_by_game=True)
     return Feature([routes.bind(feed)], [follower], personal_data=[kept])

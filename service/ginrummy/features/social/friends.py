@@ -152,7 +152,7 @@ class Friends:
         games = self._lists.games_to_watch([each.id for each, state in rows if state == "friend"])
         friends = []
         for who, state in rows:
+            game = games.get(who.id)
             online = self._now() - who.seen_at < ONLINE_MS if state == "friend" else None
-            now_doing = state, online, who.automated, games.get(who.id)
-            friends.append(Friend(who.id, who.name, who.avatar, *now_doing))
+            friends.append(Friend(who.id, who.name, who.avatar, state, online, who.automated, game))
         return friends

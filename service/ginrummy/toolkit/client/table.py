@@ -42,7 +42,12 @@ class Table:
     """`game` is the latest reply, and `events` is all that led to it. It is for one thread."""
 
     def __init__(
-        self, session: Session, game_id: str, token: str | None = None, follows_moves: bool = False
+        self,
+        session: Session,
+        game_id: str,
+        token: str | None = None,
+        *,
+        follows_moves: bool = False,
     ) -> None:
         """With `follows_moves`, it goes along when a quick match moves its seat to another game."""
         self._follows_moves = follows_moves

@@ -27,19 +27,20 @@ RECHECK_MS = 2 * MINUTE  # in case a wake-up went astray
 RECENT_EVENTS, KNOWN_REVISIONS = 64, 16
 WOKEN_AT_ONCE = 50  # and then other games' requests get their turn
 PACE_SECONDS = 0.05
+QUICK_MS = 200  # from one change of a game to the next; no person is so quick
 
 
 class Pace:
-    """A change is passed on at once, unless the worker is busy.
+    """A change is passed on at once, unless its game is quick and the worker is busy.
 
-    Then changes are gathered for a moment, so a game's quick moves reach each client in one write.
+    Then changes are gathered for a moment, so several moves reach each client in one write.
     """
 
     def __init__(self) -> None:
         self._waiting: dict[Callable[[], None], None] = {}
 
-    def soon(self, task: Callable[[], None]) -> None:
-        if not load.is_busy():
+    def soon(self, task: Callable[[], None], is_quick: bool) -> None:
+        if not (is_quick and load.is_busy()):
             return task()
         if not self._waiting:
             gevent.spawn(self._catch_up)
@@ -62,7 +63,7 @@ class Feed:
         self._store, self._now, self._pace = store, now, pace
         self._recent: list[Logged] = []
         self._encoded: dict[Hashable, bytes] = {}
-        self._read_at = now()
+        self._read_at, self._changed_at, self._is_quick = now(), 0, False
         self._stale = self._reading = self._wake_again = self._waking = False
 
     def events_after(self, after: int) -> list[Logged] | None:
@@ -78,19 +79,25 @@ class Feed:
 
     def hear(self, revision: bytes | None) -> None:
         self._heard = revision.decode() if revision else ""
-        if self._heard not in self._known:
-            self._store.doubt(self.table.id, self._heard)
-            self._pace.soon(self._reload_if_behind)
+        if self._heard in self._known:
+            return
+        self._store.doubt(self.table.id, self._heard)
+        if revision:
+            self._note_a_change()
+            self._pace.soon(self._reload_if_behind, self._is_quick)
+        else:  # a deletion, or a new subscription
+            self.reload()
 
     def expect(self, commit: Commit) -> None:
         self._known.append(commit.after.revision)
+        self._note_a_change()
 
     def settle(self, commit: Commit, failure: Exception | None) -> None:
         if failure is None and self.table.revision == commit.before.revision:
             self._advance(commit.after, commit.log)
         elif failure is None or isinstance(failure, StoreUnavailable):
             self._known.clear()  # after a failure, it may have been stored all the same
-            self._pace.soon(self.reload)
+            self._pace.soon(self.reload, self._is_quick)
 
     def check(self) -> None:
         """Neither an expiry nor a lost wake-up sends a message."""
@@ -120,6 +127,10 @@ class Feed:
             self._advance(table, stored.log)
         return stored
 
+    def _note_a_change(self) -> None:
+        before, self._changed_at = self._changed_at, self._now()
+        self._is_quick = self._changed_at - before < QUICK_MS
+
     def _reload_if_behind(self) -> None:
         if self._heard not in self._known:
             self.reload()
@@ -128,7 +139,7 @@ class Feed:
         is_whole = self.table.last_event_id + len(log) == table.last_event_id
         self._recent = [*self._recent[-RECENT_EVENTS:], *log] if is_whole else []
         self.table, self._encoded, self._read_at = table, {}, self._now()
-        self._pace.soon(self._wake_clients)
+        self._pace.soon(self._wake_clients, self._is_quick)
 
     def _read_until_current(self) -> None:
         try:

@@ -23,7 +23,7 @@ def note_opened(tables: Tables, table: Table, seat: int) -> Table:
         return table
     change = TableChange(tables, table)
     change.edit_seat(seat, attendance="opened")
-    return commit(change, is_aside=True)[0]
+    return commit(change, spoils_no_move=True)[0]
 
 
 def forfeit(change: TableChange, seat: int) -> None:

@@ -33,14 +33,14 @@ def commit(
     *,
     may_be_repeated: bool = False,
     even_if_full: bool = False,
-    is_aside: bool = False,
+    spoils_no_move: bool = False,
     **fields: Any,
 ) -> tuple[Table, list[Logged]]:
     """Store the change, or raise Conflict. `fields` are more fields of the table to set.
 
-    No move that is on its way is refused for a change that `is_aside`.
+    With `spoils_no_move`, a move that is on its way keeps a valid `expected_version`.
     """
-    if is_aside:
+    if spoils_no_move:
         fields["same_since_version"] = change.before.oldest_valid_version
     stored = prepare(change, move_key, fields)
     stored.may_be_repeated, stored.even_if_full = may_be_repeated, even_if_full

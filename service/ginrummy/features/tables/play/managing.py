@@ -133,4 +133,4 @@ def _change_seats(
         change = TableChange(tables, table := read())
         change.seats = tuple(map(changed, table.seats))
         if change.seats != table.seats:
-            commit(change, is_aside=True)
+            commit(change, spoils_no_move=True)

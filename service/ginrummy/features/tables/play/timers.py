@@ -95,7 +95,7 @@ def _extend_after_outage(
     if extended <= change.now:
         return False
     # A move that waited out the outage still carries the version from before it.
-    commit(change, turn_deadline=extended, outages_counted_to=known[-1][1], is_aside=True)
+    commit(change, turn_deadline=extended, outages_counted_to=known[-1][1], spoils_no_move=True)
     return True
 
 
