@@ -7,6 +7,7 @@ from importlib.resources import files
 from ginrummy.platform.redis.pipeline import Argument
 
 TEXTS: dict[Argument, bytes] = {}  # of every script, by its hash
+_JOBS = files(__package__).joinpath("lua", "jobs.lua").read_bytes()
 
 
 class Script:
@@ -16,8 +17,7 @@ class Script:
         self, package: str | None, name: str, *, losable: bool = False, even_if_full: bool = False
     ) -> None:
         text = files(package or "").joinpath("lua", f"{name}.lua").read_bytes()
-        if b"move_job(" in text:
-            text = files(__package__).joinpath("lua", "shared.lua").read_bytes() + text
+        text = text.replace(b"--include jobs", _JOBS)
         flags, self.losable = b"#!lua flags=allow-oom\n" * even_if_full, losable
         texts = [b"%slocal SHARDED = %s\n%s" % (flags, w, text) for w in (b"false", b"true")]
         # By whether Redis is a cluster.

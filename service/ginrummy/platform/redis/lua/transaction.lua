@@ -2,6 +2,8 @@
 -- ARGV has the number of checks, and then commands. Each is its number of words, and the words.
 -- A check is followed by its expected reply.
 -- Returns the replies to the writes, or the number of the first check that failed.
+local ARGV, call, unpack = ARGV, redis.call, unpack
+--include jobs
 
 -- As `_spelled` in transaction.py.
 local function spelled(reply)

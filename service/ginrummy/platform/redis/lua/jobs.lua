@@ -1,5 +1,4 @@
--- Put before each script that queues a job.
-local ARGV, call, unpack = ARGV, redis.call, unpack
+-- No script by itself: scripts.py puts it where one says to include it.
 
 -- A wake-up is only a hint, so a Redis user without channels must not fail the write before it.
 local function publish(channel, message)
