@@ -13,6 +13,7 @@ MIN_SEATS, MAX_SEATS = 2, 4
 STOCK_RESERVE = 2  # the last cards of the stock are never drawn
 
 
+# A stored game leaves out each option that has its default, so these defaults never change.
 class Rules(Struct, frozen=True):
     """Every option of one game."""
 

@@ -4,7 +4,9 @@ import json
 from base64 import b64decode
 
 import pytest
+from msgspec.structs import astuple
 
+from ginrummy.engine.rules import Rules
 from ginrummy.features.tables.storage import codec, keys
 from tests.harness.client import Client, Table
 from tests.harness.in_process import InProcess, run_in_process, verifies
@@ -58,3 +60,11 @@ def test_a_later_format_is_refused_and_left_alone(client, redis):
     redis.client.hset(keys.of_game(table.id).game, mapping=later)
     assert "later release" in table.move(0, "resign").json["detail"]
     assert redis.client.hgetall(keys.of_game(table.id).game) == later
+
+
+def test_the_options_that_a_snapshot_leaves_out_keep_their_values():
+    """Another default would change the rules of stored games. Change a preset instead."""
+    assert astuple(Rules("classic")) == (
+        *("classic", 10, False, 25, 25, True, 100, 10, False, 200, 300, None, False, "rotate"),
+        *(0, 0, 0, 1, False, False, "undercut", False, False, False, 0, 0, False),
+    )

@@ -2,13 +2,15 @@
 
 import re
 import zlib
+from functools import lru_cache
 from struct import Struct as Layout
 from typing import Any, get_args
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple, fields, replace
 
 from ginrummy.engine.events import Discarded, DrewDiscard, Fact, SecretDraw
+from ginrummy.engine.rules import Rules
 from ginrummy.engine.state import Deal
 from ginrummy.features.tables.table import Receipt, Table
 from ginrummy.platform.redis.errors import StoreUnavailable
@@ -28,11 +30,18 @@ _decode_row = msgspec.json.Decoder(list[Any]).decode
 
 def encode_table(table: Table) -> bytes:
     """The snapshot leaves out preset deals, which are large and are written once."""
-    if table.game.deals:
-        table = replace(table, game=replace(table.game, deals=()))
+    game = replace(table.game, rules=_without_defaults(table.game.rules), deals=())
+    snapshot = _encode(replace(table, game=game))
     if table.packed:
-        return b"%dz:%s" % (table.format, zlib.compress(_encode(table), 9))
-    return b"%d:%s" % (table.format, _encode(table))
+        return b"%dz:%s" % (table.format, zlib.compress(snapshot, 9))
+    return b"%d:%s" % (table.format, snapshot)
+
+
+@lru_cache(maxsize=256)
+def _without_defaults(rules: Rules) -> Any:
+    """All the options would be a quarter of what each move writes."""
+    chosen = (each.name for each in fields(rules) if getattr(rules, each.name) != each.default)
+    return msgspec.Raw(_encode({name: getattr(rules, name) for name in chosen}))
 
 
 def encode_deals(table: Table) -> bytes:
