@@ -184,7 +184,9 @@ def ask_for_a_hint(world, person):
         path = f"/v1/games/{game['id']}"
         if (hint := world.call(person, "GET", f"{path}/hint")).status == 200:
             world.games[game["id"]].opened_by.add(person.id)
-            assert hint["move"] in world.read(path, person)["legal_moves"]
+            if (view := world.read(path, person)).code in ("invalid_token", "player_banned"):
+                return  # an erasure or a ban has landed since
+            assert hint["move"] in view["legal_moves"]
 
 
 @action(1)
