@@ -133,6 +133,7 @@ class _Application(BaseApplication):
             "worker_connections": min(connections, files * 9 // 10) if files > 0 else connections,
             "graceful_timeout": DRAIN_SECONDS,
             "forwarded_allow_ips": "",  # GIN_TRUSTED_PROXIES decides instead
+            "sendfile": False,  # so that our socket's time limit for writing covers files too
             "control_socket_disable": True,
             "logger_class": "ginrummy.server.log.Logger",
             "child_exit": _forget_gauges,
