@@ -104,8 +104,8 @@ def test_a_lost_void_is_mended_for_a_game_that_counts_in_no_statistics(apps):
     table = apps.shop.table(players=[{"player_id": each.id} for each in (north, south)])
     apps.shop.post(f"{table.path}/abort")
     assert void(apps, table).status == 200
+    apps.service.advance(60)  # for the first walk of the reconciler, which would mend it too
     [games] = apps.store.keys(f"*player:{north.id}:games")
     assert apps.store.client.hdel(games, f"void:{table.id}") == 1
-    apps.service.advance(60)
     assert "lacked: voids" in apps.service.run("check", "--repair").stdout
     assert north.call("GET", "/v1/players/me/games")["games"][0]["voided"]
