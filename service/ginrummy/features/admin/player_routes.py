@@ -5,6 +5,7 @@ from typing import Any
 from flask import Response
 from msgspec.structs import asdict
 
+from ginrummy.engine.state import Status
 from ginrummy.features.admin import requests
 from ginrummy.features.admin.context import Admin
 from ginrummy.features.admin.replies import Ban, FoundPlayers, PlayerFile
@@ -71,12 +72,23 @@ def get_player_file(admin: Admin, player_id: str) -> PlayerFile:
 
 @routes.operation("GET", f"{_ONE}/games", needs="staff")
 @routes.query(GameListQuerySchema)
-def list_player_games(admin: Admin, player_id: str, **query: Any) -> GameList:
+def list_player_games(
+    admin: Admin,
+    player_id: str,
+    limit: int,
+    dealt: bool,
+    practice: bool,
+    status: Status | None,
+    cursor: str | None,
+) -> GameList:
     """List a player's games
 
     As they see them in `GET /v1/players/me/games`.
     """
-    return admin.players.lists.page(_player(admin, player_id).id, **query)
+    player = _player(admin, player_id)
+    return admin.players.lists.page(
+        player.id, status, limit, cursor, dealt=dealt, practice=practice
+    )
 
 
 @routes.operation("GET", f"{_ONE}/export", needs="staff", rate_limited=True)

@@ -134,8 +134,11 @@ def _listed(
     seats = []
     for number, seat in enumerate(summary.seats):
         if each := known.get(seat.player_id):
-            seat_of_player = ListedSeat(number, each.name, each.id, None, seat.joined, each.avatar)
-            seats.append(replace(seat_of_player, automated=each.automated))
+            seats.append(
+                ListedSeat(
+                    number, each.name, each.id, None, seat.joined, each.avatar, each.automated
+                )
+            )
         else:
             name = seat.name or default_name(number)
             seats.append(ListedSeat(number, name, None, seat.bot, seat.joined, None))

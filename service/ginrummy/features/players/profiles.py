@@ -28,8 +28,16 @@ def find_player(store: PlayerStore, player_id: str) -> tuple[App, Player]:
 
 def profile_of(players: Players, app: App, player: Player, *, is_own: bool) -> Profile:
     ratings, created_at = players.ratings_of(app, player), moment(player.created_at)
-    public = created_at, ratings, player.stats, player.avatar, player.automated
-    profile = Profile(player.id, player.name, player.is_guest, *public)
+    profile = Profile(
+        player.id,
+        player.name,
+        player.is_guest,
+        created_at,
+        ratings,
+        player.stats,
+        player.avatar,
+        player.automated,
+    )
     if is_own:
         profile.external_id, profile.identities = player.external_id, sorted(player.identities)
         profile.language, profile.challenges = player.language, player.challenges

@@ -165,13 +165,22 @@ def sign_out_everywhere(players: Players) -> None:
 
 @routes.operation("GET", "/players/me/games", needs="player")
 @routes.query(GameListQuerySchema)
-def list_own_games(players: Players, **query: Any) -> GameList:
+def list_own_games(
+    players: Players,
+    limit: int,
+    dealt: bool,
+    practice: bool,
+    status: Status | None,
+    cursor: str | None,
+) -> GameList:
     """List your games
 
     The latest changed first. A waiting game in which your seat has not `joined` is a challenge or
     a rematch offer. A finished game stays listed, as `expired`, when the game itself has gone.
     """
-    return players.lists.page(calling_player().id, **query)
+    return players.lists.page(
+        calling_player().id, status, limit, cursor, dealt=dealt, practice=practice
+    )
 
 
 @routes.operation("GET", "/players/me/inbox", needs="player")

@@ -153,8 +153,10 @@ class PlayerStore:
         player = self.find(player_id)
         return player if player and app.owns(player.app) else None
 
-    def change(self, player_id: str, fields: Mapping[str, str | int], **flags: bool) -> None:
-        self._if_there(player_id, "HSET", *chain(*fields.items()), **flags)
+    def change(
+        self, player_id: str, fields: Mapping[str, str | int], *, losable: bool = False
+    ) -> None:
+        self._if_there(player_id, "HSET", *chain(*fields.items()), losable=losable)
 
     def drop(self, player_id: str, field: str) -> None:
         self._redis.write("HDEL", of_player(player_id).player, field)
@@ -162,8 +164,10 @@ class PlayerStore:
     def set_once(self, player_id: str, field: str, value: str) -> bool:
         return self._if_there(player_id, "HSETNX", field, value)
 
-    def _if_there(self, player_id: str, command: str, *words: str | int, **flags: bool) -> bool:
+    def _if_there(
+        self, player_id: str, command: str, *words: str | int, losable: bool = False
+    ) -> bool:
         """So that it cannot bring back a player who is erased."""
         own = of_player(player_id).player
         is_there = ("HEXISTS", own, "name"), 1
-        return bool(self._redis.write(command, own, *words, only_if=is_there, **flags))
+        return bool(self._redis.write(command, own, *words, only_if=is_there, losable=losable))

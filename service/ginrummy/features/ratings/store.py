@@ -85,11 +85,10 @@ class Pool:
             if counted is not None:
                 return list(map(float, counted.split()))
             season = max(self.season, int(closed_before or 1))
-            erased = {id: last for id, last in zip(ids, parting, strict=False) if last is not None}
-            stored = (self._stored(change, id).skill_in(season) or Skill() for id in ids)
+            erased = {id: raw for id, raw in zip(ids, parting, strict=False) if raw is not None}
+            last = {id: decode_skill(raw) for id, raw in erased.items() if raw}
             before = [
-                decode_skill(erased[id]) if erased.get(id) else s
-                for id, s in zip(ids, stored, strict=True)
+                last.get(id) or self._stored(change, id).skill_in(season) or Skill() for id in ids
             ]
             games = list(zip(ids, before, rule(before), strict=True))
             for id, old, new in (each for each in games if each[0] not in erased):
@@ -123,7 +122,7 @@ class Pool:
             if not (after := without_game(before, max(rated_in, ended_in_season), gain)):
                 return  # erased meanwhile
             old, new = (
-                _Stored(max(s), s[max(s)]).skill_in(self.season) or Skill() for s in (before, after)
+                after_seasons(s[max(s)], max(self.season - max(s), 0)) for s in (before, after)
             )
             self._add_to_history(change, player_id, game_id, at, old, new)
             change.write("HSET", self._latest, player_id, max(after))

@@ -102,8 +102,10 @@ class _Seats:
         if played == judge.best:
             return replace(finding, best=played)
         loss, error = judge.loss_of(played)
-        finding = replace(finding, best=judge.best, reasons=_as_stored(judge.reasons(played)))
-        return replace(finding, loss=loss, error=error, grade=grade_of(loss, error))
+        grade, reasons = grade_of(loss, error), _as_stored(judge.reasons(played))
+        return replace(
+            finding, best=judge.best, loss=loss, error=error, grade=grade, reasons=reasons
+        )
 
     def luck_of_deal(self, game: Game, seat: int) -> float:
         view, known = (judge := self._judge_for(game, seat)).view, judge.known

@@ -75,8 +75,9 @@ def _ask_and_wait(
     with service.subscriber.listening(keys.of_game(game_id).hint, lambda _: woken.set()):
         while not (advice := _if_ready(tables, table := _on_turn(tables, game_id, caller))):
             if asked_for != table.revision:
-                with service.redis.transaction(losable=True, even_if_full=True) as change:
-                    change.enqueue(keys.HINT_JOBS, game_id, tables.now())
+                service.redis.enqueue(
+                    keys.HINT_JOBS, game_id, tables.now(), losable=True, even_if_full=True
+                )
                 asked_for = table.revision
             if not woken.wait(max(give_up_at - time.monotonic(), 0)):
                 return None

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from contextlib import suppress
-from functools import partial
 
 from ginrummy.features.tournaments import replies
 from ginrummy.features.tournaments.context import Tournaments
@@ -12,26 +11,30 @@ from ginrummy.features.tournaments.standings import TIE_BREAKS
 from ginrummy.features.tournaments.store import Summary
 from ginrummy.features.tournaments.tournament import Status, Tournament
 from ginrummy.messages import Message
+from ginrummy.platform.apps import App
 from ginrummy.platform.greenlets import parallel_map
-from ginrummy.platform.http.gate import caller, calling_app
+from ginrummy.platform.http.callers import Caller
 from ginrummy.platform.http.problems import Refused
-from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.requests.paging import cursor_of, position_of
 from ginrummy.platform.times import moment, moment_or_none
 
 MOST_WINNERS_NAMED = 50
 
 
-def view_of(tournaments: Tournaments, tournament: Tournament) -> replies.TournamentView:
+def view_of(
+    tournaments: Tournaments, tournament: Tournament, caller: Caller, language: str
+) -> replies.TournamentView:
     summary = Summary(tournament, tournaments.store.entrant_count(tournament.id), True)
-    return _view_of(tournaments, summary)
+    return _view_of(tournaments, summary, caller, language)
 
 
-def _view_of(tournaments: Tournaments, summary: Summary) -> replies.TournamentView:
+def _view_of(
+    tournaments: Tournaments, summary: Summary, caller: Caller, language: str
+) -> replies.TournamentView:
     tournament, note, own = summary.tournament, summary.tournament.note, None
-    if (player := caller().player) and summary.may_have_entered:
+    if caller.player and summary.may_have_entered:
         with suppress(Refused, IndexError):
-            own = standings_of(tournaments, tournament, 1, None, player.id).standings[0]
+            own = standings_of(tournaments, tournament, 1, None, caller.player.id).standings[0]
     winners = _winners(tournaments, tournament)
     return replies.TournamentView(
         id=tournament.id,
@@ -52,9 +55,9 @@ def _view_of(tournaments: Tournaments, summary: Summary) -> replies.TournamentVi
         hands=tournament.hands,
         bot=tournament.bot,
         daily=tournament.is_daily,
-        note=Message(note.code, **note.params).worded(language()) if note else None,
+        note=Message(note.code, **note.params).worded(language) if note else None,
         you=own,
-        is_maker=is_maker(tournament, caller()),
+        is_maker=is_maker(tournament, caller),
         winner_ids=winners,
         automated=tournament.automated,
         unlisted=tournament.is_unlisted,
@@ -75,12 +78,20 @@ def _winners(tournaments: Tournaments, tournament: Tournament) -> list[str]:
 
 
 def list_of(
-    tournaments: Tournaments, status: Status | None, limit: int, cursor: str | None, mine: bool
+    tournaments: Tournaments,
+    app: App,
+    caller: Caller,
+    language: str,
+    status: Status | None,
+    limit: int,
+    cursor: str | None,
+    *,
+    mine: bool,
 ) -> replies.TournamentList:
-    store, app = tournaments.store, calling_app()
+    store = tournaments.store
     if mine:
         first = int(position_of(cursor) or 0)
-        found = store.entries_of(caller().required_player().id, first, first + limit)
+        found = store.entries_of(caller.required_player().id, first, first + limit)
         following: str | int = first + limit
     else:
         before = position_of(cursor, "[0-9]{13}:[a-z2-7]{20}")
@@ -88,16 +99,19 @@ def list_of(
         following = found[:limit][-1] if found else ""
 
     ids = [position.rpartition(":")[2] for position in found[:limit]]
-    listed = store.summaries(ids, caller().player_id)
-    summaries = [each for each in listed if status in (None, each.tournament.status)]
-    view = partial(_view_of, tournaments)
+    summaries = [
+        s for s in store.summaries(ids, caller.player_id) if status in (None, s.tournament.status)
+    ]
+
+    def view(summary: Summary) -> replies.TournamentView:
+        return _view_of(tournaments, summary, caller, language)
 
     # Only these need Redis again, so only they get a greenlet.
     more = [s for s in summaries if s.may_have_entered or s.tournament.status == "finished"]
     read = {each.id: each for each in parallel_map(view, more)}
     views = [read.get(each.tournament.id) or view(each) for each in summaries]
     next_cursor = cursor_of(following) if len(found) > limit else None
-    return replies.TournamentList(views, next_cursor, may_make(app, caller()))
+    return replies.TournamentList(views, next_cursor, may_make(app, caller))
 
 
 def standings_of(

@@ -16,6 +16,7 @@ from ginrummy.platform.http.gate import caller, calling_app, calling_player
 from ginrummy.platform.http.replies import reply
 from ginrummy.platform.http.requests import fields
 from ginrummy.platform.http.requests.fields import Request
+from ginrummy.platform.http.requests.language import language
 from ginrummy.platform.http.requests.names import check_names
 from ginrummy.platform.http.requests.paging import PageQuerySchema, RankingQuerySchema
 from ginrummy.platform.http.routes import Routes
@@ -68,6 +69,10 @@ def _audit(action: str, tournament_id: str) -> None:
         audit.record(action, tournament_id, "", once=True)
 
 
+def _view(tournaments: Tournaments, tournament: Tournament) -> replies.TournamentView:
+    return reading.view_of(tournaments, tournament, caller(), language())
+
+
 @routes.operation("POST", "/tournaments", needs="organiser")
 @routes.errors("token_required", "not_allowed")
 @routes.body(TournamentRequestSchema, {"name": "Friday night", "format": "swiss", "rounds": 4})
@@ -82,7 +87,7 @@ def create_tournament(tournaments: Tournaments, asked: dict[str, Any], key: str 
     check_names(calling_app(), caller(), {"name": asked["name"]})
     tournament, replayed = making.make(tournaments, calling_app(), caller(), asked, key)
     _audit("make_tournament", tournament.id)
-    response = reply(reading.view_of(tournaments, tournament), 201, replayed=replayed)
+    response = reply(_view(tournaments, tournament), 201, replayed=replayed)
     response.headers["Location"] = f"{request.script_root}/v1/tournaments/{tournament.id}"
     return response
 
@@ -90,12 +95,15 @@ def create_tournament(tournaments: Tournaments, asked: dict[str, Any], key: str 
 @routes.operation("GET", "/tournaments", needs="organiser")
 @routes.errors("token_required")
 @routes.query(TournamentListQuerySchema)
-def list_tournaments(tournaments: Tournaments, **query: Any) -> replies.TournamentList:
+def list_tournaments(
+    tournaments: Tournaments, limit: int, mine: bool, status: Status | None, cursor: str | None
+) -> replies.TournamentList:
     """List the app's tournaments
 
     The latest made first.
     """
-    return reading.list_of(tournaments, **query)
+    app = calling_app()
+    return reading.list_of(tournaments, app, caller(), language(), status, limit, cursor, mine=mine)
 
 
 @routes.operation("GET", _ONE, needs="organiser")
@@ -105,7 +113,7 @@ def get_tournament(tournaments: Tournaments, tournament_id: str) -> replies.Tour
     `daily` is today's same-deals contest, by UTC, and `daily-2026-03-01` is that day's. With a
     player's token, `you` has their line in the standings and their latest game.
     """
-    return reading.view_of(tournaments, _find(tournaments, tournament_id))
+    return _view(tournaments, _find(tournaments, tournament_id))
 
 
 @routes.operation("DELETE", _ONE, needs="organiser")
@@ -130,7 +138,7 @@ def start_tournament(tournaments: Tournaments, tournament_id: str) -> replies.To
     """
     tournament = making.start(tournaments, calling_app(), caller(), tournament_id)
     _audit("start_tournament", tournament.id)
-    return reading.view_of(tournaments, tournament)
+    return _view(tournaments, tournament)
 
 
 @routes.operation("POST", f"{_ONE}/entries", needs="player")
@@ -150,9 +158,7 @@ def enter_tournament(tournaments: Tournaments, tournament_id: str) -> replies.En
     """
     tournament = _find(tournaments, tournament_id)
     state = entering.enter(tournaments, tournament, calling_player())
-    return replies.Entry(
-        reading.view_of(tournaments, tournament), game_of(state) if state else None
-    )
+    return replies.Entry(_view(tournaments, tournament), game_of(state) if state else None)
 
 
 @routes.operation("DELETE", f"{_ONE}/entries/me", needs="player")

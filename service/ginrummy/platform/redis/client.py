@@ -57,16 +57,16 @@ log = logging.getLogger(__name__)
 
 
 class _Within:
-    """Sets a variable for a block. Every move has one, and a generator would cost twice as much."""
+    """Sets a variable for a block. Every move has one, so it is a class and no generator."""
 
     def __init__(self, variable: ContextVar[bool], value: bool) -> None:
-        self._before = variable.set(value)
+        self._variable, self._value = variable, value
 
     def __enter__(self) -> None:
-        pass
+        self._before = self._variable.set(self._value)
 
     def __exit__(self, *failure: object) -> None:
-        self._before.var.reset(self._before)
+        self._variable.reset(self._before)
 
 
 def durably() -> _Within:
@@ -112,11 +112,20 @@ class Redis(Reader):
         """As they all stand at one moment. Their keys share a shard."""
         return self.write_together(*commands, losable=True)
 
-    def write(self, *command: Argument, only_if: Check | None = None, **flags: bool) -> Any:
+    def write(
+        self,
+        *command: Argument,
+        only_if: Check | None = None,
+        losable: bool = False,
+        even_if_full: bool = False,
+    ) -> Any:
         """The reply. It is None if the read in `only_if` does not give its reply."""
-        if only_if or flags.get("even_if_full"):
-            return next(iter(self.write_together(command, only_if=only_if, **flags)), None)
-        return self.send(str(command[1]), command, must_last=not flags.get("losable"))
+        if not (only_if or even_if_full):
+            return self.send(str(command[1]), command, must_last=not losable)
+        replies = self.write_together(
+            command, only_if=only_if, losable=losable, even_if_full=even_if_full
+        )
+        return replies[0] if replies else None
 
     def write_together(
         self, *commands: Command, only_if: Check | None = None, **flags: bool

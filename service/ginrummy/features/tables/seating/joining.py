@@ -80,8 +80,13 @@ def taken_by(tables: Tables, player: Identity, seat: Seat, name: str | None) -> 
     """An open seat with this player in it. Raise Refused if they have too many games."""
     tables.players.check_room(player.id)
     own = tables.players.own_seat(player) or seat
-    seat = replace(seat, name=name or own.name, avatar=own.avatar)
-    return replace(seat, player_id=player.id, automated=player.is_automated)
+    return replace(
+        seat,
+        name=name or own.name,
+        player_id=player.id,
+        avatar=own.avatar,
+        automated=player.is_automated,
+    )
 
 
 def sit_down(tables: Tables, table: Table, number: int, seat: Seat) -> TableWithSecrets:

@@ -1,6 +1,6 @@
 """Trying a decision again: the hand's own deal, and the moves that led to that decision."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -50,10 +50,14 @@ def practice_for(tables: Tables, caller: Caller, asked: PracticeRequest) -> Prac
     # A turn has four events at most. A knock is known only by the event that follows it.
     after = max(event_id - 4 * source.game.rules.max_turns - 8, 0)
     log = tables.store.read_anywhere(source.id, after=after, limit=event_id + 1 - after).log
-    deals = [each for each in log if isinstance(each.fact, SecretDeal) and each.id < event_id]
+    deals = [
+        (each.id, each.fact)
+        for each in log
+        if isinstance(each.fact, SecretDeal) and each.id < event_id
+    ]
     if not deals:
         raise invalid_field(_FIELD, "not_a_decision")
-    deal_id, dealt = deals[-1].id, cast("SecretDeal", deals[-1].fact)
+    deal_id, dealt = deals[-1]
     facts = [each.fact for each in log if each.id > deal_id]
     moves = list(moves_in(((fact, None) for fact in facts), [RecordedPlayer("")] * 2))
     ids = [deal_id + (move.event_id or 0) for move in moves]

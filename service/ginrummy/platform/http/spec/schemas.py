@@ -45,7 +45,9 @@ def _struct(generated: Schema, details: dict[str, Schema], named: dict[str, Sche
         tidy = properties[name] = _tidy(node, named) | details.get(name, {})
         if "enum" in tidy and "null" in tidy["type"]:
             tidy["enum"] = [*tidy["enum"], None]
-    about = {key: cleandoc(text) for key, text in generated.items() if key == "description"}
+    about = (
+        {"description": cleandoc(generated["description"])} if "description" in generated else {}
+    )
     return {"type": "object", **about, "properties": properties, "required": required}
 
 
